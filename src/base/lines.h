@@ -1,0 +1,31 @@
+/* Reads a file line by line, in memory that grows with the longest line only. */
+#ifndef BASE_LINES_H
+#define BASE_LINES_H
+
+#include "base/message.h"
+#include "base/text.h"
+
+struct lines {
+    const char *path;
+    int descriptor;
+    size_t limit;
+    struct buffer window;
+    struct text whole; /* the whole lines in the window that are not yet handed out */
+    size_t partial_at; /* where the window's unfinished line starts */
+    bool ended;
+    bool failed;     /* lines_next stopped on an error, not at the end */
+    uint32_t number; /* of the last line handed out, from 1 */
+};
+
+/* `limit` is the longest line. The path "-" is standard input. */
+bool lines_open(struct lines *lines, const char *path, size_t limit, cop_message *error);
+void lines_close(struct lines *lines);
+
+/* Gives the next line, without line end or byte-order mark; a line end or NUL follows it in memory.
+ * It lasts until the next call. False at the end, and on an error, which sets `failed`. */
+bool lines_next(struct lines *lines, struct text *line, cop_message *error);
+
+/* Refuses text that starts with a UTF-16 byte-order mark. */
+bool check_not_utf16(struct text text, cop_message *error);
+
+#endif

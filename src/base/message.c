@@ -1,0 +1,61 @@
+#include "base/message.h"
+
+#include "base/input_limits.h"
+
+#include <stdio.h>
+
+/* Messages quote what users wrote, which may be cut inside a character or not be text at all. */
+static void copy_printable(char *to, size_t capacity, const char *from) {
+    size_t length = 0;
+    for (; from[length] && length < capacity - 1; length++) {
+        const bool printable = from[length] >= ' ' && from[length] <= '~';
+        to[length] = (char)(printable ? from[length] : '?');
+    }
+    to[length] = '\0';
+}
+
+void message_vformat(cop_message *message, cop_status status, const char *format, va_list values) {
+    char whole[4096];
+    vsnprintf(whole, sizeof whole, format, values);
+    char *const split = strchr(format, '\n') ? strrchr(whole, '\n') : NULL;
+    if (split)
+        *split = '\0';
+    message->status = status;
+    message->line = 0;
+    message->column = 0;
+    copy_printable(message->text, sizeof message->text, whole);
+    copy_printable(message->remedy, sizeof message->remedy, split ? split + 1 : "");
+}
+
+void message_format(cop_message *message, cop_status status, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    message_vformat(message, status, format, values);
+    va_end(values);
+}
+
+const cop_message *messages_at(const struct messages *list, size_t index) {
+    return index < messages_count(list) ? (const cop_message *)list->items.data + index : NULL;
+}
+
+void messages_push(struct messages *list, const cop_message *message) {
+    if (messages_count(list) < LIMIT_MESSAGES)
+        buffer_append(&list->items, message, sizeof *message);
+}
+
+void messages_extend(struct messages *list, const struct messages *more) {
+    for (size_t i = 0; i < messages_count(more); i++)
+        messages_push(list, messages_at(more, i));
+    list->items.failed |= more->items.failed;
+}
+
+void messages_add(struct messages *list, uint32_t line, uint32_t column, const char *format, ...) {
+    cop_message message;
+    va_list values;
+    va_start(values, format);
+    message_vformat(&message, COP_OK, format, values);
+    va_end(values);
+    message.line = line;
+    message.column = column;
+    messages_push(list, &message);
+}

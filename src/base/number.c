@@ -1,0 +1,48 @@
+#include "base/number.h"
+
+#include "base/util.h"
+
+#include <fenv.h>
+#include <locale.h>
+#include <stdlib.h>
+
+struct host_state {
+    fenv_t floats;
+    locale_t locale;
+};
+
+static struct host_state enter_defaults(void) {
+    struct host_state host;
+    fegetenv(&host.floats);
+    fesetenv(FE_DFL_ENV);
+    host.locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    return host;
+}
+
+static void leave_defaults(const struct host_state *host) {
+    freelocale(uselocale(host->locale));
+    fesetenv(&host->floats);
+}
+
+double parse_double(const char *text, const char **end) {
+    const struct host_state host = enter_defaults();
+    const double value = strtod(text, (char **)end);
+    leave_defaults(&host);
+    return value;
+}
+
+float parse_float(const char *text, const char **end) {
+    const struct host_state host = enter_defaults();
+    const float value = strtof(text, (char **)end);
+    leave_defaults(&host);
+    return value;
+}
+
+uint32_t narrow_to_f32(double value) {
+    const volatile double wide = value; /* volatile keeps the rounding between the two calls */
+    const struct host_state host = enter_defaults();
+    const volatile float narrow = (float)wide;
+    leave_defaults(&host);
+    const float result = narrow;
+    return load32(&result);
+}

@@ -1,0 +1,14 @@
+/* Reading floats as C writes them, whatever locale and rounding mode the host program has set. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include <stdint.h>
+
+/* As strtod and strtof. */
+double parse_double(const char *text, const char **end);
+float parse_float(const char *text, const char **end);
+
+/* The bits of the nearest f32. */
+uint32_t narrow_to_f32(double value);
+
+#endif
