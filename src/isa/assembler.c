@@ -1,0 +1,264 @@
+#include "isa/assembler.h"
+
+#include "base/input_limits.h"
+#include "isa/expression.h"
+#include "isa/labels.h"
+#include "isa/mnemonic.h"
+#include "isa/parse.h"
+
+void assembler_reset(struct assembler *assembler, struct isa isa) {
+    assembler->isa = isa;
+    assembler->line = 0;
+    assembler->waiting = 0;
+    assembler->reported = 0;
+    assembler->drained = 0;
+    assembler->comment_line = 0;
+    buffer_clear(&assembler->words);
+    buffer_clear(&assembler->statements);
+    buffer_clear(&assembler->warnings.items);
+    buffer_clear(&assembler->branches);
+    buffer_clear(&assembler->branch_lines);
+    buffer_clear(&assembler->held);
+    symbols_clear(&assembler->symbols);
+}
+
+void assembler_free(struct assembler *assembler) {
+    buffer_free(&assembler->words);
+    buffer_free(&assembler->statements);
+    buffer_free(&assembler->warnings.items);
+    buffer_free(&assembler->branches);
+    buffer_free(&assembler->branch_lines);
+    buffer_free(&assembler->held);
+    symbols_free(&assembler->symbols);
+}
+
+static bool look_up_value(const void *symbols, struct text name, int64_t *value) {
+    const struct symbol *const symbol = symbols_find(symbols, name);
+    *value = symbol ? symbol->value : 0;
+    return symbol && symbol->kind == SYMBOL_VALUE;
+}
+
+static uint32_t column_of(const struct scanner *scanner, const char *place) {
+    return (uint32_t)(place - scanner->start) + 1;
+}
+
+/* Makes room for a statement at the next word. It counts once `statements.size` grows. */
+static struct statement *begin_statement(struct assembler *assembler, const struct scanner *scanner,
+                                         struct text name) {
+    struct statement *const statement = buffer_reserve(&assembler->statements, sizeof *statement);
+    if (statement) {
+        statement->first = (uint32_t)(assembler->words.size / sizeof(uint32_t));
+        statement->line = assembler->line;
+        statement->column = column_of(scanner, name.start);
+    }
+    return statement;
+}
+
+static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    struct parsed_insn parsed;
+    if (!parse_insn(scanner, assembler->isa, name, &parsed))
+        return false;
+    struct statement *const statement = begin_statement(assembler, scanner, name);
+    uint32_t *const words = buffer_reserve(&assembler->words, INSN_MAX_WORDS * sizeof *words);
+    if (!statement || !words)
+        return out_of_memory(scanner->error);
+    if (parsed.label.length && !label_refer(assembler, scanner, parsed.label))
+        return false;
+    statement->insn = parsed.insn;
+    statement->length = insn_encode(assembler->isa, &parsed.insn, words);
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (parsed.insn.operands[slot].count)
+            statement->columns[slot] = column_of(scanner, parsed.places[slot]);
+    assembler->words.size += statement->length * sizeof *words;
+    assembler->statements.size += sizeof *statement;
+    return true;
+}
+
+static bool scan_words(struct scanner *scanner, struct buffer *words) {
+    do {
+        int64_t value = 0;
+        if (!scan_bounded(scanner, "the word", INT32_MIN, UINT32_MAX, &value))
+            return false;
+        buffer_append(words, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+    } while (scan_take(scanner, ','));
+    return scan_at_end(scanner) || scan_expected(scanner, "',' between words");
+}
+
+static bool assemble_long(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    struct statement *const statement = begin_statement(assembler, scanner, name);
+    const size_t before = assembler->words.size;
+    if (!statement)
+        return out_of_memory(scanner->error);
+    if (scan_at_end(scanner))
+        return true;
+    if (!scan_words(scanner, &assembler->words)) {
+        assembler->words.size = before;
+        return false;
+    }
+    statement->insn = (struct insn){0};
+    statement->length = (uint32_t)((assembler->words.size - before) / sizeof(uint32_t));
+    assembler->statements.size += sizeof *statement;
+    return true;
+}
+
+static bool assign(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    int64_t value = 0;
+    if (!scan_expression(scanner, &value))
+        return false;
+    if (!scan_at_end(scanner))
+        return scan_expected(scanner, "the end of the line");
+    struct symbol *const symbol = symbols_intern(&assembler->symbols, name, scanner->error);
+    if (!symbol)
+        return scan_blame(scanner, name.start);
+    if (symbol->kind == SYMBOL_LABEL)
+        return scan_refuse(scanner, name.start, "'" QUOTE "' is already a label\nrename one",
+                           QUOTED(name));
+    symbol->kind = SYMBOL_VALUE;
+    symbol->value = value;
+    return true;
+}
+
+static bool assemble_directive(struct assembler *assembler, struct scanner *scanner,
+                               struct text name) {
+    if (text_is(name, ".long") || text_is(name, ".int") || text_is(name, ".4byte"))
+        return assemble_long(assembler, scanner, name);
+    if (text_is(name, ".set") || text_is(name, ".equ")) {
+        const struct text symbol = scan_name(scanner);
+        return (symbol.length || scan_expected(scanner, "a name")) && scan_require(scanner, ',') &&
+               assign(assembler, scanner, symbol);
+    }
+    return (text_is(name, ".text") && scan_at_end(scanner)) ||
+           scan_refuse(scanner, name.start,
+                       "cop takes no directive '" QUOTE "'\nkeep the instructions, labels, .long "
+                       "and .set; cop supplies the kernel around them",
+                       QUOTED(name));
+}
+
+/* A mnemonic, a directive, or the name or number of a label. */
+static struct text scan_first_word(struct scanner *scanner) {
+    if (!is_digit(scan_peek(scanner)))
+        return scan_name(scanner);
+    const struct text digits = {scanner->at, strspn(scanner->at, "0123456789")};
+    if (*text_end(digits) != ':')
+        return (struct text){scanner->at, 0};
+    scanner->at = text_end(digits);
+    return digits;
+}
+
+static void warn_of_second_insn(struct assembler *assembler, struct scanner *scanner) {
+    if (*scanner->at != ';')
+        return;
+    while (scan_take(scanner, ';')) {
+    }
+    const struct text word = scan_name(scanner);
+    if (mnemonic_is_plausible(word))
+        messages_add(&assembler->warnings, assembler->line, column_of(scanner, word.start),
+                     "';' starts a comment, so this " QUOTE " is dropped, as LLVM drops it\ngive "
+                     "each instruction its own line or --insn",
+                     QUOTED(word));
+}
+
+static bool assemble_statement(struct assembler *assembler, struct scanner *scanner) {
+    while (!scan_at_end(scanner) && *scanner->at != '#') {
+        const struct text name = scan_first_word(scanner);
+        if (!name.length)
+            return scan_expected(scanner, "an instruction");
+        if (scan_take(scanner, ':')) {
+            if (!label_define(assembler, scanner, name))
+                return false;
+            continue;
+        }
+        if (scan_take(scanner, '='))
+            return assign(assembler, scanner, name);
+        if (!(name.start[0] == '.' ? assemble_directive(assembler, scanner, name)
+                                   : assemble_insn(assembler, scanner, name)))
+            return false;
+        warn_of_second_insn(assembler, scanner);
+        break;
+    }
+    return true;
+}
+
+/* Where a block comment opens that the line does not close; else NULL. */
+static const char *open_comment(struct text line) {
+    const char *const end = text_end(line);
+    if (!memchr(line.start, '*', line.length))
+        return NULL;
+    for (const char *at = text_trim(line).start; at + 1 < end && *at != ';' && *at != '#'; at++) {
+        if (at[0] == '/' && at[1] == '/')
+            break;
+        if (at[0] == '/' && at[1] == '*') {
+            const char *const close = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
+            if (!close)
+                return at;
+            at = close + 1;
+        }
+    }
+    return NULL;
+}
+
+/* A statement goes on after a comment over several lines. Leaves in `line` what can be assembled
+ * now, with blanks in place of the comment so that columns stay true. */
+static void join_around_comment(struct assembler *assembler, struct text *line) {
+    struct buffer *const held = &assembler->held;
+    if (assembler->comment_line) {
+        const char *const close = memmem(line->start, line->length, "*/", 2);
+        if (!close) {
+            *line = text_of("");
+            return;
+        }
+        for (size_t width = (size_t)(close + 2 - line->start); held->size < width && !held->failed;)
+            buffer_puts(held, " ");
+        buffer_append(held, close + 2, (size_t)(text_end(*line) - close - 2));
+        *line = (struct text){buffer_text(held), held->size};
+    }
+    const char *const open = open_comment(*line);
+    if (open) {
+        const struct text before = text_trim(text_between(line->start, open));
+        if (assembler->comment_line)
+            held->size = before.length ? (size_t)(text_end(before) - line->start) : 0;
+        else
+            buffer_assign(held, before.start, before.length);
+        buffer_puts(held, " ");
+        *line = text_of("");
+    }
+    assembler->comment_line = open ? assembler->line : 0;
+}
+
+static bool assemble_line(struct assembler *assembler, struct text line, cop_message *error) {
+    if (assembler->held.size > LIMIT_LINE || line.length > LIMIT_LINE) {
+        assembler->held.size = 0;
+        return refuse(error, "the line is longer than the limit of %zu MiB\nsplit it",
+                      LIMIT_LINE / MIB);
+    }
+    join_around_comment(assembler, &line);
+    struct scanner scanner = scanner_of(line, error);
+    scanner.lookup = look_up_value;
+    scanner.context = &assembler->symbols;
+    assembler->culprit = line;
+    const bool ok = assemble_statement(assembler, &scanner);
+    if (!assembler_is_settled(assembler))
+        labels_settle(assembler);
+    if (assembler->words.failed || assembler->held.failed || assembler->warnings.items.failed)
+        return out_of_memory(error);
+    return ok;
+}
+
+bool assembler_line(struct assembler *assembler, struct text line, cop_message *error) {
+    assembler->line++;
+    assembler->culprit = line;
+    if (assemble_line(assembler, line, error))
+        return true;
+    error->line = assembler->line;
+    return false;
+}
+
+bool assembler_finish(struct assembler *assembler, cop_message *error) {
+    if (!assembler->comment_line)
+        return labels_finish(assembler, error);
+    message_format(error, COP_REFUSED, "this /* comment never ends\nclose it with */");
+    error->line = assembler->comment_line;
+    assembler->comment_line = 0;
+    assembler->culprit = text_of("");
+    return false;
+}

@@ -1,0 +1,253 @@
+#include "isa/expression.h"
+
+#include "base/input_limits.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+
+enum dialect { ASSEMBLER, C_LANGUAGE };
+
+enum operation {
+    OR_ELSE,
+    AND_ALSO,
+    EQUAL,
+    UNEQUAL,
+    AT_MOST,
+    AT_LEAST,
+    SHIFT_LEFT,
+    SHIFT_RIGHT,
+    LESS,
+    GREATER,
+    PLUS,
+    MINUS,
+    BIT_OR,
+    BIT_OR_NOT,
+    BIT_XOR,
+    BIT_AND,
+    TIMES,
+    DIVIDE,
+    REMAINDER,
+};
+
+/* clang-format off */
+/* Longer spellings come first. A precedence of 0 means that the dialect lacks the operator. */
+static const struct binary {
+    char spelling[3];
+    uint8_t precedence[2];
+    enum operation operation;
+} binaries[] = {
+    {"||", {1, 1}, OR_ELSE},    {"&&", {2, 2}, AND_ALSO},    {"==", {3, 6}, EQUAL},
+    {"!=", {3, 6}, UNEQUAL},    {"<>", {3, 0}, UNEQUAL},     {"<=", {3, 7}, AT_MOST},
+    {">=", {3, 7}, AT_LEAST},   {"<<", {6, 8}, SHIFT_LEFT},  {">>", {6, 8}, SHIFT_RIGHT},
+    {"<", {3, 7}, LESS},        {">", {3, 7}, GREATER},      {"+", {4, 9}, PLUS},
+    {"-", {4, 9}, MINUS},       {"|", {5, 3}, BIT_OR},       {"!", {5, 0}, BIT_OR_NOT},
+    {"^", {5, 4}, BIT_XOR},     {"&", {5, 5}, BIT_AND},      {"*", {6, 10}, TIMES},
+    {"/", {6, 10}, DIVIDE},     {"%", {6, 10}, REMAINDER},
+};
+/* clang-format on */
+
+struct parser {
+    struct scanner *scanner;
+    enum dialect dialect;
+    unsigned depth;
+};
+
+static bool parse_binary(struct parser *parser, unsigned weakest, int64_t *value);
+
+static void skip_integer_suffix(struct scanner *scanner) {
+    scanner->at += to_lower(*scanner->at) == 'u';
+    for (int i = 0; i < 2; i++)
+        scanner->at += to_lower(*scanner->at) == 'l';
+}
+
+static bool parse_integer(struct scanner *scanner, int64_t *value) {
+    const char *const start = scanner->at;
+    const char *at = start;
+    unsigned base = 10;
+    uint64_t number = 0;
+    if (at[0] == '0') {
+        const char mark = to_lower(at[1]);
+        base = mark == 'x' ? 16 : mark == 'b' ? 2 : 8;
+        at += base == 8 ? 0 : 2;
+    }
+    const char *const digits = at;
+    for (; digit_value(*at) < base; at++)
+        if (__builtin_mul_overflow(number, base, &number) ||
+            __builtin_add_overflow(number, digit_value(*at), &number))
+            return scan_refuse(scanner, start, "the number does not fit 64 bits");
+    scanner->at = at;
+    *value = (int64_t)number;
+    if (at > digits && !is_name_part(*at))
+        return true;
+    if (base == 8 && is_digit(*at))
+        return scan_refuse(scanner, start,
+                           "a number that starts with 0 is octal, and has no digit %c\nremove the "
+                           "leading 0",
+                           *at);
+    skip_integer_suffix(scanner);
+    if (at > digits && !is_name_part(*scanner->at))
+        return true;
+    while (is_name_part(*at))
+        at++;
+    return scan_refuse(scanner, start,
+                       "'" QUOTE "' is not an integer\nwrite it like 16, 0x10, 020 or 0b10000",
+                       QUOTED(text_between(start, at)));
+}
+
+static bool parse_character(struct scanner *scanner, int64_t *value) {
+    static const char letters[] = "tnbfr";
+    const char *const start = scanner->at;
+    const bool escaped = start[1] == '\\';
+    if (scanner->end - start < 3 + escaped || start[2 + escaped] != '\'')
+        return scan_refuse(scanner, start, "a character constant is one character in quotes");
+    const char *const letter = escaped ? memchr(letters, start[2], sizeof letters - 1) : NULL;
+    *value = (uint8_t)(letter ? "\t\n\b\f\r"[letter - letters] : start[1 + escaped]);
+    scanner->at += 3 + escaped;
+    return true;
+}
+
+/* max(a, ...) and or(a, ...), which LLVM adds for AMD GPUs. */
+static bool parse_call(struct parser *parser, bool is_max, int64_t *value) {
+    if (!parse_binary(parser, 1, value))
+        return false;
+    for (int64_t next; scan_take(parser->scanner, ',');) {
+        if (!parse_binary(parser, 1, &next))
+            return false;
+        *value = is_max ? MAX(*value, next) : *value | next;
+    }
+    return scan_require(parser->scanner, ')');
+}
+
+static bool parse_name(struct parser *parser, int64_t *value) {
+    struct scanner *const scanner = parser->scanner;
+    const struct text name = scan_name(scanner);
+    if ((text_is(name, "max") || text_is(name, "or")) && scan_take(scanner, '('))
+        return parse_call(parser, text_is(name, "max"), value);
+    if (scanner->lookup && scanner->lookup(scanner->context, name, value))
+        return true;
+    return scan_refuse(scanner, name.start, "'" QUOTE "' has no value here\n%s", QUOTED(name),
+                       parser->dialect == C_LANGUAGE
+                           ? "an expression takes numbers, C's operators and 'lane'"
+                           : "write a number, or define the name on an earlier line: NAME = 16");
+}
+
+static bool parse_unary(struct parser *parser, int64_t *value) {
+    struct scanner *const scanner = parser->scanner;
+    const char next = scan_peek(scanner);
+    if (is_digit(next))
+        return parse_integer(scanner, value);
+    if (next == '\'')
+        return parse_character(scanner, value);
+    if (!is_name_start(next) && (!next || !strchr("([-+~!", next)))
+        return scan_expected(scanner, "a number");
+    if (++parser->depth > LIMIT_EXPRESSION_DEPTH)
+        return scan_refuse(scanner, scanner->at,
+                           "the expression nests deeper than the limit of %d\nsimplify it",
+                           LIMIT_EXPRESSION_DEPTH);
+    bool ok;
+    scanner->at += !is_name_start(next);
+    if (is_name_start(next)) {
+        ok = parse_name(parser, value);
+    } else if (next == '(' || next == '[') {
+        ok = parse_binary(parser, 1, value) && scan_require(scanner, next == '(' ? ')' : ']');
+    } else {
+        ok = parse_unary(parser, value);
+        if (ok && next != '+')
+            *value = next == '-'   ? (int64_t)(0 - (uint64_t)*value)
+                     : next == '~' ? ~*value
+                                   : !*value;
+    }
+    parser->depth--;
+    return ok;
+}
+
+static const struct binary *peek_binary(const struct parser *parser) {
+    if (scan_at_end(parser->scanner) || is_name_part(*parser->scanner->at))
+        return NULL;
+    const char *const at = parser->scanner->at;
+    for (const struct binary *op = binaries; op < binaries + COUNT_OF(binaries); op++)
+        if (op->spelling[0] == at[0] && (!op->spelling[1] || op->spelling[1] == at[1]))
+            return op;
+    return NULL;
+}
+
+static int64_t apply(enum operation operation, enum dialect dialect, int64_t a, int64_t b) {
+    const int64_t truth = dialect == ASSEMBLER ? -1 : 1;
+    switch (operation) {
+    case OR_ELSE: return a || b;
+    case AND_ALSO: return a && b;
+    case EQUAL: return truth * (a == b);
+    case UNEQUAL: return truth * (a != b);
+    case AT_MOST: return truth * (a <= b);
+    case AT_LEAST: return truth * (a >= b);
+    case LESS: return truth * (a < b);
+    case GREATER: return truth * (a > b);
+    case SHIFT_LEFT: return (int64_t)((uint64_t)a << (b & 63));
+    case SHIFT_RIGHT: return (int64_t)((uint64_t)a >> (b & 63));
+    case PLUS: return (int64_t)((uint64_t)a + (uint64_t)b);
+    case MINUS: return (int64_t)((uint64_t)a - (uint64_t)b);
+    case TIMES: return (int64_t)((uint64_t)a * (uint64_t)b);
+    case BIT_OR: return a | b;
+    case BIT_OR_NOT: return a | ~b;
+    case BIT_XOR: return a ^ b;
+    case BIT_AND: return a & b;
+    case DIVIDE: return b == -1 ? (int64_t)(0 - (uint64_t)a) : a / b;
+    case REMAINDER: return b == -1 ? 0 : a % b;
+    }
+    return 0;
+}
+
+static bool parse_binary(struct parser *parser, unsigned weakest, int64_t *value) {
+    if (!parse_unary(parser, value))
+        return false;
+    for (;;) {
+        const struct binary *const op = peek_binary(parser);
+        const char *const place = parser->scanner->at;
+        int64_t right = 0;
+        if (!op || op->precedence[parser->dialect] < weakest)
+            return true;
+        parser->scanner->at += strlen(op->spelling);
+        if (!parse_binary(parser, op->precedence[parser->dialect] + 1U, &right))
+            return false;
+        if (op->operation >= DIVIDE && right == 0)
+            return scan_refuse(parser->scanner, place, "division by zero");
+        *value = apply(op->operation, parser->dialect, *value, right);
+    }
+}
+
+bool scan_expression(struct scanner *scanner, int64_t *value) {
+    return parse_binary(&(struct parser){scanner, ASSEMBLER, 0}, 1, value);
+}
+
+bool scan_c_expression(struct scanner *scanner, int64_t *value) {
+    return parse_binary(&(struct parser){scanner, C_LANGUAGE, 0}, 1, value);
+}
+
+bool scan_bounded(struct scanner *scanner, const char *what, int64_t low, int64_t high,
+                  int64_t *value) {
+    scan_peek(scanner);
+    const char *const start = scanner->at;
+    if (!scan_expression(scanner, value))
+        return false;
+    return (*value >= low && *value <= high) ||
+           scan_refuse(scanner, start,
+                       "%s is %" PRId64 ", which is out of range\nuse %" PRId64 " to %" PRId64,
+                       what, *value, low, high);
+}
+
+bool scan_float(struct scanner *scanner, double *value) {
+    struct scanner ahead = *scanner;
+    const bool negative = scan_take(&ahead, '-');
+    scan_peek(&ahead);
+    const char *at = ahead.at;
+    const bool is_hex = at[0] == '0' && to_lower(at[1]) == 'x';
+    for (at += is_hex ? 2 : 0; digit_value(*at) < (is_hex ? 16U : 10U);)
+        at++;
+    const bool has_digits = at > ahead.at || (at[0] == '.' && is_digit(at[1]));
+    if (!has_digits || (*at != '.' && to_lower(*at) != (is_hex ? 'p' : 'e')))
+        return false;
+    *value = parse_double(ahead.at, &scanner->at);
+    if (negative)
+        *value = -*value;
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Constant expressions over 64-bit integers. */
+#ifndef ISA_EXPRESSION_H
+#define ISA_EXPRESSION_H
+
+#include "isa/scanner.h"
+
+/* As LLVM's assembler reads them: shifts bind like *, and | & ^ more tightly than +. A true
+ * comparison is -1. */
+bool scan_expression(struct scanner *scanner, int64_t *value);
+
+/* The same with the precedence and comparisons of C, for formulas that come from kernels. */
+bool scan_c_expression(struct scanner *scanner, int64_t *value);
+
+/* An assembler's expression within bounds. `what` names it in the error. */
+bool scan_bounded(struct scanner *scanner, const char *what, int64_t low, int64_t high,
+                  int64_t *value);
+
+/* Takes a number with a point or an exponent, and perhaps a minus, if one is next. */
+bool scan_float(struct scanner *scanner, double *value);
+
+#endif

@@ -1,0 +1,81 @@
+/* Registers and constants, numbered as the hardware's source fields number them. */
+#ifndef ISA_OPERAND_H
+#define ISA_OPERAND_H
+
+#include "isa/target.h"
+
+enum operand_code {
+    REG_VCC = 106,
+    REG_TTMP0 = 108,
+    REG_M0 = 124, /* gfx11 swaps these two in the encoding, which only the codec sees */
+    REG_NULL = 125,
+    REG_EXEC = 126,
+    SCALAR_REGISTERS = 128,
+    CONSTANT_ZERO = 128,      /* then 1 to 64 */
+    CONSTANT_MINUS_ONE = 193, /* then -2 to -16 */
+    CONSTANT_FLOATS = 240,    /* 0.5, -0.5, 1, -1, 2, -2, 4, -4, 1/(2 pi) */
+    SOURCE_VCCZ = 251,
+    SOURCE_EXECZ = 252,
+    SOURCE_SCC = 253,
+    LITERAL64 = 254,
+    LITERAL = 255,
+    REG_V0 = 256,
+    REG_A0 = 512,
+    OPERAND_CODES = 768,
+};
+
+struct operand {
+    uint16_t code;
+    uint16_t count; /* of 32-bit registers; 0 where there is no operand */
+};
+
+static inline bool is_vgpr(unsigned code) {
+    return code >= REG_V0 && code < REG_A0;
+}
+
+static inline bool is_agpr(unsigned code) {
+    return code >= REG_A0;
+}
+
+static inline bool is_literal(unsigned code) {
+    return code == LITERAL || code == LITERAL64;
+}
+
+static inline bool is_inline_constant(unsigned code) {
+    return (code >= CONSTANT_ZERO && code < CONSTANT_MINUS_ONE + 16) ||
+           (code >= CONSTANT_FLOATS && code <= CONSTANT_FLOATS + 8);
+}
+
+static inline bool operands_overlap(struct operand a, struct operand b) {
+    return a.count && b.count && a.code < b.code + b.count && b.code < a.code + a.count;
+}
+
+/* The bits of an inline constant in an operand of one or two registers. */
+uint64_t inline_constant_value(unsigned code, unsigned count);
+
+/* The inline constant with these bits, or LITERAL. */
+unsigned inline_constant_for(uint64_t bits, unsigned count);
+
+struct named_register {
+    const char *name;
+    uint8_t code;
+    uint8_t count; /* 0 for one that suits any width */
+    uint16_t families;
+};
+
+/* Finds vcc, m0 and the like, whether or not the target has them. */
+const struct named_register *register_by_name(struct text name);
+
+/* Whether the target has this scalar register, aligned pair or read-only source. */
+bool scalar_register_exists(const struct target *target, struct operand operand);
+
+/* Writes LLVM's spelling of anything but a literal, and returns the new end. */
+char *put_operand(char *out, const struct target *target, struct operand operand);
+
+/* The same as a string, for messages. */
+struct operand_name {
+    char text[48];
+};
+struct operand_name operand_name(const struct target *target, struct operand operand);
+
+#endif

@@ -1,0 +1,77 @@
+#include "isa/counters.h"
+#include "isa/format.h"
+#include "isa/swizzle.h"
+
+/* A literal whose value has a shorter encoding needs LLVM's lit() to stay as it is. */
+static char *put_literal(char *out, const struct target *target, struct operand operand,
+                         uint64_t literal) {
+    const bool fits_32_bits = literal <= INT32_MAX || !target_in(target, WITH_LITERAL64);
+    const bool is_usual =
+        inline_constant_for(literal, operand.count) == LITERAL &&
+        (operand.count == 1 || (operand.code == LITERAL ? fits_32_bits : !fits_32_bits));
+    if (is_usual)
+        return put_hex(out, literal);
+    out = put_string(out, operand.code == LITERAL ? "lit(" : "lit64(");
+    return put_string(put_hex(out, literal), ")");
+}
+
+static char *put_offset(char *out, const char *name, unsigned offset) {
+    return offset ? put_decimal(put_string(out, name), offset) : out;
+}
+
+static char *put_immediate(char *out, struct isa isa, const struct insn *insn) {
+    const uint16_t value = insn->immediate;
+    switch (insn->op->immediate) {
+    case IMMEDIATE_NONE: return out;
+    case IMMEDIATE_OFFSET: return put_offset(out, " offset:", value);
+    case IMMEDIATE_PAIR:
+    case IMMEDIATE_STRIDE64:
+        return put_offset(put_offset(out, " offset0:", value & 255), " offset1:", value >> 8);
+    case IMMEDIATE_SWIZZLE: return value ? put_swizzle(put_string(out, " offset:"), value) : out;
+    case IMMEDIATE_OPTIONAL: return put_offset(out, " ", value);
+    case IMMEDIATE_WAITCNT:
+    case IMMEDIATE_DEPCTR:
+        return put_counters(put_string(out, " "), isa.target, insn->op->immediate, value);
+    case IMMEDIATE_DELAY: return put_delay(put_string(out, " "), value);
+    case IMMEDIATE_LABEL: return put_decimal(put_string(out, " "), value);
+    case IMMEDIATE_HEX:
+        return put_hex(put_string(out, insn->op->format == FORMAT_SOPK ? ", " : " "), value);
+    case IMMEDIATE_SMALL:
+    case IMMEDIATE_ANY: break;
+    }
+    *out++ = ' ';
+    return value <= 64 ? put_decimal(out, value) : put_hex(out, value);
+}
+
+char *insn_print(char *out, struct isa isa, const struct insn *insn) {
+    bool first = true;
+    out = put_string(out, opcode_name(insn->op, isa.target));
+    if (opcode_has_two_encodings(insn->op) && insn->operands[SLOT_SOURCE0].count)
+        out = put_string(out, insn->promoted ? "_e64" : "_e32");
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const struct operand operand = insn->operands[slot];
+        if (!operand.count)
+            continue;
+        *out = ',';
+        out += !first;
+        *out++ = ' ';
+        first = false;
+        out = is_literal(operand.code) ? put_literal(out, isa.target, operand, insn->literal)
+                                       : put_operand(out, isa.target, operand);
+    }
+    if (insn->promoted && first) /* LLVM drops the suffix here, and so the encoding */
+        out = put_string(out, "_e64");
+    out = put_immediate(out, isa, insn);
+    return insn->gds ? put_string(out, " gds") : out;
+}
+
+char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken) {
+    struct insn insn;
+    *taken = insn_decode(isa, words, count, &insn);
+    if (*taken && !(insn.op->flags & MODEL_ONLY))
+        return insn_print(out, isa, &insn);
+    *taken = (unsigned)MIN(insn_length(isa.target, words, count), count);
+    for (unsigned i = 0; i < *taken; i++)
+        out = put_hex8(put_string(out, i ? ", 0x" : ".long 0x"), words[i]);
+    return out;
+}

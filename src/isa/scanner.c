@@ -1,0 +1,66 @@
+#include "isa/scanner.h"
+
+/* clang-format off */
+#define TEN 1, 1, 1, 1, 1, 1, 1, 1, 1, 1
+const bool name_parts[256] = {
+    ['0'] = TEN,
+    ['A'] = TEN, TEN, 1, 1, 1, 1, 1, 1,
+    ['a'] = TEN, TEN, 1, 1, 1, 1, 1, 1,
+    ['_'] = 1, ['.'] = 1, ['$'] = 1,
+};
+/* clang-format on */
+
+void scan_block_comments(struct scanner *scanner) {
+    while (scanner->at[0] == '/' && scanner->at[1] == '*') {
+        const char *const inside = scanner->at + 2;
+        const char *const close = memmem(inside, (size_t)(scanner->end - inside), "*/", 2);
+        scanner->at = close ? close + 2 : scanner->end;
+        while (is_blank(*scanner->at))
+            scanner->at++;
+    }
+}
+
+static struct text next_token(const struct scanner *scanner) {
+    const char *end = scanner->at + 1;
+    while (end < scanner->end && is_name_part(*end) && is_name_part(end[-1]))
+        end++;
+    return text_between(scanner->at, end);
+}
+
+bool scan_expected(struct scanner *scanner, const char *wanted) {
+    if (scan_at_end(scanner))
+        return scan_refuse(scanner, scanner->at, "expected %s, but the line ends", wanted);
+    const char *const at = scanner->at;
+    const struct text token = next_token(scanner);
+    if ((at[0] == '%' || at[0] == '$') && (is_digit(at[1]) || at[1] == '[' || at[1] == '{'))
+        return scan_refuse(scanner, at,
+                           "'%c%c' is a placeholder left over from inline assembly\nwrite the "
+                           "register or number that it stands for, such as v1",
+                           at[0], at[1]);
+    if (at[0] == '@' && is_name_start(at[1]))
+        return scan_refuse(scanner, at,
+                           "expected %s, not a @NAME@ placeholder\nonly 'cop sweep' replaces "
+                           "those, from --set NAME=VALUES",
+                           wanted);
+    if (at[0] == '"' || at[0] == '\\')
+        return scan_refuse(scanner, at,
+                           "expected %s, not '%c'\nremove the quotes, \\n and \\t of inline "
+                           "assembly, and write one instruction a line",
+                           wanted, at[0]);
+    if (at[0] == '#')
+        return scan_refuse(scanner, at,
+                           "expected %s, not '#'\nafter an instruction, a comment starts with ; "
+                           "or //",
+                           wanted);
+    if (at[0] < ' ' || at[0] > '~')
+        return scan_refuse(scanner, at,
+                           "expected %s, not the byte 0x%02x\nretype this character: text from a "
+                           "document may hold special spaces, dashes or quotes",
+                           wanted, (uint8_t)at[0]);
+    return scan_refuse(scanner, at, "expected %s, not '" QUOTE "'", wanted, QUOTED(token));
+}
+
+bool scan_require(struct scanner *scanner, char wanted) {
+    const char quoted[] = {'\'', wanted, '\'', '\0'};
+    return scan_take(scanner, wanted) || scan_expected(scanner, quoted);
+}

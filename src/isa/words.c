@@ -1,0 +1,113 @@
+#include "isa/words.h"
+
+#include "isa/scanner.h"
+
+static bool is_separator(char c) {
+    return is_blank(c) || c == ',';
+}
+
+static bool at_end(struct scanner *scanner) {
+    while (is_separator(scan_peek(scanner)))
+        scanner->at++;
+    return scan_at_end(scanner) || *scanner->at == '#';
+}
+
+/* Reads a hex number, and says how many digits it has, not counting 0x. */
+static bool scan_hex(struct scanner *scanner, uint32_t *value, size_t *digits) {
+    const char *const start = scanner->at;
+    const char *const first = start + (start[0] == '0' && to_lower(start[1]) == 'x' ? 2 : 0);
+    const char *at = first;
+    for (*value = 0; digit_value(*at) < 16; at++)
+        *value = *value << 4 | digit_value(*at);
+    *digits = (size_t)(at - first);
+    if (!*digits || is_name_part(*at))
+        return scan_expected(scanner, "a word in hex, such as d8340000");
+    if (*digits > 8)
+        return scan_refuse(scanner, start,
+                           "a word has eight hex digits, not %zu\nput a space between the words, "
+                           "the first word first",
+                           *digits);
+    scanner->at = at;
+    return true;
+}
+
+static bool scan_byte_list(struct scanner *scanner, struct buffer *words) {
+    const bool bracketed = scan_take(scanner, '[');
+    const char *const start = scanner->at;
+    const size_t before = words->size;
+    while (!at_end(scanner) && *scanner->at != ']') {
+        const char *const place = scanner->at;
+        uint32_t value;
+        size_t digits;
+        if (!scan_hex(scanner, &value, &digits))
+            return false;
+        const bool is_word = digits == 8 && words->size % 4 == 0 && bracketed;
+        if (digits > 2 && !is_word)
+            return scan_refuse(scanner, place,
+                               "this is not a byte, as the others are\nwrite bytes, or words of "
+                               "eight digits, but not both");
+        buffer_append(words, &value, is_word ? 4 : 1);
+    }
+    if (words->size % 4)
+        return scan_refuse(scanner, start,
+                           "%zu bytes do not make whole words\nlist a multiple of four",
+                           words->size - before);
+    return !bracketed || scan_require(scanner, ']');
+}
+
+/* Whether the line holds nothing but a multiple of four numbers of exactly two digits. */
+static bool is_bare_byte_list(struct scanner ahead) {
+    size_t count = 0;
+    for (; !at_end(&ahead); count++) {
+        ahead.at += ahead.at[0] == '0' && to_lower(ahead.at[1]) == 'x' ? 2 : 0;
+        if (digit_value(ahead.at[0]) > 15 || digit_value(ahead.at[1]) > 15 ||
+            is_name_part(ahead.at[2]))
+            return false;
+        ahead.at += 2;
+    }
+    return count % 4 == 0;
+}
+
+static bool scan_line(struct scanner *scanner, struct buffer *words) {
+    if (is_bare_byte_list(*scanner))
+        return scan_byte_list(scanner, words);
+    while (!at_end(scanner)) {
+        uint32_t *const word = buffer_reserve(words, sizeof *word);
+        size_t digits;
+        if (!word)
+            return false;
+        if (*scanner->at == '[') {
+            if (!scan_byte_list(scanner, words))
+                return false;
+        } else if (*scanner->at != '.' || !scan_word(scanner, ".long")) {
+            if (!scan_hex(scanner, word, &digits))
+                return false;
+            words->size += sizeof *word;
+        }
+    }
+    return true;
+}
+
+/* What follows "; encoding:" or "// ADDRESS:" after an instruction's text; else NULL. */
+static const char *listed_encoding(struct text line) {
+    const char *const shown = memmem(line.start, line.length, "encoding:", 9);
+    if (shown)
+        return shown + 9;
+    const char *const comment = memmem(line.start, line.length, "// ", 3);
+    const char *const colon =
+        comment ? comment + 3 + strspn(comment + 3, "0123456789ABCDEF") : NULL;
+    return colon && *colon == ':' && colon - comment > 8 ? colon + 1 : NULL;
+}
+
+bool words_parse_line(struct text line, struct buffer *words, cop_message *error) {
+    struct scanner scanner = scanner_of(line, error);
+    const size_t before = words->size;
+    bool ok = scan_line(&scanner, words);
+    if (!ok && (scanner.at = listed_encoding(line))) {
+        words->size = before;
+        ok = scan_line(&scanner, words) || *scanner.at == '<'; /* a branch's <label> may follow */
+    }
+    if (!ok || words->failed)
+        words->size = before;
+    return words->failed ? out_of_memory(error) : ok;
+}
