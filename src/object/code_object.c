@@ -1,0 +1,186 @@
+#include "object/code_object.h"
+
+#include "object/kernel_symbols.h"
+#include "object/metadata.h"
+
+#include <gelf.h>
+#include <inttypes.h>
+#include <pthread.h>
+
+enum { OSABI_HSA = 64, XNACK_SHIFT = 8, SRAMECC_SHIFT = 10 };
+
+static void start_libelf(void) {
+    elf_version(EV_CURRENT);
+}
+
+Elf64_Shdr code_object_section_header(const struct code_object *object, size_t index) {
+    Elf64_Shdr header;
+    memcpy(&header, object->bytes + object->header.e_shoff + index * sizeof header, sizeof header);
+    return header;
+}
+
+Elf64_Phdr code_object_segment_header(const struct code_object *object, size_t index) {
+    Elf64_Phdr header;
+    memcpy(&header, object->bytes + object->header.e_phoff + index * sizeof header, sizeof header);
+    return header;
+}
+
+static bool check_identity(struct code_object *object, cop_message *error) {
+    const Elf64_Ehdr *const header = &object->header;
+    if (object->size < SELFMAG || memcmp(object->bytes, ELFMAG, SELFMAG) != 0)
+        return refuse(error,
+                      "%s, not an ELF code object\ngive a file such as 'cop patch -o' writes",
+                      object->size ? "this is some other kind of file" : "the file is empty");
+    if (object->size < sizeof *header)
+        return refuse(error, "the ELF file is truncated within its header\ncopy or build it again");
+    memcpy(&object->header, object->bytes, sizeof *header);
+    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
+        header->e_machine != EM_AMDGPU)
+        return refuse(error,
+                      "this is an ELF file for another machine (%u), not for an AMD GPU\ngive a "
+                      "code object built for amdgcn-amd-amdhsa",
+                      header->e_machine);
+    if (header->e_ident[EI_OSABI] != OSABI_HSA)
+        return refuse(error,
+                      "this AMDGPU object is for OS ABI %u, not for HSA\nbuild it for the triple "
+                      "amdgcn-amd-amdhsa",
+                      header->e_ident[EI_OSABI]);
+    object->version = header->e_ident[EI_ABIVERSION] + 2U;
+    if (object->version < 4 || object->version > 6)
+        return refuse(error,
+                      "this is a code object of version %u; cop reads versions 4 to 6\nbuild it "
+                      "with -mcode-object-version=4",
+                      object->version);
+    return true;
+}
+
+static bool read_target(struct code_object *object, cop_message *error) {
+    const uint32_t flags = object->header.e_flags;
+    object->target = (struct target_id){target_by_elf_machine(flags & 255),
+                                        (enum feature_state)field_get(flags, XNACK_SHIFT, 2),
+                                        (enum feature_state)field_get(flags, SRAMECC_SHIFT, 2)};
+    return object->target.target ||
+           refuse(error,
+                  "this code object is for a GPU that cop does not know (0x%02x in its "
+                  "header)\n'cop targets' lists those it knows",
+                  flags & 255);
+}
+
+void elf_set_features(uint8_t *bytes, const struct target_id *id) {
+    uint8_t *const flags = bytes + offsetof(Elf64_Ehdr, e_flags);
+    store32(flags, field_set(field_set(load32(flags), XNACK_SHIFT, 2, id->xnack), SRAMECC_SHIFT, 2,
+                             id->sramecc));
+}
+
+static bool refuse_outside(const struct code_object *object, const char *what, uint64_t at,
+                           uint64_t size, cop_message *error) {
+    return refuse(error,
+                  "the code object is truncated or inconsistent: %s needs %" PRIu64
+                  " bytes at offset %" PRIu64 ", but there are %zu in all\ncopy or build it again",
+                  what, size, at, object->size);
+}
+
+static bool check_layout(const struct code_object *object, cop_message *error) {
+    const Elf64_Ehdr *const header = &object->header;
+    const uint64_t sections_size = header->e_shnum * sizeof(Elf64_Shdr);
+    const uint64_t segments_size = header->e_phnum * sizeof(Elf64_Phdr);
+    if (!header->e_shnum || !header->e_shoff || header->e_shentsize != sizeof(Elf64_Shdr) ||
+        (header->e_phnum && header->e_phentsize != sizeof(Elf64_Phdr)))
+        return refuse(error, "the code object has no usable section or segment table, which "
+                             "runtimes need\nbuild it again, and do not strip it");
+    if (!span_fits(header->e_shoff, sections_size, object->size))
+        return refuse_outside(object, "the section table", header->e_shoff, sections_size, error);
+    if (!span_fits(header->e_phoff, segments_size, object->size))
+        return refuse_outside(object, "the segment table", header->e_phoff, segments_size, error);
+    for (size_t i = 0; i < header->e_shnum; i++) {
+        const Elf64_Shdr section = code_object_section_header(object, i);
+        if (section.sh_type != SHT_NOBITS &&
+            !span_fits(section.sh_offset, section.sh_size, object->size))
+            return refuse_outside(object, "a section", section.sh_offset, section.sh_size, error);
+    }
+    for (size_t i = 0; i < header->e_phnum; i++) {
+        const Elf64_Phdr segment = code_object_segment_header(object, i);
+        if (!span_fits(segment.p_offset, segment.p_filesz, object->size))
+            return refuse_outside(object, "a segment", segment.p_offset, segment.p_filesz, error);
+    }
+    return true;
+}
+
+static bool open_elf(struct code_object *object, cop_message *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_libelf);
+    object->elf = elf_memory((char *)object->bytes, object->size); /* which only reads them */
+    return object->elf || refuse(error, "libelf cannot read the code object: %s", elf_errmsg(-1));
+}
+
+bool code_object_open(struct code_object *object, const void *bytes, size_t size,
+                      cop_message *error) {
+    *object = (struct code_object){.bytes = bytes, .size = size};
+    if (check_identity(object, error) && read_target(object, error) &&
+        check_layout(object, error) && open_elf(object, error) && metadata_read(object, error) &&
+        kernel_symbols_read(object, error))
+        return true;
+    code_object_close(object);
+    return false;
+}
+
+void code_object_close(struct code_object *object) {
+    elf_end(object->elf);
+    msgpack_zone_free(object->zone);
+    buffer_free(&object->notes);
+    buffer_free(&object->kernels);
+    *object = (struct code_object){0};
+}
+
+struct section code_object_section(const struct code_object *object, const char *name) {
+    for (size_t i = 1; i < object->header.e_shnum; i++) {
+        const Elf64_Shdr header = code_object_section_header(object, i);
+        const char *const found =
+            elf_strptr(object->elf, object->header.e_shstrndx, header.sh_name);
+        if (found && strcmp(found, name) == 0 && header.sh_type != SHT_NOBITS)
+            return (struct section){object->header.e_shoff + i * sizeof header, header.sh_offset,
+                                    header.sh_size};
+    }
+    return (struct section){0};
+}
+
+static bool check_kernel(const struct kernel *kernel, cop_message *error) {
+    if (!kernel->descriptor_at)
+        return refuse(error,
+                      "the kernel '" QUOTE "' has no descriptor symbol '" QUOTE
+                      "'\nbuild the object again, and do not strip it",
+                      QUOTED(kernel->name), QUOTED(kernel->symbol));
+    return kernel->code_at || refuse(error,
+                                     "the descriptor of '" QUOTE "' points outside the code\nbuild "
+                                     "the object again",
+                                     QUOTED(kernel->name));
+}
+
+static bool refuse_choice(const struct code_object *object, const char *name, cop_message *error) {
+    const size_t count = code_object_kernel_count(object);
+    if (!count)
+        return refuse(error, "the code object has no kernel\n'cop inspect' describes it");
+    const struct text first = code_object_kernel(object, 0)->name;
+    if (name)
+        return refuse(error,
+                      "the code object has no kernel '%.64s'\nuse one such as '" QUOTE
+                      "'; 'cop inspect' lists them",
+                      name, QUOTED(first));
+    return refuse(error,
+                  "the code object has %zu kernels\nchoose one, such as --kernel " QUOTE
+                  "; 'cop inspect' lists them",
+                  count, QUOTED(first));
+}
+
+const struct kernel *code_object_find_kernel(const struct code_object *object, const char *name,
+                                             cop_message *error) {
+    const size_t count = code_object_kernel_count(object);
+    const struct text wanted = text_of(name ? name : "probe");
+    for (size_t i = 0; i < count; i++) {
+        const struct kernel *const kernel = code_object_kernel(object, i);
+        if (text_compare(kernel->name, wanted) == 0 || (!name && count == 1))
+            return check_kernel(kernel, error) ? kernel : NULL;
+    }
+    refuse_choice(object, name, error);
+    return NULL;
+}

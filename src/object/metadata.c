@@ -1,0 +1,145 @@
+#include "object/metadata.h"
+
+enum { NT_AMDGPU_METADATA = 32 };
+
+const char *const meta_key_names[META_KEY_COUNT] = {
+    [META_LDS] = ".group_segment_fixed_size",
+    [META_SCRATCH] = ".private_segment_fixed_size",
+    [META_KERNARG_SIZE] = ".kernarg_segment_size",
+    [META_WAVE] = ".wavefront_size",
+    [META_VGPRS] = ".vgpr_count",
+    [META_AGPRS] = ".agpr_count",
+    [META_SGPRS] = ".sgpr_count",
+    [META_MAX_GROUP] = ".max_flat_workgroup_size",
+};
+
+static const msgpack_object_kv *find_pair(const msgpack_object *map, const char *key) {
+    const size_t length = strlen(key);
+    if (!map || map->type != MSGPACK_OBJECT_MAP)
+        return NULL;
+    for (uint32_t i = 0; i < map->via.map.size; i++) {
+        const msgpack_object_kv *const pair = &map->via.map.ptr[i];
+        if (pair->key.type == MSGPACK_OBJECT_STR && pair->key.via.str.size == length &&
+            memcmp(pair->key.via.str.ptr, key, length) == 0)
+            return pair;
+    }
+    return NULL;
+}
+
+const msgpack_object *metadata_get(const msgpack_object *map, const char *key) {
+    const msgpack_object_kv *const pair = find_pair(map, key);
+    return pair ? &pair->val : NULL;
+}
+
+struct text metadata_string(const msgpack_object *map, const char *key) {
+    const msgpack_object *const value = metadata_get(map, key);
+    return value && value->type == MSGPACK_OBJECT_STR && value->via.str.size
+               ? (struct text){value->via.str.ptr, value->via.str.size}
+               : text_of("");
+}
+
+/* msgpack-c gives no positions, but its strings point into the input, and a value follows its key.
+ */
+static struct meta_field locate(const struct code_object *object, const msgpack_object *map,
+                                const char *key, msgpack_object_type type) {
+    const msgpack_object_kv *const pair = find_pair(map, key);
+    if (!pair || pair->val.type != type)
+        return (struct meta_field){0};
+    const uint8_t *const start = (const uint8_t *)pair->key.via.str.ptr + pair->key.via.str.size;
+    const size_t at = (size_t)(start - object->bytes);
+    if (type == MSGPACK_OBJECT_STR) {
+        const size_t header = *start < 0xc0 ? 1 : 1 + ((size_t)1 << (*start - 0xd9));
+        return (struct meta_field){at, header + pair->val.via.str.size, 0};
+    }
+    return (struct meta_field){at, *start < 0x80 ? 1 : 1 + ((size_t)1 << (*start & 3)),
+                               pair->val.via.u64};
+}
+
+bool meta_field_holds(struct meta_field field, uint32_t value) {
+    return value <= (field.size == 1 ? 127 : low_bits(8 * ((unsigned)field.size - 1)));
+}
+
+void meta_field_store(uint8_t *bytes, struct meta_field field, uint32_t value) {
+    uint64_t rest = value;
+    for (size_t i = field.size - 1; i > 0; i--, rest >>= 8)
+        bytes[field.at + i] = (uint8_t)rest;
+    bytes[field.at] =
+        (uint8_t)(field.size == 1 ? value : 0xcc + (unsigned)__builtin_ctzll(field.size - 1));
+}
+
+static bool refuse_note(const char *problem, size_t at, cop_message *error) {
+    return refuse(error,
+                  "the code object is inconsistent: the note at offset %zu %s\nbuild it again", at,
+                  problem);
+}
+
+static bool add_kernels(struct code_object *object, const struct note *note, cop_message *error) {
+    const msgpack_object *const list = metadata_get(&note->root, "amdhsa.kernels");
+    for (uint32_t i = 0; list && list->type == MSGPACK_OBJECT_ARRAY && i < list->via.array.size;
+         i++) {
+        const msgpack_object *const entry = &list->via.array.ptr[i];
+        struct kernel kernel = {.name = metadata_string(entry, ".name"),
+                                .symbol = metadata_string(entry, ".symbol"),
+                                .metadata = entry};
+        if (!kernel.name.length)
+            return refuse_note("has a kernel without a .name", note->header_at, error);
+        for (enum meta_key key = 0; key < META_KEY_COUNT; key++)
+            kernel.meta[key] =
+                locate(object, entry, meta_key_names[key], MSGPACK_OBJECT_POSITIVE_INTEGER);
+        buffer_append(&object->kernels, &kernel, sizeof kernel);
+    }
+    return !object->kernels.failed || out_of_memory(error);
+}
+
+static bool add_note(struct code_object *object, struct note note, cop_message *error) {
+    size_t used = 0;
+    if (!object->zone && !(object->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)))
+        return out_of_memory(error);
+    const msgpack_unpack_return result = msgpack_unpack((const char *)object->bytes + note.at,
+                                                        note.size, &used, object->zone, &note.root);
+    if (result <= MSGPACK_UNPACK_CONTINUE || note.root.type != MSGPACK_OBJECT_MAP)
+        return refuse_note("holds no valid msgpack map", note.header_at, error);
+    note.target = locate(object, &note.root, "amdhsa.target", MSGPACK_OBJECT_STR);
+    buffer_append(&object->notes, &note, sizeof note);
+    return object->notes.failed ? out_of_memory(error) : add_kernels(object, &note, error);
+}
+
+static uint64_t padded(uint64_t size) {
+    return (size + 3) & ~UINT64_C(3);
+}
+
+static bool read_notes(struct code_object *object, size_t at, size_t size, cop_message *error) {
+    for (const size_t end = at + size; at < end;) {
+        Elf64_Nhdr header;
+        if (end - at < sizeof header)
+            return refuse_note("is cut short", at, error);
+        memcpy(&header, object->bytes + at, sizeof header);
+        const uint64_t content_at = at + sizeof header + padded(header.n_namesz);
+        if (!span_fits(content_at, header.n_descsz, end))
+            return refuse_note("is cut short", at, error);
+        const bool is_metadata = header.n_type == NT_AMDGPU_METADATA && header.n_namesz == 7 &&
+                                 memcmp(object->bytes + at + sizeof header, "AMDGPU", 7) == 0;
+        const struct note note = {.header_at = at, .at = content_at, .size = header.n_descsz};
+        if (is_metadata && !add_note(object, note, error))
+            return false;
+        at = content_at + padded(header.n_descsz);
+    }
+    return true;
+}
+
+bool metadata_read(struct code_object *object, cop_message *error) {
+    for (size_t i = 0; i < object->header.e_phnum; i++) {
+        const Elf64_Phdr segment = code_object_segment_header(object, i);
+        if (segment.p_type == PT_NOTE &&
+            !read_notes(object, segment.p_offset, segment.p_filesz, error))
+            return false;
+    }
+    const bool in_segments = object->notes.size > 0;
+    for (size_t i = 0; i < object->header.e_shnum && !in_segments; i++) {
+        const Elf64_Shdr section = code_object_section_header(object, i);
+        if (section.sh_type == SHT_NOTE &&
+            !read_notes(object, section.sh_offset, section.sh_size, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Replacing metadata values with ones of another length. */
+#ifndef OBJECT_NOTE_EDIT_H
+#define OBJECT_NOTE_EDIT_H
+
+#include "object/code_object.h"
+
+struct note_edit {
+    struct meta_field field;
+    const char *string; /* the new value; with NULL, the integer is widened to 32 bits */
+};
+
+/* Copies the object into `copy` with these fields replaced. They all lie in one note, which grows
+ * where it is if the bytes after it are free, and else moves to the end of the file. No code or
+ * descriptor moves. */
+bool note_edit_copy(const struct code_object *object, struct note_edit *edits, size_t count,
+                    struct buffer *copy, cop_message *error);
+
+#endif
