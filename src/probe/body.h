@@ -1,0 +1,50 @@
+/* A body, assembled, and what it needs of the kernel around it. */
+#ifndef PROBE_BODY_H
+#define PROBE_BODY_H
+
+#include "isa/assembler.h"
+#include "object/descriptor.h"
+
+struct body {
+    struct assembler assembler; /* whose statements are one instruction each, raw words included */
+    struct buffer spare;        /* for splitting raw words into instructions */
+    struct registers registers;
+    uint32_t outs;                   /* results up to the last that it writes; all if unchecked */
+    const struct statement *unknown; /* the first that cop cannot decode, or NULL */
+    bool has_branches;
+};
+
+/* Refuses a body of more than `capacity` words. The text must be terminated. Warnings collect in
+ * the assembler. */
+bool body_assemble(struct body *body, struct isa isa, struct text text, size_t capacity,
+                   cop_message *error);
+void body_free(struct body *body);
+
+static inline const uint32_t *body_words(const struct body *body) {
+    return body->assembler.words.data;
+}
+
+static inline size_t body_word_count(const struct body *body) {
+    return body->assembler.words.size / sizeof(uint32_t);
+}
+
+static inline const struct statement *body_statements(const struct body *body) {
+    return body->assembler.statements.data;
+}
+
+static inline size_t body_statement_count(const struct body *body) {
+    return assembler_count(&body->assembler);
+}
+
+/* Whether the instruction writes the operand in this slot. */
+static inline bool insn_writes_slot(const struct insn *insn, enum slot slot) {
+    return slot <= SLOT_MASK || (slot == SLOT_ADDRESS && (insn->op->flags & UPDATES_ADDRESS));
+}
+
+/* Whether it writes any of these registers. A NULL op, for unknown words, writes nothing. */
+bool insn_writes(const struct insn *insn, struct operand registers);
+
+/* Refuses a body that writes v2 or s[6:7], which the probe kernel still needs. */
+bool body_check_reserved(const struct body *body, cop_message *error);
+
+#endif

@@ -1,0 +1,61 @@
+#include "probe/grid.h"
+
+#include "base/input_limits.h"
+
+uint32_t grid_default_group(const struct program *program, unsigned wave) {
+    return MIN(default_group(wave), program->max_group & ~(wave - 1));
+}
+
+bool grid_plan(struct grid *grid, const struct program *program, const cop_probe *probe,
+               cop_message *error) {
+    const unsigned wave = probe_wave(probe);
+    const uint32_t asked = probe->extras[EXTRA_GROUP];
+    const uint32_t most = program->max_group & ~(wave - 1);
+    if (!most)
+        return refuse(error,
+                      "the kernel allows %u lanes in a workgroup, which is less than a wave\nbuild "
+                      "it for at least %u",
+                      program->max_group, wave);
+    if (asked > most)
+        return refuse(error,
+                      "a workgroup of %u lanes does not fit: with its registers, this kernel "
+                      "allows %u on %s\nuse --group %u or less",
+                      asked, most, program->target.target->name, most);
+    grid->rows = (uint32_t)cop_probe_row_count(probe);
+    grid->group_rows = MIN(grid->rows, asked ? asked : grid_default_group(program, wave));
+    grid->groups = divide_up(grid->rows, grid->group_rows);
+    grid->lanes = (grid->group_rows + wave - 1) & ~(wave - 1);
+    grid->last_lanes =
+        (grid->rows - (grid->groups - 1) * grid->group_rows + wave - 1) & ~(wave - 1);
+    grid->joined = program->is_cop_probe ? grid->groups - (grid->last_lanes != grid->lanes) : 1;
+    grid->input_stride = program->input_prefix + (size_t)ROW_BYTES * grid->lanes;
+    grid->output_stride = program->output_prefix + (size_t)RESULT_BYTES * grid->lanes;
+    grid->input_size = grid->groups * grid->input_stride;
+    grid->output_size = grid->groups * grid->output_stride;
+    return MAX(grid->input_size, grid->output_size) <= LIMIT_RUN_BUFFER ||
+           refuse(error,
+                  "%u workgroups need buffers beyond the limit of %zu MiB\nuse fewer rows, a "
+                  "larger --group or less LDS",
+                  grid->groups, LIMIT_RUN_BUFFER / MIB);
+}
+
+bool grid_next_dispatch(const struct grid *grid, struct dispatch *dispatch) {
+    const uint32_t first = dispatch->first_group + dispatch->groups;
+    *dispatch = (struct dispatch){first, first == 0 ? grid->joined : 1,
+                                  first == grid->groups - 1 ? grid->last_lanes : grid->lanes,
+                                  first * grid->input_stride, first * grid->output_stride};
+    return first < grid->groups;
+}
+
+void grid_pack_input(const struct grid *grid, const struct program *program, const cop_probe *probe,
+                     uint8_t *input) {
+    const uint8_t *const rows = (const uint8_t *)probe_rows(probe);
+    memset(input, 0, grid->input_size);
+    for (size_t first = 0; first < grid->rows; first += grid->group_rows) {
+        if (program->input_prefix && probe->fill_bytes.size)
+            memcpy(input, probe->fill_bytes.data, probe->fill_bytes.size);
+        memcpy(input + program->input_prefix, rows + first * ROW_BYTES,
+               MIN(grid->group_rows, grid->rows - first) * ROW_BYTES);
+        input += grid->input_stride;
+    }
+}

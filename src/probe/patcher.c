@@ -1,0 +1,224 @@
+#include "probe/patcher.h"
+
+#include "probe/grid.h"
+#include "probe/lint.h"
+
+#include <stdlib.h>
+
+/* A blob, parsed once, with its note widened so that any settings fit. */
+struct template {
+    struct prepared_kernel kernel;
+    struct blob_layout layout;
+    struct program program;
+};
+
+cop_patcher *cop_patcher_new(void) {
+    return calloc(1, sizeof(cop_patcher));
+}
+
+void patcher_release(cop_patcher *patcher) {
+    struct template *const templates = patcher->templates.data;
+    for (size_t i = 0; i < patcher->templates.size / sizeof *templates; i++)
+        buffer_free(&templates[i].kernel.bytes);
+    buffer_free(&patcher->templates);
+    buffer_free(&patcher->object);
+    body_free(&patcher->body);
+}
+
+void cop_patcher_free(cop_patcher *patcher) {
+    if (patcher)
+        patcher_release(patcher);
+    free(patcher);
+}
+
+static bool open_template(const struct target_id *id, struct template *template,
+                          cop_message *error) {
+    const struct blob *const blob = blob_find(id->target);
+    struct code_object object;
+    if (id->target->generic)
+        return refuse(error,
+                      "%s stands for several GPUs, and has no code object to patch\nname one GPU; "
+                      "'cop targets' lists them",
+                      id->target->name);
+    if (!blob)
+        return refuse(error,
+                      "this build of cop leaves out %s\nbuild it with that target in COP_TARGETS",
+                      id->target->name);
+    if (!code_object_open(&object, blob->start, (size_t)(blob->end - blob->start), error))
+        return false;
+    const struct kernel *const kernel = code_object_find_kernel(&object, NULL, error);
+    const bool ok = kernel && blob_layout_read(&object, kernel, &template->layout, error) &&
+                    kernel_prepare(&object, kernel, id, NULL, &template->kernel, error);
+    if (ok) {
+        template->program = program_of_kernel(&object, kernel);
+        template->program.target = *id;
+    }
+    code_object_close(&object);
+    return ok;
+}
+
+static const struct template *find_template(cop_patcher *patcher, const struct target_id *id,
+                                            cop_message *error) {
+    const struct template *const known = patcher->templates.data;
+    for (size_t i = 0; i < patcher->templates.size / sizeof *known; i++)
+        if (target_id_equal(&known[i].kernel.target, id))
+            return &known[i];
+    struct template *const template = buffer_reserve(&patcher->templates, sizeof *template);
+    if (!template) {
+        (void)out_of_memory(error);
+        return NULL;
+    }
+    *template = (struct template){0};
+    if (!open_template(id, template, error)) {
+        buffer_free(&template->kernel.bytes);
+        return NULL;
+    }
+    patcher->templates.size += sizeof *template;
+    return template;
+}
+
+bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t capacity,
+                        cop_message *error) {
+    const struct isa isa = {probe->target.target, probe_wave(probe)};
+    struct body *const body = &patcher->body;
+    patcher->settings = probe->settings;
+    settings_complete(isa.target, &patcher->settings);
+    if (!body_assemble(body, isa, probe_body(probe), capacity, error) ||
+        !body_check_reserved(body, error))
+        return false;
+    lint_body(body, false);
+    return true;
+}
+
+static struct registers registers_for(const struct blob_section *section, const struct body *body,
+                                      const cop_probe *probe) {
+    struct registers registers = {MAX(section->vgprs, body->registers.vgprs), body->registers.agprs,
+                                  MAX(section->sgprs, body->registers.sgprs)};
+    registers.vgprs = MAX(registers.vgprs, probe->extras[EXTRA_VGPRS]);
+    if (body->unknown) {
+        registers.vgprs = MAX(registers.vgprs, UNCHECKED_VGPRS);
+        registers.sgprs = MAX(registers.sgprs, UNCHECKED_SGPRS);
+    }
+    return registers;
+}
+
+static void write_body(const struct body *body, uint32_t sled_words, uint8_t *sled) {
+    const struct isa isa = body->assembler.isa;
+    size_t at = body_word_count(body);
+    uint32_t words[INSN_MAX_WORDS];
+    if (at)
+        memcpy(sled, body_words(body), at * sizeof(uint32_t));
+    /* gfx101x mishandles a branch over exactly 63 words, so there it comes a NOP later. */
+    at += target_in(isa.target, GFX101X) && sled_words - at - 1 == 63;
+    if (at + 1 >= sled_words)
+        return;
+    const struct insn branch = {.op = opcode_s_branch,
+                                .immediate = (uint16_t)(sled_words - at - 1)};
+    insn_encode(isa, &branch, words);
+    store32(sled + at * sizeof(uint32_t), words[0]);
+}
+
+static void write_parameters(const struct blob_layout *layout, const struct program *program,
+                             enum fill fill, uint32_t lds, uint8_t *code) {
+    /* shift, mask, factor and base: see the fill loop in blobs/probe.S */
+    static const uint32_t patterns[FILL_BYTES + 1][4] = {
+        [FILL_INDEX8] = {0, 0xff, 0x01010101, 0x03020100},
+        [FILL_INDEX16] = {1, 0xffff, 0x00010001, 0x00010000},
+        [FILL_INDEX32] = {2, 0xffffffff, 1, 0},
+    };
+    uint32_t values[PARAMETER_COUNT] = {program->input_prefix, program->output_prefix,
+                                        fill == FILL_NONE ? 0 : lds};
+    memcpy(&values[PARAMETER_FILL_SHIFT], patterns[fill], sizeof patterns[fill]);
+    for (size_t i = 0; i < layout->place_count; i++)
+        store32(code + layout->section.places[i].at, values[layout->section.places[i].parameter]);
+}
+
+/* Copies the template, and after it the bytes of a fill, as the section .cop.fill. */
+static bool start_object(const struct template *template, const cop_probe *probe, uint32_t lds,
+                         struct buffer *object, cop_message *error) {
+    const struct buffer *const fill = &probe->fill_bytes;
+    if (fill->size > lds)
+        return refuse(error,
+                      "the fill has %zu bytes, more than the %u of LDS\nuse --lds %zu, or fewer "
+                      "bytes",
+                      fill->size, lds, fill->size);
+    buffer_assign(object, template->kernel.bytes.data, template->kernel.bytes.size);
+    buffer_append(object, fill->data, fill->size);
+    if (object->failed)
+        return out_of_memory(error);
+    if (fill->size) {
+        uint8_t *const header = (uint8_t *)object->data + template->layout.fill.header_at;
+        store64(header + offsetof(Elf64_Shdr, sh_offset), template->kernel.bytes.size);
+        store64(header + offsetof(Elf64_Shdr, sh_size), fill->size);
+    }
+    return true;
+}
+
+static void write_object(cop_patcher *patcher, const struct template *template,
+                         const cop_probe *probe, uint32_t lds) {
+    uint8_t *const bytes = patcher->object.data;
+    struct program *const program = &patcher->program;
+    struct blob_section section = template->layout.section;
+    const struct registers registers = registers_for(&section, &patcher->body, probe);
+    kernel_apply(&template->kernel,
+                 &(struct kernel_changes){patcher->settings, &registers, MAX_GROUP_LANES}, bytes);
+    section.facts = (struct patch_facts){(uint32_t)body_word_count(&patcher->body),
+                                         probe->extras[EXTRA_OUTS],
+                                         probe->extras[EXTRA_GROUP],
+                                         probe->extras[EXTRA_VGPRS],
+                                         probe->fill,
+                                         probe->extras[EXTRA_DUMP]};
+    memcpy(bytes + template->layout.section_at + offsetof(struct blob_section, facts),
+           &section.facts, sizeof section.facts);
+    *program = template->program;
+    program->bytes = bytes;
+    program->size = patcher->object.size;
+    const struct descriptor descriptor = program_descriptor(program);
+    program->max_group = descriptor_max_group(program->target.target, &descriptor);
+    program_add_facts(program, &section, lds);
+    write_parameters(&template->layout, program, probe->fill, lds, bytes + program->code_at);
+    write_body(&patcher->body, section.sled_words, bytes + program->code_at + section.body_at);
+}
+
+bool patcher_conclude(cop_patcher *patcher, const struct program *program, const cop_probe *probe,
+                      cop_message *error) {
+    struct grid grid;
+    if (!grid_plan(&grid, program, probe, error))
+        return false;
+    lint_private_addresses(&patcher->body, grid.group_rows,
+                           (uint32_t)patcher->settings.value[SETTING_LDS]);
+    return lint_conclude(patcher_warnings(patcher), probe->extras[EXTRA_STRICT], error);
+}
+
+bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
+    buffer_clear(&patcher_warnings(patcher)->items);
+    patcher->program = (struct program){0};
+    if (!probe_check(probe, error))
+        return false;
+    const struct template *const template = find_template(patcher, &probe->target, error);
+    if (!template ||
+        !patcher_check_body(patcher, probe, template->layout.section.sled_words, error))
+        return false;
+    const uint32_t lds = (uint32_t)patcher->settings.value[SETTING_LDS];
+    if (!start_object(template, probe, lds, &patcher->object, error))
+        return false;
+    write_object(patcher, template, probe, lds);
+    return patcher_conclude(patcher, &patcher->program, probe, error);
+}
+
+cop_status cop_patch(cop_patcher *patcher, const cop_probe *probe, const void **object,
+                     size_t *size, cop_message *error) {
+    const bool ok = patcher_patch(patcher, probe, error);
+    *object = ok ? patcher->object.data : NULL;
+    *size = ok ? patcher->object.size : 0;
+    return status_of(ok, error);
+}
+
+const cop_message *cop_patcher_warning(const cop_patcher *patcher, size_t index) {
+    return messages_at(&patcher->body.assembler.warnings, index);
+}
+
+void cop_patcher_prefixes(const cop_patcher *patcher, size_t *input, size_t *output) {
+    *input = patcher->program.input_prefix;
+    *output = patcher->program.output_prefix;
+}

@@ -1,0 +1,35 @@
+/* Blob + body + settings = code object. */
+#ifndef PROBE_PATCHER_H
+#define PROBE_PATCHER_H
+
+#include "probe/body.h"
+#include "probe/program.h"
+
+#include <cop/patch.h>
+
+struct cop_patcher {
+    struct buffer templates; /* the blobs opened so far */
+    struct body body;        /* of the last patch, with its warnings */
+    struct buffer object;
+    struct program program;
+    struct settings settings; /* the last patch's, with the defaults filled in */
+};
+
+void patcher_release(cop_patcher *patcher);
+
+static inline struct messages *patcher_warnings(cop_patcher *patcher) {
+    return &patcher->body.assembler.warnings;
+}
+
+/* As cop_patch. The result is in the patcher's `program`. */
+bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error);
+
+/* Assembles and checks the probe's body, for a sled of `capacity` words, without patching. */
+bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t capacity,
+                        cop_message *error);
+
+/* Then checks what depends on the rows, and puts the warnings in order. */
+bool patcher_conclude(cop_patcher *patcher, const struct program *program, const cop_probe *probe,
+                      cop_message *error);
+
+#endif

@@ -1,0 +1,105 @@
+#include "probe/program.h"
+
+#include "isa/insn.h"
+
+struct program program_of_kernel(const struct code_object *object, const struct kernel *kernel) {
+    const struct descriptor descriptor = descriptor_load(object->bytes + kernel->descriptor_at);
+    const struct meta_field stated = kernel->meta[META_MAX_GROUP];
+    const uint32_t fitting = descriptor_max_group(object->target.target, &descriptor);
+    return (struct program){
+        .bytes = object->bytes,
+        .size = object->size,
+        .target = object->target,
+        .version = object->version,
+        .has_symtab = object->has_symtab,
+        .has_metadata = kernel->metadata != NULL,
+        .name = kernel->name,
+        .symbol = kernel->symbol,
+        .descriptor_at = kernel->descriptor_at,
+        .code_at = kernel->code_at,
+        .code_size = kernel->code_size,
+        .kernarg_size =
+            MAX(descriptor.kernarg_size, (uint32_t)kernel->meta[META_KERNARG_SIZE].value),
+        .max_group = stated.value ? (uint32_t)MIN(stated.value, fitting) : fitting,
+    };
+}
+
+void program_add_facts(struct program *program, const struct blob_section *section, uint32_t lds) {
+    const uint32_t prefix = round_up(lds, 128); /* the kernel moves that much at a time */
+    program->is_cop_probe = true;
+    program->body_at = section->body_at;
+    program->body_words = section->facts.body_words;
+    program->input_prefix = section->facts.fill == FILL_BYTES ? prefix : 0;
+    program->output_prefix = section->facts.dump ? prefix : 0;
+}
+
+static bool disassemble(const struct program *program, struct isa isa, uint32_t count,
+                        struct buffer *text) {
+    const uint8_t *const code = program->bytes + program->code_at + program->body_at;
+    buffer_clear(text);
+    for (unsigned at = 0, taken; at < count; at += taken) {
+        uint32_t words[8];
+        const size_t left = MIN(count - at, COUNT_OF(words));
+        char line[INSN_TEXT_SIZE];
+        memcpy(words, code + sizeof(uint32_t) * at, sizeof(uint32_t) * left);
+        buffer_puts(text, at ? "\n" : "");
+        buffer_append(text, line, (size_t)(words_print(line, isa, words, left, &taken) - line));
+    }
+    return !text->failed;
+}
+
+static bool recover_probe(const struct blob_layout *layout, struct program *program,
+                          cop_probe *probe, cop_message *error) {
+    const struct patch_facts *const facts = &layout->section.facts;
+    const uint32_t lds = (uint32_t)probe->settings.value[SETTING_LDS];
+    uint32_t *const extras = probe->extras;
+    program_add_facts(program, &layout->section, lds);
+    extras[EXTRA_DUMP] = facts->dump;
+    extras[EXTRA_VGPRS] = facts->vgprs;
+    extras[EXTRA_OUTS] = extras[EXTRA_OUTS] ? extras[EXTRA_OUTS] : facts->outs;
+    extras[EXTRA_GROUP] = extras[EXTRA_GROUP] ? extras[EXTRA_GROUP] : facts->group;
+    probe->fill = (enum fill)facts->fill;
+    if (probe->fill == FILL_BYTES &&
+        cop_probe_set_fill(probe, program->bytes + layout->fill.at, MIN(layout->fill.size, lds),
+                           error) != COP_OK)
+        return false;
+    return disassemble(program, (struct isa){program->target.target, probe_wave(probe)},
+                       facts->body_words, &probe->body) ||
+           out_of_memory(error);
+}
+
+bool program_from_object(const struct code_object *object, const struct kernel *kernel,
+                         struct program *program, cop_probe *probe, cop_message *error) {
+    struct blob_layout layout;
+    if (object->header.e_type != ET_DYN)
+        return refuse(error,
+                      "the file is %s, and no runtime can load it\nlink it first: ld.lld "
+                      "-shared FILE -o probe.co",
+                      object->header.e_type == ET_REL ? "relocatable" : "not a shared object");
+    *program = program_of_kernel(object, kernel);
+    const struct descriptor descriptor = program_descriptor(program);
+    probe->target = object->target;
+    probe->settings = descriptor_settings(object->target.target, &descriptor);
+    probe->fill = FILL_NONE;
+    probe->extras[EXTRA_DUMP] = probe->extras[EXTRA_VGPRS] = 0;
+    buffer_clear(&probe->body);
+    buffer_clear(&probe->fill_bytes);
+    if (!settings_check(object->target.target, &probe->settings, error) ||
+        !blob_layout_read(object, kernel, &layout, error))
+        return false;
+    return !layout.section_at || recover_probe(&layout, program, probe, error);
+}
+
+bool program_check_object(const void *bytes, size_t size, const char *kernel, cop_message *error) {
+    struct code_object object;
+    struct program program;
+    cop_probe probe;
+    if (!code_object_open(&object, bytes, size, error))
+        return false;
+    probe_init(&probe);
+    const struct kernel *const found = code_object_find_kernel(&object, kernel, error);
+    const bool ok = found && program_from_object(&object, found, &program, &probe, error);
+    probe_release(&probe);
+    code_object_close(&object);
+    return ok;
+}
