@@ -1,0 +1,148 @@
+/* Causes and failures, in words that name the line. */
+#include "model/machine.h"
+
+#include <stdio.h>
+
+uint8_t cause_here(struct model *model, enum cause_kind kind, uint32_t detail) {
+    struct causes *const causes = &model->causes;
+    const uint32_t pc = model->wave->pc;
+    uint32_t index = causes->count;
+    while (index-- > 0)
+        if (causes->list[index].pc == pc && causes->list[index].kind == kind &&
+            causes->list[index].detail == detail)
+            return (uint8_t)(FIRST_LISTED_CAUSE + index);
+    if (causes->count == COUNT_OF(causes->list))
+        return CAUSE_UNLISTED;
+    causes->list[causes->count] = (struct cause){kind, pc, detail};
+    return (uint8_t)(FIRST_LISTED_CAUSE + causes->count++);
+}
+
+const struct statement *statement_at(const struct model *model, uint32_t pc) {
+    const struct model_kernel *const kernel = model->kernel;
+    for (size_t i = 0; i < kernel->statement_count; i++)
+        if (pc - kernel->body_at - kernel->statements[i].first < kernel->statements[i].length)
+            return &kernel->statements[i];
+    return NULL;
+}
+
+struct place {
+    char text[48];
+};
+
+static struct place place_of(const struct model *model, uint32_t pc) {
+    const struct statement *const statement = statement_at(model, pc);
+    struct place place;
+    if (statement)
+        snprintf(place.text, sizeof place.text, "line %u", statement->line);
+    else
+        snprintf(place.text, sizeof place.text, "the kernel's code at offset 0x%x", 4 * pc);
+    return place;
+}
+
+static void point_at(const struct model *model, uint32_t pc, cop_message *message) {
+    const struct statement *const statement = statement_at(model, pc);
+    message->line = statement ? statement->line : 0;
+    message->column = statement ? statement->column : 0;
+}
+
+bool model_fail(struct model *model, cop_status status, const char *format, ...) {
+    cop_message *const error = model->error;
+    va_list values;
+    va_start(values, format);
+    message_vformat(error, status, format, values);
+    va_end(values);
+    point_at(model, model->wave->pc, error);
+    if (!error->line) {
+        const size_t length = strlen(error->text);
+        snprintf(error->text + length, sizeof error->text - length, " (in %s)",
+                 place_of(model, model->wave->pc).text);
+    }
+    return false;
+}
+
+static void explain_data(const struct model *model, const struct cause *cause, const char *place,
+                         cop_message *note) {
+    const struct target *const target = model->isa.target;
+#define say(format, ...) message_format(note, COP_OK, "%s " format, __VA_ARGS__)
+    switch (cause->kind) {
+    case CAUSE_UNWRITTEN_LDS:
+        if (model->kernel->has_body && !statement_at(model, cause->pc))
+            say("shows LDS that was never written\n--lds-fill gives all of it a value", "the dump");
+        else
+            say("reads LDS that was never written\nstore to it first, or use --lds-fill", place);
+        break;
+    case CAUSE_UNWRITTEN_REGISTER:
+        say("reads %s, which was never written\nset it first", place,
+            operand_name(target, (struct operand){(uint16_t)cause->detail, 1}).text);
+        break;
+    case CAUSE_READ_EARLY:
+    case CAUSE_OVERWRITTEN_EARLY:
+        say("%s a register that %s is still loading\nwait for it first, as with '%s'", place,
+            cause->kind == CAUSE_READ_EARLY ? "reads" : "overwrites",
+            place_of(model, cause->detail).text, ds_wait_text(target, 0).text);
+        break;
+    case CAUSE_LANES_RACE:
+        say("has several lanes race on one address, in an order that the hardware does not "
+            "promise\ngive each lane its own address, or leave one lane active",
+            place);
+        break;
+    case CAUSE_WAVES_RACE:
+        say("races with another wave's write at %s\nput a wait and a barrier between them", place,
+            place_of(model, cause->detail).text);
+        break;
+    case CAUSE_MISALIGNED:
+        say("uses a misaligned LDS address, and what that does is not known\nuse a multiple of %u, "
+            "or measure it on a GPU",
+            place, cause->detail);
+        break;
+    case CAUSE_LDS_EDGE:
+        say("reaches past the %u bytes of LDS, but not past the %u that the hardware may round "
+            "them up to\nraise --lds",
+            place, model->lds.size, model->lds.rounded_size);
+        break;
+    case CAUSE_PARTIAL_TRANSPOSE:
+        say("transposes while some lanes are inactive\nset every bit of EXEC first", place);
+        break;
+    case CAUSE_SRAM_ECC:
+        say("loads half a register; the other half is kept without SRAM ECC and cleared with "
+            "it\nstate which, with --target %s:sramecc+ or :sramecc-",
+            place, target->name);
+        break;
+    case CAUSE_DISPUTED_FLOAT:
+        say("meets a denormal or two NaNs, on which measurements of gfx103x and AMD's emulator "
+            "disagree, and %s is unmeasured\nmeasure it on a GPU",
+            place, target->name);
+        break;
+    case CAUSE_SRC2_FORM:
+        say("sets bit 15 of a src2 offset, and what that does is not known\nmeasure it on a GPU",
+            place);
+        break;
+    case CAUSE_HARDWARE_STATE:
+        say("reads a state of the hardware that the model does not have\nrun it on a GPU", place);
+        break;
+    case CAUSE_BRANCH: break;
+    }
+}
+
+void model_explain(const struct model *model, uint8_t number, cop_message *note) {
+    if (number == CAUSE_NEVER_STORED) {
+        message_format(note, COP_OK, "the kernel ended without storing some results");
+        return;
+    }
+    if (number < FIRST_LISTED_CAUSE || number == CAUSE_UNLISTED) {
+        message_format(note, COP_OK, "more values are undefined, for causes too many to list");
+        return;
+    }
+    const struct cause *const cause = &model->causes.list[number - FIRST_LISTED_CAUSE];
+    const struct place place = place_of(model, cause->pc);
+    if (cause->kind == CAUSE_BRANCH) {
+        cop_message reason;
+        model_explain(model, (uint8_t)cause->detail, &reason);
+        say("depends on an undefined value for where to go, so all of the workgroup's results are "
+            "undefined: %s\n%s",
+            place.text, reason.text, reason.remedy);
+    } else {
+        explain_data(model, cause, place.text, note);
+    }
+    point_at(model, cause->pc, note);
+}

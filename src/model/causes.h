@@ -1,0 +1,64 @@
+/* Why a byte is undefined. */
+#ifndef MODEL_CAUSES_H
+#define MODEL_CAUSES_H
+
+#include <stdint.h>
+
+enum cause_kind {
+    CAUSE_UNWRITTEN_LDS,
+    CAUSE_UNWRITTEN_REGISTER, /* the detail is the register */
+    CAUSE_READ_EARLY,         /* the detail is the pc of the load */
+    CAUSE_OVERWRITTEN_EARLY,  /* likewise */
+    CAUSE_LANES_RACE,
+    CAUSE_WAVES_RACE, /* the detail is the pc of the other wave's write */
+    CAUSE_MISALIGNED, /* the detail is the alignment */
+    CAUSE_LDS_EDGE,
+    CAUSE_PARTIAL_TRANSPOSE,
+    CAUSE_SRAM_ECC,
+    CAUSE_DISPUTED_FLOAT,
+    CAUSE_SRC2_FORM,
+    CAUSE_HARDWARE_STATE,
+    CAUSE_BRANCH, /* the detail is the cause of its condition */
+};
+
+enum {
+    CAUSE_UNWRITTEN = 1, /* until a read turns it into a cause with a line */
+    FIRST_LISTED_CAUSE = 3,
+    CAUSE_UNLISTED = 255, /* once the list is full */
+};
+
+struct cause {
+    enum cause_kind kind;
+    uint32_t pc;
+    uint32_t detail;
+};
+
+struct causes {
+    struct cause list[CAUSE_UNLISTED - FIRST_LISTED_CAUSE];
+    uint32_t count;
+};
+
+/* The first cause among a value's bytes, or 0. */
+static inline uint8_t first_cause(uint64_t causes) {
+    return causes ? (uint8_t)(causes >> (__builtin_ctzll(causes) & ~7)) : 0;
+}
+
+/* A mask of the bytes that are not zero. */
+static inline uint64_t nonzero_bytes(uint64_t bytes) {
+    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    return (((((bytes & low) + low) | bytes) & ~low) >> 7) * 0xff;
+}
+
+/* The cause in every byte that has an unknown bit. */
+static inline uint64_t causes_for(uint64_t unknown, uint8_t cause) {
+    return nonzero_bytes(unknown) & cause * UINT64_C(0x0101010101010101);
+}
+
+/* Gives each byte that is merely "unwritten" this cause instead. */
+static inline uint32_t name_unwritten(uint32_t causes, uint8_t cause) {
+    const uint32_t others =
+        (uint32_t)nonzero_bytes(causes ^ CAUSE_UNWRITTEN * UINT32_C(0x01010101));
+    return (causes & others) | (uint32_t)causes_for(~others, cause);
+}
+
+#endif

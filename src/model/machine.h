@@ -1,0 +1,147 @@
+/* The state of a running workgroup, which the model's parts share. */
+#ifndef MODEL_MACHINE_H
+#define MODEL_MACHINE_H
+
+#include "isa/counters.h"
+#include "model/causes.h"
+#include "model/model.h"
+
+enum { MAX_LANES = 64, MAX_WAVES = 32, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
+
+typedef uint64_t lane_mask;
+
+#define FOR_EACH_LANE(lane, mask)                                                                  \
+    for (lane_mask rest_ = (mask), lane = 0;                                                       \
+         rest_ && ((lane) = (unsigned)__builtin_ctzll(rest_), true); rest_ &= rest_ - 1)
+
+static inline bool has_lane(lane_mask mask, uint64_t lane) {
+    return mask >> lane & 1;
+}
+
+/* A 32-bit value in each lane. Each byte of `causes` belongs to the same byte of the value. */
+struct vector {
+    uint32_t values[MAX_LANES];
+    uint32_t causes[MAX_LANES];
+};
+
+/* A scalar value. It is undefined by the bit, so that a lane mask can be undefined by the lane. */
+struct scalar {
+    uint64_t value;
+    uint64_t unknown;
+    uint8_t cause;
+};
+
+enum vector_state {
+    VECTOR_UNWRITTEN, /* its storage holds nothing yet */
+    VECTOR_DEFINED,   /* its causes are stale */
+    VECTOR_MIXED,
+};
+
+/* The LDS bytes that a DS instruction touches. It is kept only while several waves run. */
+struct footprint {
+    uint32_t addresses[2][MAX_LANES];
+    lane_mask lanes[2];
+    uint32_t size;
+    bool reads;
+    bool writes;
+};
+
+/* An access that has started, and that no wait has covered yet. */
+struct flight {
+    struct operand result;
+    lane_mask lanes;
+    uint32_t bytes; /* of each result register, as a mask */
+    uint32_t pc;
+};
+
+struct flights {
+    struct flight items[QUEUE_LENGTH];
+    uint32_t oldest; /* both count up for ever; an item's place is the remainder */
+    uint32_t next;
+};
+
+enum wave_status { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED };
+
+struct wave {
+    uint32_t index;
+    uint32_t pc; /* in words from the entry */
+    enum wave_status status;
+    bool signalled; /* has arrived at the barrier, though it may not be waiting yet */
+    bool in_body;
+    uint32_t sgprs[SCALAR_REGISTERS];
+    uint32_t sgpr_unknown[SCALAR_REGISTERS];
+    uint8_t sgpr_causes[SCALAR_REGISTERS];
+    struct scalar scc;
+    uint8_t vector_states[OPERAND_CODES - REG_V0];
+    uint8_t awaited[OPERAND_CODES]; /* how many flights have each register as their result */
+    struct flights flights[QUEUE_COUNT];
+    struct vector vectors[OPERAND_CODES - REG_V0];
+    struct footprint footprints[QUEUE_LENGTH]; /* of the DS flights, in the same places */
+};
+
+struct lds {
+    uint8_t *bytes;
+    uint8_t *causes;
+    uint32_t size;
+    uint32_t rounded_size; /* beyond which nothing is allocated, by any account */
+    uint32_t ready_from;   /* the causes outside this stretch are not yet set to "unwritten" */
+    uint32_t ready_to;
+};
+
+struct decoded {
+    struct insn insn;
+    const struct target *target;
+    uint32_t words[INSN_MAX_WORDS];
+    uint8_t length;
+    uint8_t wave;
+    struct registers registers;
+};
+
+struct races;
+
+struct model {
+    const struct model_kernel *kernel;
+    const struct model_dispatch *dispatch;
+    struct isa isa;
+    struct settings settings;
+    struct registers allocated;
+    lane_mask all_lanes;
+
+    struct wave *waves[MAX_WAVES]; /* allocated as they are first needed */
+    uint32_t wave_count;
+    struct wave *wave; /* that runs now */
+    struct lds lds;
+    struct races *races;
+    uint64_t steps;
+    uint8_t lost_cause; /* set when nothing can be said of the workgroup's results */
+
+    struct causes causes;
+    struct messages warnings;
+    cop_message *error;
+    struct decoded decoded[DECODED_ENTRIES]; /* by the pc's remainder, and checked on each use */
+};
+
+/* The cause for what the current instruction finds, and in the form of a value's four causes. */
+uint8_t cause_here(struct model *model, enum cause_kind kind, uint32_t detail);
+
+static inline uint32_t all_bytes(uint8_t cause) {
+    return cause * UINT32_C(0x01010101);
+}
+
+/* The statement of the body at a pc; NULL outside the body. */
+const struct statement *statement_at(const struct model *model, uint32_t pc);
+
+/* Fills the error for the current instruction, with its line if it has one. Always false. */
+PRINTF_LIKE(3, 4) bool model_fail(struct model *model, cop_status status, const char *format, ...);
+
+/* Each executes one kind of instruction for the current wave. Those that return false have failed.
+ */
+void execute_scalar(struct model *model, const struct insn *insn);
+void execute_vector(struct model *model, const struct insn *insn);
+bool execute_global(struct model *model, const struct insn *insn);
+void execute_ds_load(struct model *model, const struct insn *insn);
+void execute_ds_store(struct model *model, const struct insn *insn);
+bool execute_ds_atomic(struct model *model, const struct insn *insn);
+void execute_ds_lanes(struct model *model, const struct insn *insn);
+
+#endif

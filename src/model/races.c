@@ -1,0 +1,250 @@
+#include "model/races.h"
+
+#include "base/hash.h"
+
+#include <stdlib.h>
+
+typedef uint32_t wave_mask;
+
+/* Accesses that started before a barrier opened, and may happen after it. */
+struct late {
+    uint64_t phase; /* that they reach into */
+    wave_mask readers;
+    wave_mask writers;
+    uint32_t writer_pc;
+};
+
+/* One byte of LDS in one phase. */
+struct cell {
+    uint64_t phase; /* the rest is stale unless this is the current one */
+    struct order order;
+    wave_mask writers;
+    wave_mask storers; /* that replaced all of it */
+    wave_mask readers;
+    wave_mask blind_readers; /* that read it before they had stored it */
+    uint32_t writer_pc;
+    bool changed;
+    struct late late[2]; /* by the phase's parity */
+};
+
+/* A byte that waves race on. */
+struct race {
+    uint64_t key; /* the phase within the workgroup, and the address; 0 for a free place */
+    wave_mask writers;
+    uint32_t writer_pc;
+    bool one_value; /* every write stores the same */
+    bool final_is_racy;
+};
+
+struct races {
+    struct cell *cells;
+    size_t cell_count;
+    uint64_t phase; /* counts on through passes and workgroups, so that cells need no clearing */
+    uint64_t first_phase;
+    struct race *table;
+    size_t capacity;
+    size_t count;
+    bool learned;
+    bool overflowed;
+};
+
+enum { MOST_RACES = 1 << 22 };
+
+void races_free(struct races *races) {
+    if (races) {
+        free(races->cells);
+        free(races->table);
+    }
+    free(races);
+}
+
+bool races_start_group(struct model *model) {
+    if (!model->races && !(model->races = calloc(1, sizeof *model->races)))
+        return false;
+    struct races *const races = model->races;
+    if (races->cell_count <= model->lds.size) {
+        free(races->cells);
+        races->cells = calloc(model->lds.size + 1, sizeof *races->cells);
+        races->cell_count = races->cells ? model->lds.size + 1 : 0;
+    }
+    free(races->table);
+    races->table = NULL;
+    races->capacity = races->count = 0;
+    races->overflowed = false;
+    return races->cells != NULL;
+}
+
+void races_start_pass(struct model *model) {
+    model->races->phase += 2;
+    model->races->first_phase = model->races->phase;
+    model->races->learned = false;
+}
+
+bool races_end_pass(struct model *model, bool *learned) {
+    *learned = model->races->learned;
+    return !model->races->overflowed ||
+           fail(model->error, COP_UNSUPPORTED,
+                "the waves race on more bytes than the model can follow\nput waits and barriers "
+                "between their accesses");
+}
+
+static uint64_t key_of(const struct races *races, uint64_t phase, uint32_t address) {
+    return (phase - races->first_phase + 1) << 20 | address;
+}
+
+static struct race *place_of(const struct races *races, uint64_t key) {
+    size_t at = hash_mix(key) & (races->capacity - 1);
+    while (races->table[at].key && races->table[at].key != key)
+        at = (at + 1) & (races->capacity - 1);
+    return &races->table[at];
+}
+
+static const struct race *find_race(const struct races *races, uint64_t phase, uint32_t address) {
+    const struct race *const race =
+        races->count ? place_of(races, key_of(races, phase, address)) : NULL;
+    return race && race->key ? race : NULL;
+}
+
+static bool make_room(struct races *races) {
+    struct races grown = {.capacity = MAX(1024, 2 * races->capacity)};
+    if (2 * races->count < races->capacity)
+        return true;
+    grown.table = races->count < MOST_RACES ? calloc(grown.capacity, sizeof *grown.table) : NULL;
+    if (!grown.table)
+        return false;
+    for (size_t i = 0; i < races->capacity; i++)
+        if (races->table[i].key)
+            *place_of(&grown, races->table[i].key) = races->table[i];
+    free(races->table);
+    races->table = grown.table;
+    races->capacity = grown.capacity;
+    return true;
+}
+
+/* What is known of a race only ever gets worse, so the passes come to an end. */
+static void learn(struct races *races, struct race news) {
+    races->overflowed = races->overflowed || !make_room(races);
+    if (races->overflowed)
+        return;
+    struct race *const race = place_of(races, news.key);
+    if (race->key) {
+        news.writers |= race->writers;
+        news.one_value &= race->one_value;
+        news.final_is_racy |= race->final_is_racy;
+        news.writer_pc = race->writer_pc;
+    }
+    races->learned |= !race->key || news.writers != race->writers ||
+                      news.one_value != race->one_value ||
+                      news.final_is_racy != race->final_is_racy;
+    races->count += !race->key;
+    *race = news;
+}
+
+static struct cell *cell_at(struct races *races, uint32_t address) {
+    struct cell *const cell = &races->cells[address];
+    if (cell->phase != races->phase) {
+        memset(cell, 0, offsetof(struct cell, late));
+        cell->phase = races->phase;
+    }
+    return cell;
+}
+
+static struct late *late_in(struct cell *cell, uint64_t phase) {
+    struct late *const late = &cell->late[phase & 1];
+    if (late->phase != phase)
+        *late = (struct late){.phase = phase};
+    return late;
+}
+
+static bool several(wave_mask waves) {
+    return waves & (waves - 1);
+}
+
+static void look_for_race(struct races *races, const struct cell *cell, uint32_t address) {
+    const bool one_value = cell->order.kind == ORDER_FORCES_BITS;
+    const wave_mask exposed = one_value ? cell->blind_readers : cell->readers;
+    const bool final_is_racy = several(cell->writers) && cell->order.kind == ORDER_MATTERS;
+    /* If no write changed the byte, then no order of them would have. */
+    if (cell->changed && (final_is_racy || (exposed && several(exposed | cell->writers))))
+        learn(races, (struct race){key_of(races, races->phase, address), cell->writers,
+                                   cell->writer_pc, one_value, final_is_racy});
+}
+
+static void mark_late(struct races *races, uint32_t address, wave_mask wave, bool writes,
+                      uint32_t pc) {
+    struct late *const late = late_in(&races->cells[address], races->phase + 1);
+    *(writes ? &late->writers : &late->readers) |= wave;
+    late->writer_pc = writes ? pc : late->writer_pc;
+}
+
+void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *causes) {
+    struct races *const races = model->races;
+    const wave_mask wave = UINT32_C(1) << model->wave->index;
+    for (uint32_t at = address; at < address + size; at++) {
+        struct cell *const cell = cell_at(races, at);
+        const struct late *const late = late_in(cell, races->phase);
+        cell->readers |= wave;
+        cell->blind_readers |= wave & ~cell->storers;
+        look_for_race(races, cell, at);
+        const struct race *const race = find_race(races, races->phase, at);
+        if (race && (race->writers & ~wave) && !(race->one_value && (cell->storers & wave)))
+            causes[at - address] = cause_here(model, CAUSE_WAVES_RACE, race->writer_pc);
+        else if (late->writers & ~wave)
+            causes[at - address] = cause_here(model, CAUSE_WAVES_RACE, late->writer_pc);
+        if (model->wave->signalled)
+            mark_late(races, at, wave, false, 0);
+    }
+}
+
+void races_write(struct model *model, const struct update *update, uint64_t old, uint64_t changed) {
+    struct races *const races = model->races;
+    const wave_mask wave = UINT32_C(1) << model->wave->index;
+    const uint32_t pc = model->wave->pc;
+    for (uint32_t byte = 0, at = update->address; byte < update->size; byte++, at++) {
+        struct cell *const cell = cell_at(races, at);
+        const struct late *const late = late_in(cell, races->phase);
+        const bool changes = (uint8_t)(changed >> 8 * byte);
+        order_add(model, &cell->order, update, byte, old);
+        cell->writers |= wave;
+        cell->storers |= update->function == FUNCTION_MOVE ? wave : 0;
+        cell->writer_pc = changes ? pc : cell->writer_pc;
+        cell->changed |= changes;
+        look_for_race(races, cell, at);
+        if (changes && (late->readers & ~wave))
+            learn(races,
+                  (struct race){key_of(races, races->phase - 1, at), wave, pc, false, false});
+        const struct race *const race = find_race(races, races->phase, at);
+        if (race && race->final_is_racy)
+            model->lds.causes[at] = cause_here(model, CAUSE_WAVES_RACE, race->writer_pc);
+        else if (changes && (late->writers & ~wave))
+            model->lds.causes[at] = cause_here(model, CAUSE_WAVES_RACE, late->writer_pc);
+        if (model->wave->signalled)
+            mark_late(races, at, wave, true, pc);
+    }
+}
+
+static void carry_over(struct races *races, const struct wave *wave, uint32_t place) {
+    const struct footprint *const footprint = &wave->footprints[place];
+    const uint32_t pc = wave->flights[QUEUE_DS].items[place].pc;
+    for (size_t part = 0; part < 2; part++) {
+        FOR_EACH_LANE (lane, footprint->lanes[part]) {
+            const uint32_t address = footprint->addresses[part][lane];
+            for (uint32_t at = address; at < address + footprint->size; at++) {
+                if (footprint->reads)
+                    mark_late(races, at, UINT32_C(1) << wave->index, false, pc);
+                if (footprint->writes)
+                    mark_late(races, at, UINT32_C(1) << wave->index, true, pc);
+            }
+        }
+    }
+}
+
+void races_pass_barrier(struct model *model) {
+    model->races->phase++;
+}
+
+void races_signal(struct model *model) {
+    const struct flights *const flights = &model->wave->flights[QUEUE_DS];
+    for (uint32_t at = flights->oldest; at != flights->next; at++)
+        carry_over(model->races, model->wave, at % QUEUE_LENGTH);
+}

@@ -1,0 +1,217 @@
+#include "model/registers.h"
+
+/* Calls for each unfinished access that has this register as its result. */
+#define FOR_EACH_FLIGHT(flight, flights, code)                                                     \
+    for (uint32_t at_ = (flights)->oldest; at_ != (flights)->next; at_++)                          \
+        if ((flight) = &(flights)->items[at_ % QUEUE_LENGTH],                                      \
+            operands_overlap((flight)->result, (struct operand){(uint16_t)(code), 1}))
+
+static uint8_t early_scalar_cause(struct model *model, unsigned code, enum cause_kind kind) {
+    const struct flight *flight;
+    FOR_EACH_FLIGHT (flight, &model->wave->flights[QUEUE_SCALAR], code)
+        return cause_here(model, kind, flight->pc);
+    return 0;
+}
+
+static struct scalar read_sgpr(struct model *model, unsigned code) {
+    const struct wave *const wave = model->wave;
+    struct scalar scalar = {wave->sgprs[code], wave->sgpr_unknown[code], wave->sgpr_causes[code]};
+    if (wave->awaited[code])
+        return (struct scalar){0, UINT32_MAX, early_scalar_cause(model, code, CAUSE_READ_EARLY)};
+    if (scalar.unknown && scalar.cause == CAUSE_UNWRITTEN)
+        scalar.cause = cause_here(model, CAUSE_UNWRITTEN_REGISTER, code);
+    return scalar;
+}
+
+static struct scalar read_sgprs(struct model *model, struct operand operand) {
+    const struct scalar low = read_sgpr(model, operand.code);
+    if (operand.count == 1)
+        return low;
+    const struct scalar high = read_sgpr(model, operand.code + 1U);
+    return (struct scalar){low.value | high.value << 32, low.unknown | high.unknown << 32,
+                           low.unknown ? low.cause : high.cause};
+}
+
+static struct scalar read_mask(struct model *model, uint16_t code) {
+    return read_sgprs(model, (struct operand){code, (uint16_t)(model->isa.wave / 32)});
+}
+
+struct exec read_exec(struct model *model) {
+    const struct wave *const wave = model->wave;
+    const lane_mask doubtful = load64(&wave->sgpr_unknown[REG_EXEC]) & model->all_lanes;
+    return (struct exec){(load64(&wave->sgprs[REG_EXEC]) & model->all_lanes) | doubtful, doubtful,
+                         wave->sgpr_causes[REG_EXEC + !(uint32_t)doubtful]};
+}
+
+static struct scalar read_status(struct model *model, struct operand operand) {
+    struct scalar status = model->wave->scc;
+    if (operand.code == SOURCE_VCCZ || operand.code == SOURCE_EXECZ) {
+        status =
+            scalar_is_nonzero(read_mask(model, operand.code == SOURCE_VCCZ ? REG_VCC : REG_EXEC));
+        status.value ^= 1;
+    } else if (operand.code != SOURCE_SCC) {
+        status = (struct scalar){0, low_bits(32U * operand.count),
+                                 cause_here(model, CAUSE_HARDWARE_STATE, 0)};
+    } else if (status.unknown && status.cause == CAUSE_UNWRITTEN) {
+        status.cause = cause_here(model, CAUSE_UNWRITTEN_REGISTER, SOURCE_SCC);
+    }
+    return status;
+}
+
+struct scalar read_scalar(struct model *model, const struct insn *insn, struct operand operand) {
+    if (operand.code < SCALAR_REGISTERS)
+        return operand.code == REG_NULL ? known(0) : read_sgprs(model, operand);
+    if (is_inline_constant(operand.code))
+        return known(inline_constant_value(operand.code, operand.count));
+    /* A 32-bit literal is widened by the type of the instruction. */
+    if (operand.code == LITERAL && operand.count == 2 && type_is_signed(insn->op->type))
+        return known((uint64_t)sign_extend(insn->literal, 32));
+    return is_literal(operand.code) ? known(insn->literal) : read_status(model, operand);
+}
+
+void write_scalar(struct model *model, struct operand operand, struct scalar scalar) {
+    struct wave *const wave = model->wave;
+    for (unsigned i = 0; i < operand.count && operand.code != REG_NULL; i++) {
+        const unsigned code = operand.code + i;
+        const bool early = wave->awaited[code];
+        wave->sgprs[code] = (uint32_t)(scalar.value >> 32 * i);
+        wave->sgpr_unknown[code] = early ? UINT32_MAX : (uint32_t)(scalar.unknown >> 32 * i);
+        wave->sgpr_causes[code] =
+            early ? early_scalar_cause(model, code, CAUSE_OVERWRITTEN_EARLY) : scalar.cause;
+    }
+}
+
+/* Gives a register real causes, so that part of it can change. */
+static struct vector *make_mixed(struct model *model, unsigned code) {
+    uint8_t *const state = &model->wave->vector_states[code - REG_V0];
+    struct vector *const vector = &model->wave->vectors[code - REG_V0];
+    if (*state == VECTOR_UNWRITTEN)
+        memset(vector->values, 0, sizeof vector->values);
+    if (*state != VECTOR_MIXED)
+        memset(vector->causes, *state == VECTOR_UNWRITTEN ? CAUSE_UNWRITTEN : 0,
+               sizeof vector->causes);
+    *state = VECTOR_MIXED;
+    return vector;
+}
+
+/* Marks what unfinished loads, other than those of `skipped`, may yet write. */
+static void mark_in_flight(struct model *model, unsigned code, enum cause_kind kind,
+                           enum queue skipped, lane_mask lanes, uint32_t *causes) {
+    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
+        const struct flight *flight;
+        if (queue == skipped)
+            continue;
+        FOR_EACH_FLIGHT (flight, &model->wave->flights[queue], code) {
+            const uint32_t early = all_bytes(cause_here(model, kind, flight->pc)) & flight->bytes;
+            FOR_EACH_LANE (lane, flight->lanes & lanes)
+                causes[lane] = (causes[lane] & ~flight->bytes) | early;
+        }
+    }
+}
+
+struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch) {
+    const struct vector *const vector = make_mixed(model, code);
+    uint32_t any = 0;
+    uint32_t renamed = 0;
+    for (unsigned lane = 0; lane < model->isa.wave; lane++) {
+        scratch->causes[lane] = vector->causes[lane];
+        any |= vector->causes[lane];
+        renamed |= vector->causes[lane] ^ name_unwritten(vector->causes[lane], 0);
+    }
+    if (renamed) {
+        const uint8_t cause = cause_here(model, CAUSE_UNWRITTEN_REGISTER, code);
+        for (unsigned lane = 0; lane < model->isa.wave; lane++)
+            scratch->causes[lane] = name_unwritten(scratch->causes[lane], cause);
+    }
+    if (!any)
+        model->wave->vector_states[code - REG_V0] = VECTOR_DEFINED;
+    if (!model->wave->awaited[code])
+        return (struct view){vector->values, any ? scratch->causes : NULL};
+    mark_in_flight(model, code, CAUSE_READ_EARLY, QUEUE_COUNT, model->all_lanes, scratch->causes);
+    return (struct view){vector->values, scratch->causes};
+}
+
+static void spread(uint32_t *lanes, unsigned count, uint32_t value) {
+    for (unsigned half = 0; half < count; half += 32)
+        for (unsigned lane = 0; lane < 32; lane++)
+            lanes[half + lane] = value;
+}
+
+struct view read_source(struct model *model, const struct insn *insn, enum slot slot,
+                        struct vector *scratch) {
+    const struct operand operand = insn->operands[slot];
+    if (operand.code >= REG_V0)
+        return read_vector(model, operand.code, scratch);
+    const struct scalar scalar = read_scalar(model, insn, operand);
+    spread(scratch->values, model->isa.wave, (uint32_t)scalar.value);
+    if (!scalar.unknown)
+        return (struct view){scratch->values, NULL};
+    spread(scratch->causes, model->isa.wave, (uint32_t)causes_for(scalar.unknown, scalar.cause));
+    return (struct view){scratch->values, scratch->causes};
+}
+
+static void write_some_lanes(struct model *model, unsigned code, struct view from, uint32_t bytes,
+                             struct exec exec) {
+    struct vector *const vector = make_mixed(model, code);
+    FOR_EACH_LANE (lane, exec.active) {
+        uint32_t causes = view_causes(from, lane);
+        /* A lane that may not have run is defined only where old and new agree. */
+        if (has_lane(exec.doubtful, lane))
+            causes = (uint32_t)causes_for((vector->values[lane] ^ from.values[lane]) | causes |
+                                              vector->causes[lane],
+                                          exec.cause);
+        vector->values[lane] = (vector->values[lane] & ~bytes) | (from.values[lane] & bytes);
+        vector->causes[lane] = (vector->causes[lane] & ~bytes) | (causes & bytes);
+    }
+}
+
+void write_vector(struct model *model, unsigned code, struct view from, uint32_t bytes,
+                  enum queue queue) {
+    struct wave *const wave = model->wave;
+    struct vector *const vector = &wave->vectors[code - REG_V0];
+    const struct exec exec = read_exec(model);
+    if (exec.active == model->all_lanes && !exec.doubtful && bytes == UINT32_MAX && !from.causes) {
+        memmove(vector->values, from.values, sizeof(uint32_t) * model->isa.wave);
+        wave->vector_states[code - REG_V0] = VECTOR_DEFINED;
+    } else {
+        write_some_lanes(model, code, from, bytes, exec);
+    }
+    if (wave->awaited[code])
+        mark_in_flight(model, code, CAUSE_OVERWRITTEN_EARLY, queue, exec.active,
+                       make_mixed(model, code)->causes);
+}
+
+void land_flights(struct model *model, enum queue queue, unsigned left) {
+    struct flights *const flights = &model->wave->flights[queue];
+    for (; flights->next - flights->oldest > left; flights->oldest++) {
+        const struct operand result = flights->items[flights->oldest % QUEUE_LENGTH].result;
+        for (unsigned i = 0; i < result.count; i++)
+            model->wave->awaited[result.code + i]--;
+    }
+}
+
+void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes) {
+    struct flights *const flights = &model->wave->flights[queue];
+    flights->items[flights->next++ % QUEUE_LENGTH] =
+        (struct flight){result, read_exec(model).active, bytes, model->wave->pc};
+    for (unsigned i = 0; i < result.count; i++)
+        model->wave->awaited[result.code + i]++;
+    land_flights(model, queue, QUEUE_LENGTH - 1); /* the hardware's counter holds no more */
+}
+
+void forget_registers(struct wave *wave, uint32_t kept_vgprs, uint32_t kept_sgprs) {
+    for (unsigned i = 0; i < 32; i++) {
+        if (!has_lane(kept_vgprs, i))
+            wave->vector_states[i] = VECTOR_UNWRITTEN;
+        if (!has_lane(kept_sgprs, i)) {
+            wave->sgprs[i] = 0;
+            wave->sgpr_unknown[i] = UINT32_MAX;
+            wave->sgpr_causes[i] = CAUSE_UNWRITTEN;
+        }
+    }
+    memset(wave->vector_states + 32, VECTOR_UNWRITTEN, sizeof wave->vector_states - 32);
+    memset(wave->sgprs + 32, 0, sizeof(uint32_t) * (REG_EXEC - 32));
+    memset(wave->sgpr_unknown + 32, 0xff, sizeof(uint32_t) * (REG_EXEC - 32));
+    memset(wave->sgpr_causes + 32, CAUSE_UNWRITTEN, REG_EXEC - 32);
+    wave->scc = (struct scalar){0, 1, CAUSE_UNWRITTEN};
+}

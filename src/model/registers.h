@@ -1,0 +1,58 @@
+/* Reading and writing the current wave's registers, with EXEC and unfinished loads in mind. */
+#ifndef MODEL_REGISTERS_H
+#define MODEL_REGISTERS_H
+
+#include "model/alu.h"
+
+/* A value in each lane, somewhere. `causes` is NULL when all of it is defined. */
+struct view {
+    const uint32_t *values;
+    const uint32_t *causes;
+};
+
+static inline uint32_t view_causes(struct view view, uint64_t lane) {
+    return view.causes ? view.causes[lane] : 0;
+}
+
+/* The lanes that run, and those of which that is undefined. */
+struct exec {
+    lane_mask active; /* with the doubtful */
+    lane_mask doubtful;
+    uint8_t cause;
+};
+
+struct exec read_exec(struct model *model);
+
+/* Reads a scalar register, a constant or a read-only source. */
+struct scalar read_scalar(struct model *model, const struct insn *insn, struct operand operand);
+void write_scalar(struct model *model, struct operand operand, struct scalar scalar);
+
+struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch);
+
+/* Reads one vector register. The view may point into `scratch`, or at the register itself. */
+static inline struct view read_vector(struct model *model, unsigned code, struct vector *scratch) {
+    struct wave *const wave = model->wave;
+    if (wave->vector_states[code - REG_V0] == VECTOR_DEFINED && !wave->awaited[code])
+        return (struct view){wave->vectors[code - REG_V0].values, NULL};
+    return read_vector_slowly(model, code, scratch);
+}
+
+/* Reads a vector register, or spreads a scalar over the lanes. */
+struct view read_source(struct model *model, const struct insn *insn, enum slot slot,
+                        struct vector *scratch);
+
+/* Writes these `bytes` of the active lanes. `queue` is that of the load that writes, whose own
+ * earlier results land first; QUEUE_COUNT for any other instruction. */
+void write_vector(struct model *model, unsigned code, struct view from, uint32_t bytes,
+                  enum queue queue);
+
+/* Notes that an access has started, whose result no instruction may touch before a wait. */
+void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes);
+
+/* Finishes all but the youngest `left` accesses. */
+void land_flights(struct model *model, enum queue queue, unsigned left);
+
+/* Makes all registers unwritten, but for EXEC and the first 32 of each file whose bits are set. */
+void forget_registers(struct wave *wave, uint32_t kept_vgprs, uint32_t kept_sgprs);
+
+#endif

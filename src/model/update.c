@@ -1,0 +1,181 @@
+#include "model/update.h"
+
+#include "base/hash.h"
+#include "model/floats.h"
+
+static unsigned denormal_mode(const struct model *model, const struct update *update) {
+    if (update->type == TYPE_F64 && update->function == FUNCTION_ADD)
+        return KEEP_INPUTS | KEEP_OUTPUTS;
+    return (unsigned)
+        model->settings.value[update->type == TYPE_F32 ? SETTING_DENORM32 : SETTING_DENORM16];
+}
+
+/* One element, of which a packed type has two. */
+static struct scalar apply_float(struct model *model, const struct update *update, unsigned shift,
+                                 struct scalar old) {
+    const struct float_format format = float_format_of(update->type);
+    const unsigned bits = type_bits(update->type);
+    const unsigned mode = denormal_mode(model, update);
+    const struct scalar inputs[] = {scalar_bits(old, shift, bits),
+                                    scalar_bits(update->first, shift, bits), update->second};
+    const uint64_t memory = inputs[0].value;
+    const uint64_t data = inputs[1].value;
+    struct float_outcome outcome;
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (inputs[i].unknown)
+            return (struct scalar){0, low_bits(bits), inputs[i].cause};
+    if (update->function == FUNCTION_ADD)
+        return known(float_add(format, mode, memory, data));
+    if (update->function == FUNCTION_CMPST)
+        outcome = float_compare_store(format, mode, memory, data, update->second.value);
+    else
+        outcome = float_min_max(format, mode, update->function == FUNCTION_MAX,
+                                target_in(model->isa.target, FROM_GFX12), memory, data);
+    if (outcome.disputed && !target_in(model->isa.target, GFX103X | FROM_GFX12))
+        return (struct scalar){outcome.bits, low_bits(bits),
+                               cause_here(model, CAUSE_DISPUTED_FLOAT, 0)};
+    return known(outcome.bits);
+}
+
+static struct scalar join(struct scalar low, struct scalar high, unsigned shift) {
+    return (struct scalar){low.value | high.value << shift, low.unknown | high.unknown << shift,
+                           low.unknown ? low.cause : high.cause};
+}
+
+/* A word is stored, without its top bit, if that bit is set. */
+static struct scalar exchange_if_marked(const struct update *update, unsigned shift,
+                                        struct scalar old) {
+    return scalar_select(scalar_bits(update->first, shift + 31, 1),
+                         scalar_bits(update->first, shift, 31), scalar_bits(old, shift, 32));
+}
+
+struct scalar update_apply(struct model *model, const struct update *update, struct scalar old) {
+    const enum value_type type = update->type;
+    const struct scalar first = update->first;
+    if (type_is_float(type) && type_bits(type) == 16)
+        return join(apply_float(model, update, 0, old), apply_float(model, update, 16, old), 16);
+    if (type_is_float(type))
+        return apply_float(model, update, 0, old);
+    switch (update->function) {
+    case FUNCTION_MOVE: return first;
+    case FUNCTION_MSKOR:
+        return alu_track(FUNCTION_OR, type, alu_track(FUNCTION_AND_NOT, type, old, first),
+                         update->second);
+    case FUNCTION_CMPST:
+        return scalar_select(alu_track(FUNCTION_EQ, type, old, first), update->second, old);
+    case FUNCTION_WRAP:
+        return scalar_select(alu_track(FUNCTION_GE, type, old, first),
+                             alu_track(FUNCTION_SUB, type, old, first),
+                             alu_track(FUNCTION_ADD, type, old, update->second));
+    case FUNCTION_CONDXCHG:
+        return join(exchange_if_marked(update, 0, old), exchange_if_marked(update, 32, old), 32);
+    default: return alu_track(update->function, type, old, first);
+    }
+}
+
+/* Stores, AND, OR and masked stores set some bits whatever was there, and leave the rest. */
+static bool forced_bits(const struct update *update, uint64_t *ones, uint64_t *zeros) {
+    const uint64_t first = update->first.value;
+    const uint64_t marked = (first >> 31 & UINT64_C(0x100000001)) * UINT32_MAX;
+    switch (update->function) {
+    case FUNCTION_MOVE: *ones = first, *zeros = ~first; break;
+    case FUNCTION_AND: *ones = 0, *zeros = ~first; break;
+    case FUNCTION_OR: *ones = first, *zeros = 0; break;
+    case FUNCTION_MSKOR: *ones = update->second.value, *zeros = first & ~*ones; break;
+    case FUNCTION_CONDXCHG:
+        *ones = first & marked & UINT64_C(0x7fffffff7fffffff), *zeros = marked & ~*ones;
+        break;
+    default: return false;
+    }
+    return true;
+}
+
+/* Updates with one key commute: those of a commutative function, and identical ones. */
+static uint64_t key_of(const struct update *update, uint64_t old) {
+    const enum function function = update->function;
+    uint64_t parts[] = {function, update->type, update->address, update->first.value,
+                        update->second.value};
+    const struct float_format format = float_format_of(update->type);
+    const bool is_float = type_is_float(update->type);
+    const bool has_nan =
+        is_float && (float_is_nan(format, update->first.value) || float_is_nan(format, old));
+    if (!is_float && (function == FUNCTION_ADD || function == FUNCTION_SUB))
+        return hash_mix(update->address + update->size); /* sums that wrap at the same byte */
+    if (function == FUNCTION_XOR)
+        return 0;
+    if (function == FUNCTION_SUB_CLAMP ||
+        ((function == FUNCTION_MIN || function == FUNCTION_MAX) && !has_nan))
+        parts[3] = 0;
+    return hash_bytes(has_nan, parts, sizeof parts);
+}
+
+/* A float sum is the same in any order while every partial sum is exact: that holds if all terms
+ * are multiples of one unit, and their sizes together fit the significand. */
+static void add_term(struct order *order, struct float_format format, unsigned mode,
+                     uint64_t term) {
+    const uint64_t too_large = UINT64_C(2) << format.fraction_bits;
+    uint64_t significand;
+    int exponent;
+    if (!float_split(format, term, &significand, &exponent))
+        order->magnitude = too_large;
+    if (!significand || order->magnitude >= too_large)
+        return;
+    const int unit = exponent + __builtin_ctzll(significand);
+    const int lowest = order->magnitude ? MIN(order->unit, unit) : unit;
+    const int old_shift = order->magnitude ? order->unit - lowest : 0;
+    significand >>= unit - exponent;
+    const bool fits = old_shift < 64 && order->magnitude <= too_large >> old_shift &&
+                      unit - lowest < 64 && significand <= too_large >> (unit - lowest);
+    const bool may_flush =
+        mode != (KEEP_INPUTS | KEEP_OUTPUTS) && lowest <= (int)format.fraction_bits;
+    order->magnitude = fits && !may_flush
+                           ? (order->magnitude << old_shift) + (significand << (unit - lowest))
+                           : too_large;
+    order->unit = (int16_t)lowest;
+    const int top = lowest + 63 - __builtin_clzll(order->magnitude) - (int)format.fraction_bits;
+    if (top >= (int)low_bits(format.exponent_bits)) /* a partial sum could overflow */
+        order->magnitude = too_large;
+}
+
+static void add_to_float_sum(const struct model *model, struct order *order,
+                             const struct update *update, unsigned byte, uint64_t old) {
+    const struct float_format format = float_format_of(update->type);
+    const unsigned bits = type_bits(update->type);
+    const unsigned shift = 8 * byte / bits * bits;
+    const unsigned mode = denormal_mode(model, update);
+    const uint64_t term = update->first.value >> shift & low_bits(bits);
+    if (order->kind == ORDER_EMPTY) {
+        *order =
+            (struct order){ORDER_FLOAT_SUM, .type = update->type, .identical = true, .key = term};
+        add_term(order, format, mode, old >> shift & low_bits(bits));
+    }
+    order->identical &= order->key == term;
+    add_term(order, format, mode, term);
+    if (order->kind != ORDER_FLOAT_SUM || order->type != update->type ||
+        (!order->identical && order->magnitude >> format.fraction_bits > 1))
+        order->kind = ORDER_MATTERS;
+}
+
+void order_add(const struct model *model, struct order *order, const struct update *update,
+               unsigned byte, uint64_t old) {
+    const bool is_first = order->kind == ORDER_EMPTY;
+    uint64_t ones;
+    uint64_t zeros;
+    bool commutes;
+    if (order->kind == ORDER_MATTERS)
+        return;
+    if (type_is_float(update->type) && update->function == FUNCTION_ADD) {
+        add_to_float_sum(model, order, update, byte, old);
+    } else if (forced_bits(update, &ones, &zeros)) {
+        order->ones |= (uint8_t)(ones >> 8 * byte);
+        order->zeros |= (uint8_t)(zeros >> 8 * byte);
+        commutes = (is_first || order->kind == ORDER_FORCES_BITS) &&
+                   !(order->ones & order->zeros) &&
+                   !(uint8_t)((update->first.unknown | update->second.unknown) >> 8 * byte);
+        order->kind = commutes ? ORDER_FORCES_BITS : ORDER_MATTERS;
+    } else {
+        const uint64_t key = key_of(update, old);
+        commutes = is_first || (order->kind == ORDER_ONE_KIND && order->key == key);
+        *order = (struct order){commutes ? ORDER_ONE_KIND : ORDER_MATTERS, .key = key};
+    }
+}

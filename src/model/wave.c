@@ -1,0 +1,235 @@
+#include "model/wave.h"
+
+#include "model/global.h"
+#include "model/races.h"
+#include "model/registers.h"
+
+/* Waves take turns, so that one that spins on another's store does not starve it. */
+enum { TURN = 4096, WORKGROUP_BARRIER = 0xffff };
+
+static void start_user_sgprs(struct model *model) {
+    /* What each bit of the properties asks for: registers, and the region that they point to. */
+    static const struct {
+        uint16_t registers;
+        uint16_t region;
+    } requests[] = {{4, 0}, {2, REGION_PACKET}, {2, 0}, {2, REGION_ARGUMENTS}, {2, 0}, {2, 0},
+                    {1, 0}};
+    uint16_t next = 0;
+    for (unsigned bit = 0; bit < COUNT_OF(requests); bit++) {
+        if (!field_get(model->kernel->descriptor.properties, bit, 1))
+            continue;
+        if (requests[bit].region)
+            write_scalar(model, (struct operand){next, 2},
+                         known(region_address(requests[bit].region)));
+        next += requests[bit].registers;
+    }
+}
+
+void wave_start(struct model *model, uint32_t group, uint32_t index) {
+    struct wave *const wave = model->wave;
+    const uint32_t rsrc2 = model->kernel->descriptor.rsrc2;
+    const uint32_t first_lane = index * model->isa.wave;
+    wave->index = index;
+    wave->pc = 0;
+    wave->status = WAVE_RUNNING;
+    wave->signalled = wave->in_body = false;
+    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
+        land_flights(model, queue, 0);
+    forget_registers(wave, 0, 0);
+    start_user_sgprs(model);
+    if (target_in(model->isa.target, FROM_GFX12))
+        write_scalar(model, (struct operand){REG_TTMP0 + 9, 1}, known(group));
+    else if (field_get(rsrc2, 7, 1))
+        write_scalar(model, (struct operand){(uint16_t)field_get(rsrc2, 1, 5), 1}, known(group));
+    write_scalar(model, (struct operand){REG_EXEC, 2},
+                 known(low_bits(model->dispatch->lanes - first_lane) & model->all_lanes));
+    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+        wave->vectors[0].values[lane] = first_lane + lane;
+    wave->vector_states[0] = VECTOR_DEFINED;
+}
+
+static bool refuse_unmodelled(struct model *model, const char *what) {
+    return model_fail(model, COP_UNSUPPORTED,
+                      "%s is not modelled\nrun the probe on a GPU, with --backend hsa or hip",
+                      what);
+}
+
+static bool decode(struct model *model, const uint8_t *code, size_t count,
+                   struct decoded *decoded) {
+    decoded->target = NULL;
+    memset(decoded->words, 0, sizeof decoded->words);
+    memcpy(decoded->words, code, sizeof(uint32_t) * count);
+    decoded->length = (uint8_t)insn_decode(model->isa, decoded->words, count, &decoded->insn);
+    if (!decoded->length) {
+        char what[64];
+        *put_hex8(put_string(what, "the instruction with the word 0x"), decoded->words[0]) = '\0';
+        return refuse_unmodelled(model, what);
+    }
+    decoded->target = model->isa.target;
+    decoded->wave = (uint8_t)model->isa.wave;
+    decoded->registers = (struct registers){0};
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        registers_cover(model->isa.target, &decoded->registers, decoded->insn.operands[slot]);
+    return true;
+}
+
+static bool still_holds(const struct model *model, const struct decoded *decoded,
+                        const uint8_t *code, size_t count) {
+    if (decoded->target != model->isa.target || decoded->wave != model->isa.wave ||
+        decoded->length > count)
+        return false;
+    for (size_t i = 0; i < decoded->length; i++)
+        if (decoded->words[i] != load32(code + 4 * i))
+            return false;
+    return true;
+}
+
+/* Decodes the instruction at the pc, unless the same words were decoded there before. */
+static const struct decoded *fetch(struct model *model) {
+    const uint32_t pc = model->wave->pc;
+    const size_t words = model->kernel->code_size / sizeof(uint32_t);
+    struct decoded *const decoded = &model->decoded[pc % DECODED_ENTRIES];
+    if (pc >= words) {
+        model_fail(model, COP_FAULT, "the wave ran outside the kernel's code\ncheck the branches");
+        return NULL;
+    }
+    const uint8_t *const code = model->kernel->code + sizeof(uint32_t) * pc;
+    const size_t count = MIN(words - pc, INSN_MAX_WORDS);
+    if (!still_holds(model, decoded, code, count) && !decode(model, code, count, decoded))
+        return NULL;
+    const struct registers used = decoded->registers;
+    if (used.vgprs <= MIN(model->allocated.vgprs, 256) && used.agprs <= model->allocated.agprs &&
+        used.sgprs <= model->allocated.sgprs)
+        return decoded;
+    model_fail(model, COP_FAULT,
+               "the instruction uses a register beyond the %u VGPRs, %u AGPRs and %u SGPRs that "
+               "the descriptor allocates\nraise the kernel's register counts",
+               model->allocated.vgprs, model->allocated.agprs, model->allocated.sgprs);
+    return NULL;
+}
+
+static void wait(struct model *model, const struct insn *insn) {
+    const struct wait wait = wait_of(model->isa.target, insn);
+    land_flights(model, QUEUE_DS, wait.left[QUEUE_DS]);
+    land_flights(model, QUEUE_LOADS, wait.left[QUEUE_LOADS]);
+    if (wait.left[QUEUE_SCALAR] == 0) /* they finish in any order */
+        land_flights(model, QUEUE_SCALAR, 0);
+}
+
+/* Returns the words to jump over. */
+static int32_t branch(struct model *model, const struct insn *insn) {
+    const uint32_t flags = insn->op->flags;
+    const struct operand tested = {flags & TESTS_SCC   ? SOURCE_SCC
+                                   : flags & TESTS_VCC ? REG_VCC
+                                                       : REG_EXEC,
+                                   (uint16_t)(flags & TESTS_SCC ? 1 : model->isa.wave / 32)};
+    if (insn->op->function == FUNCTION_NONE)
+        return (int16_t)insn->immediate;
+    const struct scalar is_set = scalar_is_nonzero(read_scalar(model, insn, tested));
+    if (is_set.unknown && insn->immediate)
+        model->lost_cause = cause_here(model, CAUSE_BRANCH, is_set.cause);
+    return is_set.value == (insn->op->function == FUNCTION_NE) ? (int16_t)insn->immediate : 0;
+}
+
+static bool signal_barrier(struct model *model, const struct insn *insn) {
+    const struct operand id = insn->operands[SLOT_SOURCE0];
+    if (id.count && id.code != CONSTANT_MINUS_ONE)
+        return refuse_unmodelled(model, "a barrier other than the workgroup's (-1)");
+    if (insn->op->function == FUNCTION_EQ) /* SCC says whether this wave was the first */
+        model->wave->scc = (struct scalar){1, 1, cause_here(model, CAUSE_HARDWARE_STATE, 0)};
+    if (!races_matter(model)) /* in a workgroup of one wave, barriers do nothing */
+        return true;
+    if (model->wave->signalled)
+        return refuse_unmodelled(model, "signalling a barrier twice without a wait");
+    races_signal(model);
+    model->wave->signalled = true;
+    return true;
+}
+
+static bool barrier(struct model *model, const struct insn *insn) {
+    const enum action action = insn->op->action;
+    if (action == ACTION_BARRIER_STATE) {
+        write_scalar(model, insn->operands[SLOT_RESULT],
+                     (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_HARDWARE_STATE, 0)});
+        return true;
+    }
+    if (action == ACTION_BARRIER_WAIT && insn->immediate != WORKGROUP_BARRIER)
+        return refuse_unmodelled(model, "a barrier other than the workgroup's (-1)");
+    if (action != ACTION_BARRIER_WAIT && !signal_barrier(model, insn))
+        return false;
+    if (action != ACTION_BARRIER_SIGNAL && races_matter(model))
+        model->wave->status = WAVE_AT_BARRIER;
+    return true;
+}
+
+static bool execute_ds(struct model *model, const struct insn *insn) {
+    struct wave *const wave = model->wave;
+    if (insn->gds)
+        return refuse_unmodelled(model, insn->op->flags & NEEDS_GDS ? insn->op->name : "GDS");
+    if (races_matter(model)) {
+        memset(wave->footprints[wave->flights[QUEUE_DS].next % QUEUE_LENGTH].lanes, 0,
+               sizeof wave->footprints->lanes);
+        model->steps += 4; /* following races is slow, and the step limit should bound the time */
+    }
+    switch (insn->op->action) {
+    case ACTION_DS_LOAD:
+    case ACTION_DS_TRANSPOSE: execute_ds_load(model, insn); return true;
+    case ACTION_DS_STORE: execute_ds_store(model, insn); return true;
+    case ACTION_DS_ATOMIC:
+    case ACTION_DS_SRC2:
+    case ACTION_DS_COUNTER: return execute_ds_atomic(model, insn);
+    case ACTION_DS_NOP: start_flight(model, QUEUE_DS, (struct operand){0}, 0); return true;
+    case ACTION_UNMODELLED:
+        return refuse_unmodelled(model, opcode_name(insn->op, model->isa.target));
+    default: execute_ds_lanes(model, insn); return true;
+    }
+}
+
+static bool execute(struct model *model, const struct insn *insn, int32_t *jump) {
+    enum { REPLAY_MODE_BIT = 1 | 25 << 6, DEALLOCATE_VGPRS = 3 };
+    switch (insn->op->action) {
+    case ACTION_SALU:
+    case ACTION_SCMP:
+    case ACTION_SAVE_EXEC: execute_scalar(model, insn); return true;
+    case ACTION_VALU:
+    case ACTION_VCMP:
+    case ACTION_READ_FIRST_LANE: execute_vector(model, insn); return true;
+    case ACTION_SCALAR_LOAD:
+    case ACTION_GLOBAL_LOAD:
+    case ACTION_GLOBAL_STORE: return execute_global(model, insn);
+    case ACTION_WAIT: wait(model, insn); return true;
+    case ACTION_BRANCH: *jump = branch(model, insn); return true;
+    case ACTION_BARRIER:
+    case ACTION_BARRIER_SIGNAL:
+    case ACTION_BARRIER_WAIT:
+    case ACTION_BARRIER_STATE: return barrier(model, insn);
+    case ACTION_END: model->wave->status = WAVE_ENDED; return true;
+    case ACTION_NOP: return true;
+    /* Kernels set this bit as they start, and send this message as they end, to no visible end. */
+    case ACTION_SET_MODE:
+        return insn->immediate == REPLAY_MODE_BIT || refuse_unmodelled(model, insn->op->name);
+    case ACTION_MESSAGE:
+        return insn->immediate == DEALLOCATE_VGPRS || refuse_unmodelled(model, insn->op->name);
+    default:
+        return insn->op->format == FORMAT_DS ? execute_ds(model, insn)
+                                             : refuse_unmodelled(model, insn->op->name);
+    }
+}
+
+bool wave_run(struct model *model) {
+    const struct model_kernel *const kernel = model->kernel;
+    struct wave *const wave = model->wave;
+    const uint64_t turn_end = model->steps + TURN;
+    while (wave->status == WAVE_RUNNING && !model->lost_cause && model->steps++ < turn_end) {
+        int32_t jump = 0;
+        if (wave->pc == kernel->body_at && kernel->has_body && !wave->in_body) {
+            wave->in_body = true;
+            forget_registers(wave, kernel->kept_vgprs, kernel->kept_sgprs);
+        }
+        const struct decoded *const decoded = fetch(model);
+        if (!decoded || !execute(model, &decoded->insn, &jump))
+            return false;
+        wave->pc += decoded->length + (uint32_t)jump;
+    }
+    return true;
+}
