@@ -1,0 +1,62 @@
+/* A record: a probe with its result. The same shape is a result, a line of a sweep and a test case.
+ */
+#ifndef COP_RECORD_H
+#define COP_RECORD_H
+
+#include <cop/probe.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One thread may use a record at a time. What its functions return lasts until it is next filled.
+ */
+typedef struct cop_record cop_record;
+
+/* Values of 32 bits. Bit n of undefined[i] is set where byte n of words[i] is undefined (in a test
+ * case: may be anything), and that byte is then 0. */
+typedef struct cop_values {
+    const uint32_t *words;
+    const uint8_t *undefined;
+    size_t count;
+} cop_values;
+
+/* Returns an empty record, or NULL without memory. */
+cop_record *cop_record_new(void);
+
+/* Frees the record. NULL is allowed. */
+void cop_record_free(cop_record *record);
+
+/* Fills the record from `length` bytes that hold one JSON object. */
+cop_status cop_record_parse(cop_record *record, const char *json, size_t length,
+                            cop_message *error);
+
+/* Gives the record as one line of JSON, with its line feed and a terminator. */
+cop_status cop_record_format(cop_record *record, const char **json, size_t *length,
+                             cop_message *error);
+
+/* Returns the record's probe, which may be changed and run. In a result, every setting that the
+ * target has is given. */
+cop_probe *cop_record_probe(cop_record *record);
+
+/* Returns the text under "id", "backend", "device" or "runtime"; NULL if the record has none. */
+const char *cop_record_text(const cop_record *record, const char *key);
+
+/* Returns why the probe gave no result, or NULL if it gave one. */
+const cop_message *cop_record_error(const cop_record *record);
+
+/* Returns the results row by row, and sets `*columns` to the registers in a row, from v10 up. */
+cop_values cop_record_out(const cop_record *record, size_t *columns);
+
+/* Returns the words of LDS after the body, one workgroup's after another; none without a dump. */
+cop_values cop_record_lds(const cop_record *record);
+
+/* Return the warnings on the body, and the notes that say why values are undefined: from index 0,
+ * and NULL after the last. */
+const cop_message *cop_record_warning(const cop_record *record, size_t index);
+const cop_message *cop_record_note(const cop_record *record, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,20 @@
+/* The inside of a runner: it picks a backend for each probe, and batches those that go to GPUs. */
+#ifndef BACKEND_RUNNER_H
+#define BACKEND_RUNNER_H
+
+#include "backend/backend.h"
+
+#include <cop/run.h>
+
+/* Where a probe runs. */
+struct placement {
+    struct backend *backend;
+    uint32_t device;
+};
+
+/* Finds the place for a target. If `target->target` is NULL, it becomes that of the GPU, or gfx1100
+ * on the model. */
+bool runner_place(cop_runner *runner, struct target_id *target, struct placement *placement,
+                  cop_message *error);
+
+#endif

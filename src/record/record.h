@@ -1,0 +1,53 @@
+/* The inside of a record. */
+#ifndef RECORD_RECORD_H
+#define RECORD_RECORD_H
+
+#include "probe/probe.h"
+
+#include <cop/record.h>
+
+enum { RECORD_SCHEMA = 1, ALL_BYTES_UNDEFINED = 0xf };
+
+/* As cop_values, but owned. */
+struct values {
+    struct buffer words;     /* of uint32_t */
+    struct buffer undefined; /* of uint8_t */
+};
+
+enum record_text {
+    TEXT_ID,
+    TEXT_BACKEND,
+    TEXT_DEVICE,
+    TEXT_RUNTIME,
+    TEXT_GFX_OVERRIDE,
+    TEXT_COUNT
+};
+extern const char *const record_text_keys[TEXT_COUNT];
+
+struct cop_record {
+    cop_probe probe;
+    struct buffer texts[TEXT_COUNT];
+    struct buffer more; /* further members as JSON, each after a comma, such as a sweep's "vars" */
+    cop_message error;  /* whose status is COP_OK unless there is one */
+    bool has_out;       /* a test case may expect neither values nor an error */
+    uint32_t columns;
+    struct values out;
+    struct values lds;
+    struct messages warnings;
+    struct messages notes;
+    struct buffer json; /* for cop_record_format */
+};
+
+void record_init(cop_record *record);
+void record_release(cop_record *record);
+
+/* Forgets all but the probe, and keeps the memory. */
+void record_clear_result(cop_record *record);
+
+/* Makes room for `count` uninitialised values; false without memory. */
+bool values_resize(struct values *values, size_t count);
+
+/* "refused", "unsupported", "fault" or "timeout". */
+const char *error_kind(cop_status status);
+
+#endif
