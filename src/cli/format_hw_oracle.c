@@ -1,0 +1,5 @@
+#include "cli/present.h"
+
+enum exit_status format_hw_oracle(const struct presentation *presentation) {
+    return usage_error(presentation->arguments, "this format is not written yet");
+}
