@@ -55,9 +55,10 @@ static bool check_class(const struct checker *c, enum operand_class kind, unsign
     case CLASS_DATA: return check_vector_file(c, kind, code);
     case CLASS_SGPR:
     case CLASS_MASK:
-        /* LLVM lets a lane mask be read from src_scc and its like. */
+        /* Where the field is wide enough, LLVM takes src_scc and its like as a lane mask. */
         return code < SCALAR_REGISTERS ||
-               (c->slot == SLOT_SOURCE2 && code < LITERAL64 && !is_inline_constant(code)) ||
+               ((c->slot == SLOT_SOURCE2 || c->insn->op->format == FORMAT_VOPC) &&
+                code < LITERAL64 && !is_inline_constant(code)) ||
                refuse_class(c, "a scalar register", "use an SGPR, or VCC");
     case CLASS_SCALAR_SOURCE:
         return code < REG_V0 || refuse_class(c, "a scalar register or a constant",
@@ -113,6 +114,15 @@ static bool refuse_width(const struct checker *c, struct operand operand, unsign
                   registers > 1 ? "s" : "", fit.text, name_of(c, operand).text, fit.text);
 }
 
+/* Where 64-bit operands take both kinds of literal, the short one is only for plain numbers. */
+static bool is_writable_literal(const struct target *target, struct operand operand,
+                                uint64_t literal) {
+    if (operand.count != 2 || !target_in(target, WITH_LITERAL64))
+        return operand.code == LITERAL;
+    return operand.code == LITERAL64 ||
+           (literal <= INT32_MAX && inline_constant_for(literal, 2) == LITERAL);
+}
+
 static bool check_operand(const struct checker *c, unsigned registers) {
     const struct target *const target = c->isa.target;
     const struct operand operand = c->insn->operands[c->slot];
@@ -122,11 +132,11 @@ static bool check_operand(const struct checker *c, unsigned registers) {
         return false;
     if (operand.count != registers)
         return refuse_width(c, operand, registers);
-    if (is_inline_constant(operand.code) || operand.code == LITERAL)
+    if (is_inline_constant(operand.code))
         return true;
-    if (operand.code == LITERAL64)
-        return (target_in(target, WITH_LITERAL64) && registers == 2) ||
-               refuse(c->error, "this operand takes no 64-bit literal\nuse 32 bits");
+    if (is_literal(operand.code))
+        return is_writable_literal(target, operand, c->insn->literal) ||
+               refuse(c->error, "no text gives this literal");
     if (operand.code % 2 && needs_even_start(c, operand) &&
         (operand.code < REG_M0 || operand.code >= REG_V0))
         return refuse(c->error, "on %s the %s must start at an even register, not at %s\nuse %s",

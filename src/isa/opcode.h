@@ -62,8 +62,7 @@ enum immediate {
     IMMEDIATE_DELAY,
     IMMEDIATE_LABEL,
     IMMEDIATE_HEX,      /* 16 bits, printed in hex */
-    IMMEDIATE_SMALL,    /* 16 bits, printed in decimal up to 64 */
-    IMMEDIATE_ANY,      /* the same, but LLVM takes any number and keeps 16 bits */
+    IMMEDIATE_ANY,      /* any number, of which LLVM keeps 16 bits; printed in decimal up to 64 */
     IMMEDIATE_OPTIONAL, /* 16 bits, left out when 0 */
 };
 

@@ -82,13 +82,16 @@ static bool fill_slot(struct scanner *scanner, struct isa isa,
         return false;
     if (!is_literal(insn->operands[slot].code))
         return true;
+    /* LLVM compares literals as written, so -1 << 31 is not 0x80000000. */
     for (enum slot other = 0; other < slot; other++)
         if (is_literal(insn->operands[other].code) &&
-            (insn->literal != literal || insn->operands[other].code != insn->operands[slot].code))
+            (parsed->written_literal != literal ||
+             insn->operands[other].code != insn->operands[slot].code))
             return scan_refuse(scanner, written->place,
                                "an instruction has room for one literal only\nmove one of the "
                                "numbers to a register first; -16 to 64 need no literal");
-    insn->literal = literal;
+    parsed->written_literal = literal;
+    insn->literal = insn->operands[slot].code == LITERAL ? (uint32_t)literal : literal;
     return true;
 }
 
@@ -112,7 +115,8 @@ static bool parse_operands(struct scanner *scanner, struct isa isa, struct parse
             return false;
         scan_take(scanner, ',');
     }
-    *implied = masks && count == wanted - masks && opcode_has_two_encodings(op);
+    *implied = masks && count == wanted - masks && opcode_has_two_encodings(op) &&
+               !((op->flags & CARRY_IN) && target_in(isa.target, ANY_GFX9));
     if (count < wanted && !*implied)
         return refuse_operand_count(scanner, isa, op, "few");
     for (unsigned i = 0, next = 0; i < wanted; i++) {
@@ -187,7 +191,8 @@ static bool scan_label(struct scanner *scanner, struct text *label) {
     }
     struct scanner ahead = *scanner;
     const struct text name = scan_name(&ahead);
-    if (!name.length || (scanner->lookup && scanner->lookup(scanner->context, name, &unused)))
+    if (!name.length || scan_peek(&ahead) == '(' ||
+        (scanner->lookup && scanner->lookup(scanner->context, name, &unused)))
         return false;
     *label = name;
     *scanner = ahead;
@@ -235,9 +240,13 @@ static bool parse_immediate(struct scanner *scanner, struct isa isa, struct pars
 static void parse_gds(struct scanner *scanner, struct insn *insn) {
     if (insn->op->format != FORMAT_DS || scan_at_end(scanner))
         return;
+    const uint32_t flags = insn->op->flags;
     insn->gds = scan_word(scanner, "gds");
-    if (insn->gds || (!(insn->op->flags & NO_GDS) && scan_word(scanner, "nogds")))
-        scan_take(scanner, ',');
+    if (!insn->gds && ((flags & NO_GDS) || !scan_word(scanner, "nogds")))
+        return;
+    /* LLVM takes nogds where only GDS will do, GWS aside, and sets the bit all the same. */
+    insn->gds |= (flags & NEEDS_GDS) && insn->operands[SLOT_RESULT].count;
+    scan_take(scanner, ',');
 }
 
 static bool refuse_leftover(struct scanner *scanner, struct isa isa, const struct opcode *op) {

@@ -7,6 +7,7 @@
 
 struct parsed_insn {
     struct insn insn;
+    uint64_t written_literal;
     const char *places[SLOT_COUNT + 1]; /* of each operand, then of the modifiers */
     struct text label;                  /* that a branch goes to; empty if it gives a number */
 };

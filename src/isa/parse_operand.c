@@ -155,11 +155,12 @@ static bool scan_other(struct scanner *scanner, struct written_operand *written)
     int64_t unused;
     if (!has_modifier && is_call && (text_is(name, "lit") || text_is(name, "lit64"))) {
         *scanner = ahead;
-        written->reg.code = text_is(name, "lit") ? LITERAL : LITERAL64;
+        written->forces_literal = true;
         return scan_constant(scanner, written) && scan_require(scanner, ')');
     }
     const bool is_unknown_name =
-        name.length && !text_is(name, "max") && !text_is(name, "or") &&
+        name.length && !(name.start[0] == '.' && is_digit(name.start[1])) &&
+        !text_is(name, "max") && !text_is(name, "or") &&
         !(scanner->lookup && scanner->lookup(scanner->context, name, &unused));
     if (is_unknown_name && (has_modifier || is_call))
         return scan_refuse(scanner, scanner->at,
@@ -185,7 +186,7 @@ bool scan_operand(struct scanner *scanner, const struct target *target,
                                          : scan_single(scanner, target, &written->reg);
     if (outcome != NO_REGISTER)
         return outcome == FOUND;
-    written->reg = (struct operand){0};
+    written->forces_literal = false;
     return scan_other(scanner, written);
 }
 
@@ -221,17 +222,16 @@ bool fit_operand(struct scanner *scanner, const struct target *target,
     if (written->kind == WRITTEN_FLOAT && !float_bits(scanner, written, width, &bits))
         return false;
     const bool fits_32_bits = (int64_t)bits >= INT32_MIN && (int64_t)bits <= UINT32_MAX;
-    unsigned code = written->reg.code;
-    if (!code && (fits_32_bits || width == 2))
-        code = inline_constant_for(bits, width);
-    if (code == LITERAL && !written->reg.code && width == 2 && bits > INT32_MAX &&
-        target_in(target, WITH_LITERAL64))
+    const bool may_inline = !written->forces_literal && (fits_32_bits || width == 2);
+    unsigned code = may_inline ? inline_constant_for(bits, width) : LITERAL;
+    if (code == LITERAL && width == 2 && target_in(target, WITH_LITERAL64) &&
+        (written->forces_literal || bits > INT32_MAX))
         code = LITERAL64;
-    if ((!code || code == LITERAL) && !fits_32_bits)
+    if (code == LITERAL && !fits_32_bits)
         return scan_refuse(scanner, written->place,
                            "0x%" PRIx64 " does not fit the 32 bits of a literal\n%s", bits,
                            width == 2 ? "set each half with s_mov_b32" : "use 32 bits");
     *operand = (struct operand){(uint16_t)code, (uint16_t)registers};
-    *literal = code == LITERAL ? (uint32_t)bits : bits;
+    *literal = bits;
     return true;
 }

@@ -9,8 +9,8 @@
 struct written_operand {
     const char *place;
     enum { WRITTEN_REGISTER, WRITTEN_INTEGER, WRITTEN_FLOAT } kind;
-    struct operand
-        reg; /* a count of 0 suits any width; for a constant, the code that lit() forces */
+    struct operand reg;  /* a count of 0 suits any width */
+    bool forces_literal; /* as in lit(1) */
     int64_t integer;
     double real;
 };
@@ -18,7 +18,7 @@ struct written_operand {
 bool scan_operand(struct scanner *scanner, const struct target *target,
                   struct written_operand *written);
 
-/* Gives the operand for a slot of `registers` registers, and its literal if it needs one. */
+/* Gives the operand for a slot of `registers` registers, and the 64 bits of a constant. */
 bool fit_operand(struct scanner *scanner, const struct target *target,
                  const struct written_operand *written, unsigned registers, struct operand *operand,
                  uint64_t *literal);

@@ -3,13 +3,9 @@
 #include "isa/swizzle.h"
 
 /* A literal whose value has a shorter encoding needs LLVM's lit() to stay as it is. */
-static char *put_literal(char *out, const struct target *target, struct operand operand,
-                         uint64_t literal) {
-    const bool fits_32_bits = literal <= INT32_MAX || !target_in(target, WITH_LITERAL64);
-    const bool is_usual =
-        inline_constant_for(literal, operand.count) == LITERAL &&
-        (operand.count == 1 || (operand.code == LITERAL ? fits_32_bits : !fits_32_bits));
-    if (is_usual)
+static char *put_literal(char *out, struct operand operand, uint64_t literal) {
+    if (inline_constant_for(literal, operand.count) == LITERAL &&
+        (operand.code == LITERAL || literal > UINT32_MAX))
         return put_hex(out, literal);
     out = put_string(out, operand.code == LITERAL ? "lit(" : "lit64(");
     return put_string(put_hex(out, literal), ")");
@@ -36,7 +32,7 @@ static char *put_immediate(char *out, struct isa isa, const struct insn *insn) {
     case IMMEDIATE_LABEL: return put_decimal(put_string(out, " "), value);
     case IMMEDIATE_HEX:
         return put_hex(put_string(out, insn->op->format == FORMAT_SOPK ? ", " : " "), value);
-    case IMMEDIATE_SMALL:
+
     case IMMEDIATE_ANY: break;
     }
     *out++ = ' ';
@@ -56,7 +52,7 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
         out += !first;
         *out++ = ' ';
         first = false;
-        out = is_literal(operand.code) ? put_literal(out, isa.target, operand, insn->literal)
+        out = is_literal(operand.code) ? put_literal(out, operand, insn->literal)
                                        : put_operand(out, isa.target, operand);
     }
     if (insn->promoted && first) /* LLVM drops the suffix here, and so the encoding */

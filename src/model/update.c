@@ -145,11 +145,14 @@ static void add_to_float_sum(const struct model *model, struct order *order,
     const unsigned mode = denormal_mode(model, update);
     const uint64_t term = update->first.value >> shift & low_bits(bits);
     if (order->kind == ORDER_EMPTY) {
-        *order =
-            (struct order){ORDER_FLOAT_SUM, .type = update->type, .identical = true, .key = term};
+        *order = (struct order){ORDER_FLOAT_SUM, .type = update->type, .identical = true};
         add_term(order, format, mode, old >> shift & low_bits(bits));
     }
-    order->identical &= order->key == term;
+    /* Padding lanes add zero, which has no place in the order unless it can flush a denormal. */
+    if (term << (65 - bits) || mode != (KEEP_INPUTS | KEEP_OUTPUTS)) {
+        order->identical &= !order->key || order->key == ~term;
+        order->key = ~term;
+    }
     add_term(order, format, mode, term);
     if (order->kind != ORDER_FLOAT_SUM || order->type != update->type ||
         (!order->identical && order->magnitude >> format.fraction_bits > 1))
