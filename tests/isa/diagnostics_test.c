@@ -1,0 +1,111 @@
+#include "support/shell.h"
+
+static void check(const char *target, const char *line, unsigned column, const char *cause,
+                  const char *remedy) {
+    write_text("in.s", line);
+    const struct outcome outcome = sh("cop encode --target %s in.s", target);
+    assert_fails(outcome, 2, format_text("in.s:1:%u: error: ", column));
+    assert_fails(outcome, 2, format_text("\n%s\n%*s\n", line, (int)column, "^"));
+    assert_fails(outcome, 2, cause);
+    assert_fails(outcome, 2, remedy);
+    cr_assert_str_empty(outcome.out);
+}
+
+static void encodes(const char *target, const char *line, const char *words) {
+    write_text("in.s", line);
+    cr_assert_str_eq(sh_ok("cop encode --target %s in.s", target), format_text("%s\n", words), "%s",
+                     line);
+}
+
+/* clang-format off */
+Test(diagnostics, operands) {
+    check("gfx906", "ds_read_b32 v10, v[4:5]", 18, "an LDS address is one 32-bit register", "use v4");
+    check("gfx1100", "ds_store_b128 v1, v4", 19, "needs four registers, such as v[4:7]", "use v[4:7]");
+    check("gfx1100", "ds_load_b32 v10, s2", 18, "the address must be a VGPR, not s2", "v_mov_b32");
+    check("gfx90a", "ds_add_rtn_u32 a5, v1, v2", 24, "result a5 is an AGPR but data v2 is a VGPR; they must match", "all AGPRs");
+    check("gfx90a", "ds_cmpst_rtn_b32 v10, v1, v4, a5", 31, "data a5 is an AGPR", "all VGPRs or all AGPRs");
+    check("gfx908", "ds_cmpst_rtn_b32 a10, v1, a4, a5", 18, "gfx908 takes no AGPR", "gfx90a");
+    check("gfx950", "ds_read_b64_tr_b16 v[11:12], v1", 20, "even register", "use v[10:11]");
+    check("gfx1100", "ds_load_b32 v256, v1", 13, "no register v256", "v0 to v255");
+    check("gfx1100", "ds_load_b32 %0, %1", 13, "left over from inline assembly", "such as v1");
+    check("gfx1100", "ds_load_b32 v10", 16, "too few operands", "ds_load_b32 v10, v1");
+    check("gfx1100", "ds_load_b32 v10, v1, v2", 22, "too many operands", "ds_load_b32 v10, v1");
+    check("gfx1100", "v_cmp_eq_u32 vcc, v1, v2", 14, "32 bits in wave32", "vcc_lo, or --wave 64");
+    check("gfx900", "v_add_u32 v1, s0, s1", 19, "at most one", "v_mov_b32");
+}
+
+Test(diagnostics, modifiers) {
+    check("gfx1250", "ds_load_tr16_b128 v[10:13], v1 offset:70000", 32, "0-65535 bytes", "add 65536 to the address and use offset:4464");
+    check("gfx900", "ds_read2st64_b64 v[10:13], v1 offset1:256", 31, "0-255, in units of 512 bytes", "divide by 512");
+    check("gfx900", "ds_read2_b32 v[10:11], v1 offset:4", 27, "'offset' does not belong", "offset0:N, then offset1:N");
+    check("gfx1200", "ds_load_b32 v10, v1 gds", 21, "gfx1200 has no GDS", "remove 'gds'");
+    check("gfx900", "ds_read_b32 v10, v1 offset:08", 28, "octal", "remove the leading 0");
+    check("gfx900", "s_waitcnt lgkmcnt(16)", 19, "lgkmcnt is 16", "0 to 15");
+}
+
+Test(diagnostics, mnemonics) {
+    check("gfx1100", "ds_laod_b32 v10, v1", 1, "unknown instruction", "did you mean ds_load_b32?");
+    check("gfx900", "ds_load_b32 v10, v1", 1, "gfx900 does not take", "it is ds_read_b32");
+    check("gfx1100", "ds_cmpst_b32 v1, v4, v5", 1, "it is ds_cmpstore_b32", "operands change order");
+    check("gfx1030", "ds_cmpstore_b32 v1, v4, v5", 1, "it is ds_cmpst_b32", "operands change order");
+    check("gfx1030", "v_add_u32 v1, v4, v5", 1, "does not take", "it is v_add_nc_u32");
+    check("gfx1100", "ds_pk_add_f16 v1, v4", 1, "gfx942, gfx950, gfx1200", "--target");
+    check("gfx1250", "s_waitcnt lgkmcnt(0)", 1, "gfx1250 has no s_waitcnt", "s_wait_dscnt 0");
+    check("gfx1100", "v_fma_f32 v1, v2, v3, v4", 1, "no instruction 'v_fma_f32'", ".long");
+    check("gfx1100", "s_branch nowhere", 10, "never defined", "colon");
+}
+
+/* The words are llvm-mc's, for the same lines in lower case. */
+Test(diagnostics, what_people_paste) {
+    encodes("gfx906", "DS_READ_B32 v10 v4;", "d86c0000 0a000004");
+    encodes("gfx906", "ds_read_b64 V[10:11], V4 OFFSET:4 GDS", "d8ed0004 0a000004");
+    encodes("gfx906", "S_MOV_B32 M0, VCC_LO\r\n", "befc006a");
+    encodes("gfx906", "\xef\xbb\xbfs_waitcnt LGKMCNT(0)", "bf8cc07f");
+    encodes("gfx1250", "ds_load_tr16_b128 v[10:13], v1 offset:4464", "dbf01170 0a000001");
+    encodes("gfx90a", "ds_cmpst_rtn_b32 a10, v1, a4, a5", "da600000 0a050401");
+    encodes("gfx950", "ds_read_b96_tr_b6 v[11:13], v1", "d9c20000 0b000001");
+}
+/* clang-format on */
+
+Test(diagnostics, every_bad_line_is_told_and_the_good_ones_printed) {
+    write_text("in.s", "s_nop 0\nnope\ns_nop 1\ns_nop v1\n");
+    const struct outcome outcome = sh("cop encode --target gfx900 - <in.s");
+    assert_fails(outcome, 2, "<stdin>:2:1: error");
+    assert_fails(outcome, 2, "<stdin>:4:7: error");
+    cr_assert_str_eq(outcome.out, "bf800000\nbf800001\n");
+}
+
+Test(diagnostics, an_instruction_after_a_semicolon_is_pointed_out) {
+    assert_fails(sh("cop encode --target gfx900 --insn 's_nop 0; ds_nop'"), 0, ":1:10: warning");
+    assert_fails(sh("cop encode --target gfx900 --insn 's_nop 0; ds_nop' --strict"), 2, "dropped");
+    cr_assert_str_empty(
+        sh("cop encode --target gfx900 --insn 's_nop 0 ; export it' --insn '; ds_nop'").err);
+}
+
+Test(decode, takes_every_way_of_writing_words) {
+    static const char *const forms[] = {
+        "0xda840000 0x00000409",
+        "DA840000, 00000409 # captured",
+        "da840000\r\n00000409",
+        "[0x00,0x00,0x84,0xda,0x09,0x04,0x00,0x00]",
+        "0x00 0x00 0x84 0xda 0x09 0x04 0x00 0x00",
+        "\tds_write_b16_d16_hi v9, v4 ; encoding: [0x00,0x00,0x84,0xda,0x09,0x04,0x00,0x00]",
+        "\tds_write_b16_d16_hi v9, v4 // 000000001600: DA840000 00000409",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        write_text("in", forms[i]);
+        cr_assert_str_eq(sh_ok("cop decode --target gfx1030 in"), "ds_write_b16_d16_hi v9, v4\n",
+                         "%s", forms[i]);
+    }
+    assert_fails(sh("echo da840000 | cop decode"), 2, "--target");
+    assert_fails(sh("echo da84000g | cop decode --target gfx1030"), 2, "<stdin>:1:1: error");
+}
+
+Test(decode, unknown_words_are_kept) {
+    /* v_fma_f32, whose second word would pass for v_cndmask_b32; then a stray word, and a cut one.
+     */
+    write_text("in", "d6130001 02020702\ndeadbeef\nd8340000 00000401\nd8340000\n");
+    cr_assert_str_eq(
+        sh_ok("cop decode --target gfx1100 in"),
+        ".long 0xd6130001, 0x02020702\n.long 0xdeadbeef\nds_store_b32 v1, v4\n.long 0xd8340000\n");
+}
