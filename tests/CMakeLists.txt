@@ -1,4 +1,8 @@
-pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
+if(NOT CRITERION_FOUND)
+    message(FATAL_ERROR "The tests need Criterion (libcriterion-dev). Install it, or configure "
+        "with -DBUILD_TESTING=OFF.")
+endif()
 
 # Criterion's macros set these off.
 add_compile_options(-Wno-conversion -Wno-pedantic -Wno-format-nonliteral -Wno-missing-prototypes)

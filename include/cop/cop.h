@@ -1,0 +1,12 @@
+/* All of libcop. Link with -lcop. */
+#ifndef COP_COP_H
+#define COP_COP_H
+
+#include <cop/code.h>
+#include <cop/patch.h>
+#include <cop/probe.h>
+#include <cop/record.h>
+#include <cop/run.h>
+#include <cop/status.h>
+
+#endif

@@ -1,0 +1,20 @@
+# Loading shared libraries takes longer than patching does. So cli_dependencies gets the archive of
+# each library, where the system has one.
+set(cli_dependencies "")
+foreach(library IN LISTS dependencies)
+    string(REGEX REPLACE "\\.so$" ".a" archive ${library})
+    if(IS_ABSOLUTE ${archive} AND EXISTS ${archive})
+        set(library ${archive})
+    endif()
+    list(APPEND cli_dependencies ${library})
+endforeach()
+
+# Much of glibc's libm.a works only with a static libc. The two functions that cop calls merely
+# move the FPU's control registers, so they alone are taken from it.
+find_library(COP_LIBM_ARCHIVE libm.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+mark_as_advanced(COP_LIBM_ARCHIVE)
+if(COP_LIBM_ARCHIVE AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    add_custom_command(OUTPUT fenv.o
+        COMMAND ${CMAKE_LINKER} -r -u fegetenv -u fesetenv ${COP_LIBM_ARCHIVE} -o fenv.o VERBATIM)
+    target_sources(cop_cli PRIVATE ${PROJECT_BINARY_DIR}/fenv.o)
+endif()
