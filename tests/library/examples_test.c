@@ -1,0 +1,19 @@
+/* The programs in docs/examples. */
+#include "support/shell.h"
+
+#define EXAMPLES "'" BUILD_DIR "/docs/examples'/"
+
+Test(library_examples, encode_and_patch_gives_llvms_words_and_the_commands_object) {
+    const char *const size = sh_ok("cop patch --target gfx1100 --lds 8192 "
+                                   "--insn 'ds_store_b32 v1, v4' -o - | wc -c | tr -d '\\n'");
+    cr_assert_str_eq(
+        sh_ok(EXAMPLES "encode_and_patch gfx1100 'ds_store_b32 v1,v4'"),
+        format_text("d8340000 00000401  ds_store_b32 v1, v4\nan ELF code object of %s bytes\n",
+                    size));
+    assert_fails(sh(EXAMPLES "encode_and_patch gfx7 s_nop"), 1, "gfx7");
+}
+
+Test(library_examples, run_probe_adds_in_lds) {
+    assert_contains(sh_ok(EXAMPLES "run_probe"),
+                    "lane 0, v10: 7\nlane 0, v11: 8\nlane 1, v10: 40\nlane 1, v11: 42\n");
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# The minimal preset: its size, what it needs, and a probe in a root that holds only that.
+source "$(dirname "$0")/common.sh"
+need_tools readelf ldd
+
+count_targets() {
+    build-minimal/cop targets | grep -c '^gfx'
+}
+
+quietly cmake --preset minimal
+quietly cmake --build --preset minimal
+size=$(stat -c %s build-minimal/cop)
+echo "the minimal cop has $size bytes"
+((size <= 1024 * 1024)) || fail "$size bytes are more than 1 MiB"
+expect "$(count_targets)" 33
+expect "$(readelf -d build-minimal/cop | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | grep -v ^ld-)" libc.so.6
+
+# It still looks for the GPU runtimes.
+for runtime in hip:libamdhip64 hsa:libhsa-runtime64; do
+    LD_DEBUG=libs LD_DEBUG_OUTPUT=$work/loader build-minimal/cop patch --target gfx1100 \
+        --insn 's_nop 0' --run --backend "${runtime%:*}" >/dev/null 2>&1 || true
+    quietly grep "${runtime#*:}" "$work"/loader.*
+done
+
+mkdir "$work/root"
+cp build-minimal/cop "$work/root"
+ldd build-minimal/cop | grep -o '/[^ ]*' | xargs cp --parents --target-directory "$work/root"
+
+run_page docs/install.md
+expect "$(count_targets)" 2
+expect_probe_runs build-minimal/cop
+status=0
+build-minimal/cop patch --target gfx900 --insn 's_nop 0' -o left-out.co 2>"$work/error" || status=$?
+expect "$status $(cat "$work/error")" '2 *gfx900*'
+
+enter=(env "PATH=$PATH:/usr/sbin" chroot "$work/root")
+if [ "$(id -u)" -ne 0 ]; then
+    enter=(unshare --map-root-user "${enter[@]}")
+    if ! unshare --map-root-user true; then
+        echo "skipped the chroot: it takes root or user namespaces"
+        exit 77
+    fi
+fi
+expect_probe_runs "${enter[@]}" /cop
+expect "$("${enter[@]}" /cop patch --insn 'v_mov_b32 v10, 7' --run --format hex)" '00000007*'
+quietly "${enter[@]}" /cop doctor --self-test
