@@ -27,7 +27,8 @@ cop_record *cop_record_new(void);
 /* Frees the record. NULL is allowed. */
 void cop_record_free(cop_record *record);
 
-/* Fills the record from `length` bytes that hold one JSON object. */
+/* Fills the record from `length` bytes that hold one JSON object: a record or a hw-oracle report.
+ */
 cop_status cop_record_parse(cop_record *record, const char *json, size_t length,
                             cop_message *error);
 
@@ -55,6 +56,21 @@ cop_values cop_record_lds(const cop_record *record);
  * and NULL after the last. */
 const cop_message *cop_record_warning(const cop_record *record, size_t index);
 const cop_message *cop_record_note(const cop_record *record, size_t index);
+
+/* Reads a file of records one at a time, in memory that grows with the longest record only. One
+ * thread may use it at a time. */
+typedef struct cop_reader cop_reader;
+
+/* Opens a file of records or of hw-oracle reports. The path "-" is standard input. */
+cop_status cop_reader_open(const char *path, cop_reader **reader, cop_message *error);
+
+/* Closes the file and frees the reader. NULL is allowed. */
+void cop_reader_close(cop_reader *reader);
+
+/* Fills `record` with the next one, and returns the line on which that starts, from 1. Returns 0 at
+ * the end, with `error->status` COP_OK, and on an error, after which the reader can only be closed.
+ * A file without any record is an error. */
+uint32_t cop_reader_next(cop_reader *reader, cop_record *record, cop_message *error);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,7 @@
 #include "record/read.h"
 
 #include "base/input_limits.h"
-#include "base/json_text.h"
+#include "record/hw_oracle.h"
 
 #include <stdio.h>
 
@@ -16,7 +16,7 @@ static struct text string_of(const json_t *value) {
 }
 
 static bool refuse_member(const char *key, const char *wanted, cop_message *error) {
-    return refuse(error, "\"%s\" must be %s\ndocs/formats.md describes records", key, wanted);
+    return refuse(error, "\"%s\" must be %s\ndocs/records.md describes records", key, wanted);
 }
 
 static bool read_error(cop_record *record, const json_t *value, cop_message *error) {
@@ -242,7 +242,8 @@ json_t *json_parse_text(struct text text, cop_message *error) {
 cop_status cop_record_parse(cop_record *record, const char *json, size_t length,
                             cop_message *error) {
     json_t *const object = json_parse_text((struct text){json, length}, error);
-    const bool ok = object && record_read(record, object, error);
+    const bool ok = object && (is_hw_oracle_report(object) ? hw_oracle_read(record, object, error)
+                                                           : record_read(record, object, error));
     json_decref(object);
     return status_of(ok, error);
 }

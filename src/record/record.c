@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-const char *const record_text_keys[TEXT_COUNT] = {"id", "backend", "device", "runtime",
-                                                  "hsa_override_gfx_version"};
+const char *const record_text_keys[TEXT_COUNT] = {
+    "id", "backend", "device", "runtime", "hsa_override_gfx_version", "extra_sha256"};
 
 void record_init(cop_record *record) {
     *record = (cop_record){0};

@@ -20,6 +20,7 @@ enum record_text {
     TEXT_DEVICE,
     TEXT_RUNTIME,
     TEXT_GFX_OVERRIDE,
+    TEXT_EXTRA_DIGEST, /* of input that hw-oracle had beyond the rows, and that its report lacks */
     TEXT_COUNT
 };
 extern const char *const record_text_keys[TEXT_COUNT];
@@ -46,6 +47,14 @@ void record_clear_result(cop_record *record);
 
 /* Makes room for `count` uninitialised values; false without memory. */
 bool values_resize(struct values *values, size_t count);
+
+/* A setting's value, or its default where the record leaves it out or its target lacks it. */
+static inline int32_t record_setting(const cop_record *record, enum setting setting) {
+    const int32_t value = record->probe.settings.value[setting];
+    if (setting == SETTING_WAVE)
+        return (int32_t)probe_wave(&record->probe);
+    return value == UNSET ? setting_infos[setting].fallback : value;
+}
 
 /* "refused", "unsupported", "fault" or "timeout". */
 const char *error_kind(cop_status status);

@@ -1,0 +1,176 @@
+#include "record/hw_oracle.h"
+
+#include "record/read.h"
+
+#include <stdio.h>
+
+enum { REPORT_SCHEMA = 1, MOST_REPORT_LDS = 65536 };
+
+static const char digest_of_nothing[] =
+    "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+
+bool is_hw_oracle_report(const json_t *object) {
+    return json_object_get(object, "assembly_target") ||
+           json_object_get(object, "output_registers");
+}
+
+static const char *register_name(size_t column, char name[32]) {
+    snprintf(name, 32, "v%zu", FIRST_RESULT + column);
+    return name;
+}
+
+static bool check_registers(const json_t *names, cop_message *error) {
+    bool ok = json_array_size(names) >= 1 && json_array_size(names) <= RESULTS;
+    char expected[32];
+    for (size_t i = 0; ok && i < json_array_size(names); i++) {
+        const char *const name = json_string_value(json_array_get(names, i));
+        ok = name && strcmp(name, register_name(i, expected)) == 0;
+    }
+    return ok || refuse(error, "\"output_registers\" must name 1 to 16 registers in a row, from "
+                               "v10\nmake the report again with hw_oracle.py --json");
+}
+
+static bool split_rows(const json_t *rows, size_t columns, json_t *inputs, json_t *outputs,
+                       cop_message *error) {
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *const input = json_object_get(json_array_get(rows, i), "input");
+        json_t *const output = json_object_get(json_array_get(rows, i), "output");
+        if (json_array_size(input) != ROW_VALUES || json_array_size(output) != columns)
+            return refuse(error,
+                          "row %zu of the report does not have 4 values in \"input\" and %zu in "
+                          "\"output\"\nmake the report again with hw_oracle.py --json",
+                          i, columns);
+        if (json_array_append(inputs, input) || json_array_append(outputs, output))
+            return out_of_memory(error);
+    }
+    return true;
+}
+
+/* Gives the report a record's keys, so that one reader checks both. */
+static bool translate(const json_t *report, json_t **object, cop_message *error) {
+    json_t *modes, *registers, *rows, *body, *target, *wave, *lds;
+    json_int_t schema;
+    json_error_t problem;
+    if (json_unpack_ex((json_t *)report, &problem, 0, "{sI so so so so so so so}", "schema_version",
+                       &schema, "assembly_target", &target, "wave_size", &wave, "lds_bytes", &lds,
+                       "floating_point_modes", &modes, "body", &body, "output_registers",
+                       &registers, "rows", &rows))
+        return refuse(error,
+                      "this hw-oracle report is incomplete: %s\nmake it again with hw_oracle.py "
+                      "--json",
+                      problem.text);
+    if (schema != REPORT_SCHEMA)
+        return refuse(error, "this cop reads hw-oracle reports of schema_version %d only",
+                      REPORT_SCHEMA);
+    const bool has_extra = json_integer_value(json_object_get(report, "extra_bytes")) > 0;
+    *object = json_pack("{sO sO sO sO sO ss sO* sO* s[] s[]}", "target", target, "wave", wave,
+                        "lds", lds, "modes", modes, "body", body, "backend", "hw-oracle", "runtime",
+                        json_object_get(report, "runtime"), "extra_sha256",
+                        has_extra ? json_object_get(report, "extra_sha256") : NULL, "rows", "out");
+    if (!*object)
+        return out_of_memory(error);
+    return check_registers(registers, error) &&
+           split_rows(rows, json_array_size(registers), json_object_get(*object, "rows"),
+                      json_object_get(*object, "out"), error);
+}
+
+/* hw-oracle does not restore EXEC, so a lane that the body disabled stores nothing, and its row
+ * keeps the pattern that the buffer was filled with. */
+static void forget_disabled_lanes(cop_record *record) {
+    const char *const body = cop_probe_body(&record->probe);
+    const size_t columns = record->columns;
+    if (!strcasestr(body, "exec") && !strcasestr(body, "cmpx"))
+        return;
+    for (size_t first = 0; first < record->out.undefined.size; first += columns) {
+        uint32_t *const row = (uint32_t *)record->out.words.data + first;
+        size_t untouched = 0;
+        while (untouched < columns && row[untouched] == 0xeeeeeeee)
+            untouched++;
+        if (untouched < columns)
+            continue;
+        memset(row, 0, columns * sizeof *row);
+        memset((uint8_t *)record->out.undefined.data + first, ALL_BYTES_UNDEFINED, columns);
+    }
+}
+
+bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error) {
+    json_t *object = NULL;
+    const bool ok = translate(report, &object, error) && record_read(record, object, error);
+    json_decref(object);
+    if (!ok)
+        return false;
+    /* A report states all seven modes, even where the target has fewer. */
+    const struct target *const target = record->probe.target.target;
+    for (enum setting mode = FIRST_MODE; target && mode < SETTING_COUNT; mode++)
+        if (!target_in(target, setting_infos[mode].families))
+            record->probe.settings.value[mode] = UNSET;
+    forget_disabled_lanes(record);
+    return true;
+}
+
+static bool check_reportable(const cop_record *record, cop_message *error) {
+    const cop_probe *const probe = &record->probe;
+    const size_t rows = cop_probe_row_count(probe);
+    const size_t group = probe->extras[EXTRA_GROUP];
+    const size_t usual_group = default_group(probe_wave(probe));
+    if (!cop_record_text(record, "device"))
+        return refuse(error,
+                      "a hw-oracle report stands for a measurement, but this result is the "
+                      "model's\nrun on a GPU, or use --format json, which names the backend");
+    const char *const obstacle =
+        probe->fill != FILL_NONE                               ? "--lds-fill"
+        : probe->extras[EXTRA_DUMP]                            ? "--lds-dump"
+        : probe->settings.value[SETTING_LDS] > MOST_REPORT_LDS ? "more than 65536 bytes of LDS"
+        : group && MIN(group, rows) != MIN(usual_group, rows)  ? "another size of workgroup"
+        : !probe->body.size                                    ? "a kernel whose body is not known"
+                                                               : NULL;
+    return !obstacle ||
+           refuse(error, "a hw-oracle report cannot describe %s\nuse --format json", obstacle);
+}
+
+static bool append_words(json_t *list, const uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (json_array_append_new(list, json_integer(words[i])))
+            return false;
+    return true;
+}
+
+static bool fill_report(const cop_record *record, json_t *report) {
+    json_t *const modes = json_object_get(report, "floating_point_modes");
+    json_t *const registers = json_object_get(report, "output_registers");
+    json_t *const rows = json_object_get(report, "rows");
+    const uint32_t *const out = record->out.words.data;
+    char name[32];
+    bool ok = true;
+    for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++)
+        ok &= !json_object_set_new(modes, setting_infos[mode].key,
+                                   json_integer(record_setting(record, mode)));
+    for (size_t column = 0; column < record->columns; column++)
+        ok &= !json_array_append_new(registers, json_string(register_name(column, name)));
+    for (size_t i = 0; ok && i < cop_probe_row_count(&record->probe); i++) {
+        json_t *const row = json_pack("{s[] s[]}", "input", "output");
+        ok = !json_array_append_new(rows, row) &&
+             append_words(json_object_get(row, "input"),
+                          probe_rows(&record->probe) + ROW_VALUES * i, ROW_VALUES) &&
+             append_words(json_object_get(row, "output"), out + i * record->columns,
+                          record->columns);
+    }
+    return ok;
+}
+
+bool hw_oracle_write(const cop_record *record, json_t **report, cop_message *error) {
+    const cop_probe *const probe = &record->probe;
+    json_error_t problem;
+    *report = NULL;
+    if (!check_reportable(record, error))
+        return false;
+    *report = json_pack_ex(
+        &problem, 0, "{si ss si s{} si ss ss si ss s[] s[] ss}", "schema_version", REPORT_SCHEMA,
+        "assembly_target", cop_probe_target(probe), "wave_size", (int)probe_wave(probe),
+        "floating_point_modes", "lds_bytes", probe->settings.value[SETTING_LDS], "memory", "fine",
+        "body", cop_probe_body(probe), "extra_bytes", 0, "extra_sha256", digest_of_nothing,
+        "output_registers", "rows", "runtime", cop_record_text(record, "backend"));
+    if (!*report && json_error_code(&problem) == json_error_invalid_utf8)
+        return refuse(error, "the body is not UTF-8, which a report needs\nsave it as UTF-8");
+    return (*report && fill_report(record, *report)) || out_of_memory(error);
+}

@@ -1,0 +1,16 @@
+/* The reports of hw-oracle, AnyPS5's tool for asking a GPU. */
+#ifndef RECORD_HW_ORACLE_H
+#define RECORD_HW_ORACLE_H
+
+#include "record/record.h"
+
+#include <jansson.h>
+
+bool is_hw_oracle_report(const json_t *object);
+bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error);
+
+/* Makes a report that the caller releases. Refuses a result that is not a measurement, and a probe
+ * that a report cannot describe. */
+bool hw_oracle_write(const cop_record *record, json_t **report, cop_message *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* Moving a probe to another target. */
+#ifndef RECORD_RETARGET_H
+#define RECORD_RETARGET_H
+
+#include "probe/probe.h"
+
+/* The probe keeps its wave size and its rows, though the new target's defaults may differ. Each
+ * setting that the target lacks is dropped, and sets its bit in `*dropped`. */
+bool probe_retarget(cop_probe *probe, const struct target_id *id, unsigned *dropped,
+                    cop_message *error);
+
+#endif
