@@ -1,0 +1,33 @@
+#include "sweep/footprint.h"
+
+enum { OBJECT_BYTES = 24 * 1024, MODEL_BYTES_A_LANE = 2048 };
+
+static size_t group_rows(const cop_probe *probe) {
+    const size_t asked = probe->extras[EXTRA_GROUP];
+    return MIN(cop_probe_row_count(probe), asked ? asked : default_group(probe_wave(probe)));
+}
+
+static size_t lds_bytes(const cop_probe *probe) {
+    const int32_t lds = probe->settings.value[SETTING_LDS];
+    return MIN((size_t)(lds == UNSET ? setting_infos[SETTING_LDS].fallback : lds), MIB);
+}
+
+/* The kernel's two buffers. */
+static size_t buffer_bytes(const cop_probe *probe) {
+    const uint32_t rows = (uint32_t)group_rows(probe);
+    const size_t prefixes = probe->extras[EXTRA_DUMP] + (probe->fill == FILL_BYTES);
+    return divide_up((uint32_t)cop_probe_row_count(probe), rows) *
+           (prefixes * lds_bytes(probe) +
+            (size_t)round_up(rows, probe_wave(probe)) * (ROW_BYTES + RESULT_BYTES));
+}
+
+size_t batched_footprint(const cop_probe *probe) {
+    const size_t copies = probe->extras[EXTRA_DUMP] ? 5 : 3; /* in halves; a dump is kept whole */
+    return OBJECT_BYTES + probe->body.size + 2 * probe->fill_bytes.size +
+           buffer_bytes(probe) * copies / 2;
+}
+
+size_t thread_footprint(const cop_probe *probe) {
+    return MIB + 16 * lds_bytes(probe) + 16 * probe->body.size +
+           MODEL_BYTES_A_LANE * group_rows(probe) + 7 * buffer_bytes(probe);
+}
