@@ -5,7 +5,7 @@
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 baseline=tests/library/libcop.abi
-build=build-interface
+build="build-interface"
 
 if [ "$*" != "" ] && [ "$*" != --refresh ]; then
     echo "usage: $0 [--refresh]" >&2

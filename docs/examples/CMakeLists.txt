@@ -6,7 +6,7 @@ if(NOT TARGET cop::cop)
     find_package(cop 1.0 REQUIRED)
 endif()
 
-foreach(example encode_and_patch run_probe)
+foreach(example encode_and_patch run_probe check_emulator)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE cop::cop)
 endforeach()

@@ -7,4 +7,4 @@ add_executable(cop_embedder embedder.c)
 target_link_libraries(cop_embedder PRIVATE cop::static)
 add_test(NAME embedder COMMAND cop_embedder)
 
-add_dependencies(cop_tests cop_shared cop_static encode_and_patch run_probe)
+add_dependencies(cop_tests cop_shared cop_static encode_and_patch run_probe check_emulator)

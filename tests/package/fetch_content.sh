@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Another project takes cop from a git URL, with CMake's FetchContent.
+set -euo pipefail
+# shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 need_tools git
 

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Builds and installs cop as the manual says, makes its packages, and uses each with the sources gone.
+set -euo pipefail
+# shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 need_tools pkg-config c++ cpack dpkg dpkg-shlibdeps file
 

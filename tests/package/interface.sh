@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # libcop's interface is that of the baseline, and the check notices each kind of break.
+set -euo pipefail
+# shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 need_tools abidw abidiff gcc
 if [ "$(getconf LONG_BIT)" -ne 64 ]; then

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # The minimal preset: its size, what it needs, and a probe in a root that holds only that.
+set -euo pipefail
+# shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 need_tools readelf ldd
 

@@ -68,7 +68,8 @@ overview && sub(/^Exit status: /, "") { heading(".SH", "EXIT STATUS") }
 part == "commands" || (part == "text" && /^  -/) {
     enter("list")
     sub(/^  /, "")
-    match($0, part == "commands" ? "^[a-z]+" : "^(-o, )?[^ ]+( [^ ]+)?")
+    # An option's value follows it after one space, and is in capitals or is a list like a|b.
+    match($0, part == "commands" ? "^[a-z]+" : "^(-o, )?--[^ ]+( [^ a-z][^ ]*| [^ |]+[|][^ ]+)?")
     print ".TP\n\\fB" roff(substr($0, 1, RLENGTH)) "\\fR"
     $0 = substr($0, RLENGTH + 1)
 }
