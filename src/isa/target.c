@@ -15,13 +15,32 @@ static const struct family families[] = {
     {"gfx1200, gfx1201", GFX120X, GFX12,     65536,   1024,        8,            106},
     {"gfx1250, gfx1251", GFX125X, GFX12,     327680,  2048,        16,           106},
 };
+
+/* gfx8 has the descriptor and the instruction formats of gfx900, and earlier GPUs its descriptor. */
+static const struct family gfx6 = {"gfx6", GFX900, GFX9, 32768, 256, 4, 104, true};
+static const struct family gfx7 = {"gfx7", GFX900, GFX9, 65536, 512, 4, 104, true};
+static const struct family gfx8 = {"gfx8", GFX900, GFX9, 65536, 512, 4, 102, false};
 /* clang-format on */
+
+#define FAMILY(bit) families[__builtin_ctz(bit)]
 
 const struct target targets[] = {
 #define ROW(name, machine, bit, features, vgpr_file, architecture, generic)                        \
-    {name, architecture, &families[__builtin_ctz(bit)], vgpr_file, machine, features, generic},
+    {name, architecture, &FAMILY(bit), vgpr_file, machine, features, generic},
 #define TARGET(...) ROW(__VA_ARGS__, false)
 #define GENERIC(...) ROW(__VA_ARGS__, true)
+#define RETIRED(...)
+#include "isa/targets.def"
+#undef TARGET
+#undef GENERIC
+#undef RETIRED
+};
+
+static const struct target retired_targets[] = {
+#define TARGET(...)
+#define GENERIC(...)
+#define RETIRED(name, machine, family, features, vgpr_file, architecture)                          \
+    {name, architecture, &(family), vgpr_file, machine, features, false, true},
 #include "isa/targets.def"
 };
 
@@ -31,13 +50,28 @@ const struct target *target_by_elf_machine(unsigned machine) {
     for (size_t i = 0; i < target_count; i++)
         if (targets[i].elf_machine == machine)
             return &targets[i];
+    for (size_t i = 0; i < COUNT_OF(retired_targets); i++)
+        if (retired_targets[i].elf_machine == machine)
+            return &retired_targets[i];
     return NULL;
+}
+
+bool target_check_current(const struct target *target, cop_message *error) {
+    return !target->retired ||
+           refuse(
+               error,
+               "%s (%s) is an old target: cop inspects its code objects, but cannot encode, patch "
+               "or run for it\n'cop targets' lists the targets",
+               target->name, target->architecture);
 }
 
 static bool find_target(struct text name, const struct target **found, cop_message *error) {
     for (*found = targets; *found < targets + target_count; ++*found)
         if (text_is(name, (*found)->name))
             return true;
+    for (size_t i = 0; i < COUNT_OF(retired_targets); i++)
+        if (text_is(name, retired_targets[i].name))
+            return target_check_current(&retired_targets[i], error);
     const struct target *nearest = targets;
     for (size_t i = 1; i < target_count; i++)
         if (text_distance(name, targets[i].name) < text_distance(name, nearest->name))
@@ -70,10 +104,9 @@ static bool parse_feature(struct text suffix, struct target_id *id, cop_message 
 }
 
 bool target_id_parse(const char *name, struct target_id *id, cop_message *error) {
-    static const char triple[] = "amdgcn-amd-amdhsa--";
     struct target_id parsed;
-    if (text_starts_with(text_of(name), triple))
-        name += strlen(triple);
+    if (text_starts_with(text_of(name), TARGET_TRIPLE))
+        name += strlen(TARGET_TRIPLE);
     const char *end = strchrnul(name, ':');
     if (!find_target(text_trim(text_between(name, end)), &parsed.target, error))
         return false;
@@ -96,6 +129,11 @@ const char *target_id_format(const struct target_id *id, char text[TARGET_ID_SIZ
     if (id->xnack >= FEATURE_OFF)
         out = put_string(out, id->xnack == FEATURE_ON ? ":xnack+" : ":xnack-");
     *out = '\0';
+    return text;
+}
+
+const char *target_triple_format(const struct target_id *id, char text[TARGET_TRIPLE_SIZE]) {
+    target_id_format(id, put_string(text, TARGET_TRIPLE));
     return text;
 }
 

@@ -49,6 +49,7 @@ struct family {
     uint16_t lds_granule; /* the larger one, where sources disagree */
     uint8_t vgpr_granule; /* of the descriptor's field, in the narrowest wave */
     uint8_t sgprs;        /* that code can name */
+    bool is_opaque;       /* older than gfx8: cop cannot even tell its instructions apart */
 };
 
 enum target_feature { XNACK = 1, SRAMECC = 2 };
@@ -61,6 +62,7 @@ struct target {
     uint8_t elf_machine;
     uint8_t features; /* of enum target_feature */
     bool generic;
+    bool retired; /* cop inspects its objects, and nothing more; it is not among `targets` */
 };
 
 /* The values are those of the ELF header's flags. */
@@ -73,7 +75,8 @@ struct target_id {
     enum feature_state sramecc;
 };
 
-enum { TARGET_ID_SIZE = 48 };
+#define TARGET_TRIPLE "amdgcn-amd-amdhsa--"
+enum { TARGET_ID_SIZE = 48, TARGET_TRIPLE_SIZE = sizeof TARGET_TRIPLE + TARGET_ID_SIZE };
 
 extern const struct target targets[];
 extern const size_t target_count;
@@ -90,7 +93,7 @@ static inline bool target_id_equal(const struct target_id *a, const struct targe
     return a->target == b->target && a->xnack == b->xnack && a->sramecc == b->sramecc;
 }
 
-/* Returns NULL for a processor that cop does not know. */
+/* Returns NULL for a processor that cop does not know. The target may be a retired one. */
 const struct target *target_by_elf_machine(unsigned machine);
 
 /* Takes either case, and a leading "amdgcn-amd-amdhsa--". */
@@ -98,6 +101,12 @@ bool target_id_parse(const char *name, struct target_id *id, cop_message *error)
 
 /* Writes LLVM's spelling, and returns `text`. */
 const char *target_id_format(const struct target_id *id, char text[TARGET_ID_SIZE]);
+
+/* The same, after TARGET_TRIPLE. */
+const char *target_triple_format(const struct target_id *id, char text[TARGET_TRIPLE_SIZE]);
+
+/* Refuses a retired target. */
+bool target_check_current(const struct target *target, cop_message *error);
 
 bool target_check_wave(const struct target *target, unsigned wave, cop_message *error);
 

@@ -1,17 +1,12 @@
 #include "object/code_object.h"
 
+#include "object/file_kind.h"
 #include "object/kernel_symbols.h"
 #include "object/metadata.h"
 
-#include <gelf.h>
 #include <inttypes.h>
-#include <pthread.h>
 
 enum { OSABI_HSA = 64, XNACK_SHIFT = 8, SRAMECC_SHIFT = 10 };
-
-static void start_libelf(void) {
-    elf_version(EV_CURRENT);
-}
 
 Elf64_Shdr code_object_section_header(const struct code_object *object, size_t index) {
     Elf64_Shdr header;
@@ -27,19 +22,15 @@ Elf64_Phdr code_object_segment_header(const struct code_object *object, size_t i
 
 static bool check_identity(struct code_object *object, cop_message *error) {
     const Elf64_Ehdr *const header = &object->header;
-    if (object->size < SELFMAG || memcmp(object->bytes, ELFMAG, SELFMAG) != 0)
-        return refuse(error,
-                      "%s, not an ELF code object\ngive a file such as 'cop patch -o' writes",
-                      object->size ? "this is some other kind of file" : "the file is empty");
+    if (file_kind_of(object->bytes, object->size) != FILE_AMDGPU)
+        return refuse_file_kind(object->bytes, object->size, error);
     if (object->size < sizeof *header)
         return refuse(error, "the ELF file is truncated within its header\ncopy or build it again");
     memcpy(&object->header, object->bytes, sizeof *header);
-    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
-        header->e_machine != EM_AMDGPU)
+    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB)
         return refuse(error,
-                      "this is an ELF file for another machine (%u), not for an AMD GPU\ngive a "
-                      "code object built for amdgcn-amd-amdhsa",
-                      header->e_machine);
+                      "this AMDGPU object is not 64-bit and little-endian: it is damaged, or "
+                      "for an R600 GPU\ngive a code object built for amdgcn-amd-amdhsa");
     if (header->e_ident[EI_OSABI] != OSABI_HSA)
         return refuse(error,
                       "this AMDGPU object is for OS ABI %u, not for HSA\nbuild it for the triple "
@@ -106,18 +97,17 @@ static bool check_layout(const struct code_object *object, cop_message *error) {
     return true;
 }
 
-static bool open_elf(struct code_object *object, cop_message *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_libelf);
-    object->elf = elf_memory((char *)object->bytes, object->size); /* which only reads them */
-    return object->elf || refuse(error, "libelf cannot read the code object: %s", elf_errmsg(-1));
+bool code_object_identify(struct code_object *object, const void *bytes, size_t size,
+                          cop_message *error) {
+    *object = (struct code_object){.bytes = bytes, .size = size};
+    return check_identity(object, error) && read_target(object, error) &&
+           check_layout(object, error);
 }
 
 bool code_object_open(struct code_object *object, const void *bytes, size_t size,
                       cop_message *error) {
-    *object = (struct code_object){.bytes = bytes, .size = size};
-    if (check_identity(object, error) && read_target(object, error) &&
-        check_layout(object, error) && open_elf(object, error) && metadata_read(object, error) &&
+    if (code_object_identify(object, bytes, size, error) &&
+        (object->elf = elf_open_bytes(bytes, size, error)) && metadata_read(object, error) &&
         kernel_symbols_read(object, error))
         return true;
     code_object_close(object);
@@ -129,6 +119,7 @@ void code_object_close(struct code_object *object) {
     msgpack_zone_free(object->zone);
     buffer_free(&object->notes);
     buffer_free(&object->kernels);
+    buffer_free(&object->sled_marks);
     *object = (struct code_object){0};
 }
 
@@ -176,6 +167,8 @@ const struct kernel *code_object_find_kernel(const struct code_object *object, c
                                              cop_message *error) {
     const size_t count = code_object_kernel_count(object);
     const struct text wanted = text_of(name ? name : "probe");
+    if (!target_check_current(object->target.target, error))
+        return NULL;
     for (size_t i = 0; i < count; i++) {
         const struct kernel *const kernel = code_object_kernel(object, i);
         if (text_compare(kernel->name, wanted) == 0 || (!name && count == 1))

@@ -62,6 +62,13 @@ struct note {
     struct meta_field target; /* the string amdhsa.target */
 };
 
+/* A symbol that <cop/sled.h> leaves: cop.sled.NAME.NUMBER. */
+struct sled_mark {
+    struct text name;
+    size_t at;
+    size_t size;
+};
+
 struct code_object {
     const uint8_t *bytes;
     size_t size;
@@ -73,6 +80,7 @@ struct code_object {
 
     struct buffer notes;   /* of struct note: from PT_NOTE if that has any, as runtimes read them */
     struct buffer kernels; /* of struct kernel: in the metadata's order, then the rest */
+    struct buffer sled_marks; /* of struct sled_mark, in the order of their places */
     msgpack_zone *zone;
 };
 
@@ -80,6 +88,11 @@ struct code_object {
 bool code_object_open(struct code_object *object, const void *bytes, size_t size,
                       cop_message *error);
 void code_object_close(struct code_object *object);
+
+/* Only the first steps of that, which give the header, the target and the version, and leave
+ * nothing to close. */
+bool code_object_identify(struct code_object *object, const void *bytes, size_t size,
+                          cop_message *error);
 
 static inline size_t code_object_kernel_count(const struct code_object *object) {
     return object->kernels.size / sizeof(struct kernel);
@@ -90,8 +103,13 @@ static inline const struct kernel *code_object_kernel(const struct code_object *
     return (const struct kernel *)object->kernels.data + index;
 }
 
+/* Of a generic target, else 0. */
+static inline unsigned code_object_generic_version(const struct code_object *object) {
+    return object->header.e_flags >> 24;
+}
+
 /* With a NULL name: the only kernel, or else the one named "probe". It has a descriptor and code.
- * Returns NULL on an error. */
+ * Returns NULL on an error, as for a retired target. */
 const struct kernel *code_object_find_kernel(const struct code_object *object, const char *name,
                                              cop_message *error);
 

@@ -63,6 +63,17 @@ static void set_registers(const struct target *target, struct descriptor *descri
                                       divide_up(total_scalar_registers(target, registers), 8) - 1);
 }
 
+void descriptor_raise(const struct target *target, struct descriptor *descriptor,
+                      struct registers least, bool uses_agprs) {
+    const struct registers old = descriptor_registers(target, descriptor);
+    const bool only_rounding = !uses_agprs && old.agprs <= 4 && least.vgprs > old.vgprs;
+    const uint32_t agprs = MAX(only_rounding ? 0 : old.agprs, least.agprs);
+    if (least.vgprs > old.vgprs || least.agprs > old.agprs || least.sgprs > old.sgprs)
+        set_registers(target, descriptor,
+                      (struct registers){MAX(old.vgprs, least.vgprs), MIN(agprs, 256),
+                                         MAX(old.sgprs, least.sgprs)});
+}
+
 /* The VGPR field counts in units that depend on the wave size. */
 static void set_wave(const struct target *target, struct descriptor *descriptor, int32_t wave) {
     const struct registers registers = descriptor_registers(target, descriptor);

@@ -66,6 +66,11 @@ struct registers descriptor_registers(const struct target *target,
 void descriptor_update(const struct target *target, struct descriptor *descriptor,
                        const struct settings *settings, const struct registers *registers);
 
+/* Raises the counts to `least` where they are lower, and leaves every other field as it is. Where
+ * AGPRs follow the VGPRs, `uses_agprs` tells a few of them from the allocation's rounding. */
+void descriptor_raise(const struct target *target, struct descriptor *descriptor,
+                      struct registers least, bool uses_agprs);
+
 /* The metadata's counts, which cover both vector files and the scalar registers with names. */
 uint32_t total_vector_registers(const struct target *target, struct registers registers);
 uint32_t total_scalar_registers(const struct target *target, struct registers registers);

@@ -9,6 +9,10 @@ struct kernel_changes {
     struct settings settings;          /* UNSET keeps a setting */
     const struct registers *registers; /* NULL keeps the counts */
     uint32_t max_group; /* in lanes, and lowered to what the registers allow; 0 keeps it */
+
+    /* For a kernel with code of its own, instead of those two: the counts only rise to cover this,
+     * and the largest workgroup only falls to what they then allow. */
+    const struct registers *least;
 };
 
 /* A copy of an object in which a kernel's metadata has room for some changes. */

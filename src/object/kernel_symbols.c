@@ -59,8 +59,21 @@ static size_t offset_in(const Elf64_Shdr *section, uint64_t address, size_t *res
     return section->sh_offset + (address - section->sh_addr);
 }
 
-static void place_code(const struct code_object *object, struct kernel *kernel,
-                       const struct named_symbol *function) {
+/* A function without a size ends where the next one starts. */
+static uint64_t function_size(struct symbol_index index, const Elf64_Sym *function) {
+    uint64_t size = function->st_size ? function->st_size : UINT64_MAX;
+    for (size_t i = 0; !function->st_size && i < index.count; i++) {
+        const Elf64_Sym *const other = &index.items[i].symbol;
+        if (ELF64_ST_TYPE(other->st_info) == STT_FUNC && other->st_shndx == function->st_shndx &&
+            other->st_value > function->st_value)
+            size = MIN(size, other->st_value - function->st_value);
+    }
+    return size;
+}
+
+static void place_code(const struct code_object *object, struct symbol_index index,
+                       struct kernel *kernel) {
+    const struct named_symbol *const function = find_symbol(index, kernel->name);
     /* Until the object is linked, only the symbol tells where the entry is. */
     const bool is_linked = object->header.e_type != ET_REL;
     if (is_linked && kernel->descriptor_at)
@@ -77,8 +90,9 @@ static void place_code(const struct code_object *object, struct kernel *kernel,
             kernel->code_at = offset_in(&section, kernel->code_address, &kernel->code_size);
     }
     kernel->has_function_symbol = function && function->symbol.st_value == kernel->code_address;
-    if (kernel->has_function_symbol && function->symbol.st_size)
-        kernel->code_size = MIN(kernel->code_size, function->symbol.st_size);
+    const uint64_t size =
+        kernel->has_function_symbol ? function_size(index, &function->symbol) : UINT64_MAX;
+    kernel->code_size = MIN(kernel->code_size, size);
 }
 
 static struct text without_kd(struct text symbol) {
@@ -98,7 +112,34 @@ static void place_kernel(const struct code_object *object, struct symbol_index i
         kernel->descriptor_address = named->symbol.st_value;
         kernel->descriptor_is_global = ELF64_ST_BIND(named->symbol.st_info) != STB_LOCAL;
     }
-    place_code(object, kernel, find_symbol(index, kernel->name));
+    place_code(object, index, kernel);
+}
+
+static int compare_marks(const void *a, const void *b) {
+    const size_t first = ((const struct sled_mark *)a)->at;
+    const size_t second = ((const struct sled_mark *)b)->at;
+    return (first > second) - (first < second);
+}
+
+static void collect_sled_marks(struct code_object *object, struct symbol_index index) {
+    static const char prefix[] = "cop.sled.";
+    struct buffer *const marks = &object->sled_marks;
+    for (size_t i = 0; i < index.count; i++) {
+        const struct named_symbol *const named = &index.items[i];
+        if (strncmp(named->name.start, prefix, strlen(prefix)) != 0)
+            continue;
+        const Elf64_Shdr section = code_object_section_header(object, named->symbol.st_shndx);
+        const char *const name = named->name.start + strlen(prefix);
+        size_t rest = 0;
+        const struct sled_mark mark = {text_between(name, strchrnul(name, '.')),
+                                       offset_in(&section, named->symbol.st_value, &rest),
+                                       named->symbol.st_size};
+        if (mark.name.length && mark.size >= sizeof(uint32_t) && mark.size <= rest)
+            buffer_append(marks, &mark, sizeof mark);
+    }
+    if (marks->size)
+        qsort(marks->data, marks->size / sizeof(struct sled_mark), sizeof(struct sled_mark),
+              compare_marks);
 }
 
 bool kernel_symbols_read(struct code_object *object, cop_message *error) {
@@ -119,7 +160,8 @@ bool kernel_symbols_read(struct code_object *object, cop_message *error) {
         place_kernel(object, index, &kernel);
         buffer_append(&object->kernels, &kernel, sizeof kernel);
     }
-    const bool ok = !symbols.failed && !object->kernels.failed;
+    collect_sled_marks(object, index);
+    const bool ok = !symbols.failed && !object->sled_marks.failed && !object->kernels.failed;
     buffer_free(&symbols);
     return ok || out_of_memory(error);
 }

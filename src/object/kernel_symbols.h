@@ -4,7 +4,8 @@
 
 #include "object/code_object.h"
 
-/* Completes the kernels that the metadata lists, and adds those that it does not. */
+/* Completes the kernels that the metadata lists, adds those that it does not, and finds the marks
+ * of named sleds. */
 bool kernel_symbols_read(struct code_object *object, cop_message *error);
 
 #endif

@@ -38,6 +38,11 @@ struct text metadata_string(const msgpack_object *map, const char *key) {
                : text_of("");
 }
 
+uint64_t metadata_number(const msgpack_object *map, const char *key) {
+    const msgpack_object *const value = metadata_get(map, key);
+    return value && value->type == MSGPACK_OBJECT_POSITIVE_INTEGER ? value->via.u64 : 0;
+}
+
 /* msgpack-c gives no positions, but its strings point into the input, and a value follows its key.
  */
 static struct meta_field locate(const struct code_object *object, const msgpack_object *map,
@@ -53,6 +58,20 @@ static struct meta_field locate(const struct code_object *object, const msgpack_
     }
     return (struct meta_field){at, *start < 0x80 ? 1 : 1 + ((size_t)1 << (*start & 3)),
                                pair->val.via.u64};
+}
+
+/* They come before its first key. A short form's one byte is never the last of a longer form. */
+struct meta_field metadata_entry_header(const struct code_object *object,
+                                        const struct kernel *kernel) {
+    const msgpack_object_map *const map = &kernel->metadata->via.map;
+    const msgpack_object_str *const key = &map->ptr[0].key.via.str;
+    if (map->ptr[0].key.type != MSGPACK_OBJECT_STR || !key->size || key->size > 127 ||
+        map->size > 127)
+        return (struct meta_field){0};
+    const uint8_t *end = (const uint8_t *)key->ptr;
+    end -= end[-1] >= 0xa0 ? 1 : end[-2] == 0xd9 ? 2 : end[-3] == 0xda ? 3 : 5;
+    const size_t size = end[-1] >= 0x80 ? 1 : end[-3] == 0xde ? 3 : 5;
+    return (struct meta_field){(size_t)(end - object->bytes) - size, size, map->size};
 }
 
 bool meta_field_holds(struct meta_field field, uint32_t value) {
@@ -75,8 +94,7 @@ static bool refuse_note(const char *problem, size_t at, cop_message *error) {
 
 static bool add_kernels(struct code_object *object, const struct note *note, cop_message *error) {
     const msgpack_object *const list = metadata_get(&note->root, "amdhsa.kernels");
-    for (uint32_t i = 0; list && list->type == MSGPACK_OBJECT_ARRAY && i < list->via.array.size;
-         i++) {
+    for (uint32_t i = 0; i < metadata_length(list); i++) {
         const msgpack_object *const entry = &list->via.array.ptr[i];
         struct kernel kernel = {.name = metadata_string(entry, ".name"),
                                 .symbol = metadata_string(entry, ".symbol"),
@@ -91,24 +109,25 @@ static bool add_kernels(struct code_object *object, const struct note *note, cop
     return !object->kernels.failed || out_of_memory(error);
 }
 
-static bool add_note(struct code_object *object, struct note note, cop_message *error) {
+static bool unpack_note(struct code_object *object, struct note *note, cop_message *error) {
     size_t used = 0;
     if (!object->zone && !(object->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)))
         return out_of_memory(error);
-    const msgpack_unpack_return result = msgpack_unpack((const char *)object->bytes + note.at,
-                                                        note.size, &used, object->zone, &note.root);
-    if (result <= MSGPACK_UNPACK_CONTINUE || note.root.type != MSGPACK_OBJECT_MAP)
-        return refuse_note("holds no valid msgpack map", note.header_at, error);
-    note.target = locate(object, &note.root, "amdhsa.target", MSGPACK_OBJECT_STR);
-    buffer_append(&object->notes, &note, sizeof note);
-    return object->notes.failed ? out_of_memory(error) : add_kernels(object, &note, error);
+    const msgpack_unpack_return result = msgpack_unpack(
+        (const char *)object->bytes + note->at, note->size, &used, object->zone, &note->root);
+    if (result <= MSGPACK_UNPACK_CONTINUE || note->root.type != MSGPACK_OBJECT_MAP)
+        return refuse_note("holds no valid msgpack map", note->header_at, error);
+    note->target = locate(object, &note->root, "amdhsa.target", MSGPACK_OBJECT_STR);
+    return add_kernels(object, note, error);
 }
 
 static uint64_t padded(uint64_t size) {
     return (size + 3) & ~UINT64_C(3);
 }
 
-static bool read_notes(struct code_object *object, size_t at, size_t size, cop_message *error) {
+/* Appends the places of the metadata notes in a run of notes. */
+static bool list_notes(const struct code_object *object, size_t at, size_t size,
+                       struct buffer *notes, cop_message *error) {
     for (const size_t end = at + size; at < end;) {
         Elf64_Nhdr header;
         if (end - at < sizeof header)
@@ -120,26 +139,53 @@ static bool read_notes(struct code_object *object, size_t at, size_t size, cop_m
         const bool is_metadata = header.n_type == NT_AMDGPU_METADATA && header.n_namesz == 7 &&
                                  memcmp(object->bytes + at + sizeof header, "AMDGPU", 7) == 0;
         const struct note note = {.header_at = at, .at = content_at, .size = header.n_descsz};
-        if (is_metadata && !add_note(object, note, error))
-            return false;
+        if (is_metadata)
+            buffer_append(notes, &note, sizeof note);
         at = content_at + padded(header.n_descsz);
     }
+    return !notes->failed || out_of_memory(error);
+}
+
+static bool list_section_notes(const struct code_object *object, struct buffer *notes,
+                               cop_message *error) {
+    for (size_t i = 0; i < object->header.e_shnum; i++) {
+        const Elf64_Shdr section = code_object_section_header(object, i);
+        if (section.sh_type == SHT_NOTE &&
+            !list_notes(object, section.sh_offset, section.sh_size, notes, error))
+            return false;
+    }
     return true;
+}
+
+bool metadata_sections_differ(const struct code_object *object, bool *differ) {
+    struct buffer found = {0};
+    cop_message error;
+    /* Sections that hold no metadata at all mislead nobody. */
+    *differ = !list_section_notes(object, &found, &error) ||
+              (found.size && found.size != object->notes.size);
+    for (size_t i = 0; !*differ && i < found.size / sizeof(struct note); i++) {
+        const struct note *const ours = (const struct note *)object->notes.data + i;
+        const struct note *const theirs = (const struct note *)found.data + i;
+        *differ = ours->size != theirs->size ||
+                  (ours->at != theirs->at &&
+                   memcmp(object->bytes + ours->at, object->bytes + theirs->at, ours->size) != 0);
+    }
+    const bool ok = !found.failed;
+    buffer_free(&found);
+    return ok;
 }
 
 bool metadata_read(struct code_object *object, cop_message *error) {
     for (size_t i = 0; i < object->header.e_phnum; i++) {
         const Elf64_Phdr segment = code_object_segment_header(object, i);
         if (segment.p_type == PT_NOTE &&
-            !read_notes(object, segment.p_offset, segment.p_filesz, error))
+            !list_notes(object, segment.p_offset, segment.p_filesz, &object->notes, error))
             return false;
     }
-    const bool in_segments = object->notes.size > 0;
-    for (size_t i = 0; i < object->header.e_shnum && !in_segments; i++) {
-        const Elf64_Shdr section = code_object_section_header(object, i);
-        if (section.sh_type == SHT_NOTE &&
-            !read_notes(object, section.sh_offset, section.sh_size, error))
+    if (!object->notes.size && !list_section_notes(object, &object->notes, error))
+        return false;
+    for (size_t i = 0; i < object->notes.size / sizeof(struct note); i++)
+        if (!unpack_note(object, (struct note *)object->notes.data + i, error))
             return false;
-    }
     return true;
 }

@@ -1,5 +1,7 @@
 #include "object/note_edit.h"
 
+#include "object/metadata.h"
+
 #include <stdlib.h>
 
 /* A stretch of the file. */
@@ -46,6 +48,16 @@ static struct span run_holding(const struct code_object *object, size_t at) {
     }
 }
 
+static void pack_new_keys(msgpack_packer *packer, const struct note_edit *edit) {
+    msgpack_pack_map(packer, edit->field.value + (unsigned)__builtin_popcount(edit->new_keys));
+    for (enum meta_key key = 0; key < META_KEY_COUNT; key++) {
+        if (edit->new_keys >> key & 1) {
+            msgpack_pack_str_with_body(packer, meta_key_names[key], strlen(meta_key_names[key]));
+            msgpack_pack_fix_uint32(packer, 0);
+        }
+    }
+}
+
 /* Writes the run again with the edits. Only the edited values change their bytes. */
 static void rebuild_run(const struct code_object *object, struct span run, const struct note *note,
                         const struct note_edit *edits, size_t count, struct buffer *out) {
@@ -54,7 +66,9 @@ static void rebuild_run(const struct code_object *object, struct span run, const
     msgpack_packer_init(&packer, out, pack_into);
     for (const struct note_edit *edit = edits; edit < edits + count; edit++) {
         buffer_append(out, object->bytes + from, edit->field.at - from);
-        if (edit->string)
+        if (edit->new_keys)
+            pack_new_keys(&packer, edit);
+        else if (edit->string)
             msgpack_pack_str_with_body(&packer, edit->string, strlen(edit->string));
         else
             msgpack_pack_fix_uint32(&packer, (uint32_t)edit->field.value);

@@ -7,6 +7,7 @@
 struct note_edit {
     struct meta_field field;
     const char *string; /* the new value; with NULL, the integer is widened to 32 bits */
+    unsigned new_keys;  /* a bit for each meta_key to add, where the field is an entry's header */
 };
 
 /* Copies the object into `copy` with these fields replaced. They all lie in one note, which grows

@@ -1,0 +1,101 @@
+#include "inspect/descriptor_fields.h"
+#include "inspect/file.h"
+#include "object/metadata.h"
+
+#include <stdlib.h>
+
+static bool parse(cop_file *file, size_t member, cop_object *object, cop_message *error) {
+    const void *bytes;
+    size_t size;
+    if (cop_file_extract(file, member, &bytes, &size, error) != COP_OK)
+        return false;
+    const struct bundle_place *const bundle = container_bundle_of(&file->container, member);
+    if (bundle && bundle->form.version) {
+        if (!buffer_assign(&object->bytes, bytes, size))
+            return out_of_memory(error);
+        bytes = object->bytes.data;
+    }
+    return code_object_open(&object->code, bytes, size, error);
+}
+
+static bool examine(cop_object *object, const char *listed_as, cop_message *error) {
+    struct findings *const findings = &object->findings;
+    target_id_format(&object->code.target, object->target);
+    findings->kernel = COP_NONE;
+    check_object(&object->code, listed_as, findings);
+    for (size_t i = 0; i < code_object_kernel_count(&object->code); i++) {
+        const struct kernel *const kernel = code_object_kernel(&object->code, i);
+        buffer_append(&object->names_at, &object->names.size, sizeof(size_t));
+        buffer_append(&object->names, kernel->name.start, kernel->name.length);
+        buffer_append(&object->names, "", 1);
+        findings->kernel = i;
+        check_kernel(&object->code, kernel, findings);
+    }
+    return (!findings_failed(findings) && !object->names.failed && !object->names_at.failed) ||
+           out_of_memory(error);
+}
+
+cop_status cop_object_open(cop_file *file, size_t member, cop_object **object, cop_message *error) {
+    *object = calloc(1, sizeof **object);
+    if ((*object || out_of_memory(error)) && parse(file, member, *object, error) &&
+        examine(*object, container_target(&file->container, member), error))
+        return COP_OK;
+    cop_object_close(*object);
+    *object = NULL;
+    return error->status;
+}
+
+void cop_object_close(cop_object *object) {
+    if (!object)
+        return;
+    code_object_close(&object->code);
+    buffer_free(&object->bytes);
+    buffer_free(&object->names);
+    buffer_free(&object->names_at);
+    findings_free(&object->findings);
+    free(object);
+}
+
+const char *cop_object_target(const cop_object *object) {
+    return object->target;
+}
+
+unsigned cop_object_version(const cop_object *object) {
+    return object->code.version;
+}
+
+const char *cop_object_kernel(const cop_object *object, size_t kernel) {
+    if (kernel >= code_object_kernel_count(&object->code))
+        return NULL;
+    return (const char *)object->names.data + ((const size_t *)object->names_at.data)[kernel];
+}
+
+int64_t cop_object_get(const cop_object *object, size_t kernel, const char *name) {
+    struct descriptor_field fields[MOST_DESCRIPTOR_FIELDS];
+    if (kernel >= code_object_kernel_count(&object->code))
+        return -1;
+    const struct kernel *const found = code_object_kernel(&object->code, kernel);
+    const msgpack_object *const value = name[0] == '.' ? metadata_get(found->metadata, name) : NULL;
+    if (value && value->type == MSGPACK_OBJECT_POSITIVE_INTEGER)
+        return (int64_t)MIN(value->via.u64, INT64_MAX);
+    if (!found->descriptor_at)
+        return -1;
+    const struct descriptor descriptor = descriptor_load(object->code.bytes + found->descriptor_at);
+    const size_t count = descriptor_fields(object->code.target.target, &descriptor, fields);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(fields[i].name, name) == 0)
+            return fields[i].value;
+    return -1;
+}
+
+const cop_message *cop_object_finding(cop_object *object, size_t index, size_t *kernel) {
+    const struct findings *const findings = &object->findings;
+    if (index >= findings_count(findings))
+        return NULL;
+    const struct finding *const finding = findings_at(findings, index);
+    message_format(&object->finding, finding->is_fault ? COP_FAULT : COP_OK, "%s\n%s",
+                   finding_text(findings, finding), finding_remedy(findings, finding));
+    if (kernel)
+        *kernel = finding->kernel;
+    return &object->finding;
+}
