@@ -1,0 +1,157 @@
+#include "body_maker.h"
+
+struct maker {
+    struct choices *choices;
+    struct isa isa;
+    struct buffer *body;
+};
+
+/* A few registers, so that one instruction often reads what another wrote. */
+static unsigned choose_vector(struct maker *maker, unsigned count, bool written) {
+    static const uint8_t registers[] = {10, 11, 12, 14, 16, 8, 9, 4, 22, 30, 252, 0, 1, 2, 5, 6};
+    const unsigned first =
+        registers[choose_below(maker->choices, written ? 11 : COUNT_OF(registers))];
+    return count > 1 ? first & ~1U : first;
+}
+
+static unsigned choose_scalar(struct maker *maker, unsigned count) {
+    static const uint8_t registers[] = {8, 9,       10,       12,           4,      5,
+                                        0, REG_VCC, REG_EXEC, REG_EXEC + 1, REG_M0, REG_NULL};
+    const unsigned first = choose_from(maker->choices, registers);
+    return count > 1 && first != REG_NULL ? first & ~1U : first;
+}
+
+static unsigned choose_constant(struct maker *maker) {
+    const unsigned code = CONSTANT_ZERO + choose_below(maker->choices, 128);
+    return is_inline_constant(code) || (code >= SOURCE_VCCZ && code <= SOURCE_SCC) ? code : LITERAL;
+}
+
+static unsigned choose_operand(struct maker *maker, enum operand_class kind, unsigned count,
+                               bool written, bool in_agprs) {
+    const uint32_t source = kind == CLASS_SOURCE          ? choose_below(maker->choices, 4)
+                            : kind == CLASS_SCALAR_SOURCE ? 2 + choose_below(maker->choices, 2)
+                                                          : 0;
+    if (kind == CLASS_BARRIER)
+        return choose_below(maker->choices, 4) ? CONSTANT_MINUS_ONE : REG_M0;
+    if (source == 3)
+        return choose_constant(maker);
+    if (source == 2 || kind == CLASS_SGPR || kind == CLASS_MASK)
+        return choose_scalar(maker, count);
+    const bool is_accumulator = kind == CLASS_AGPR || (kind == CLASS_DATA && in_agprs);
+    return (is_accumulator ? REG_A0 : REG_V0) + choose_vector(maker, count, written);
+}
+
+static const struct opcode *choose_row(struct maker *maker, bool is_ds) {
+    for (size_t i = choose_below(maker->choices, 65536);; i += 97) {
+        const struct opcode *const op = &opcodes[(i + i / 65536) % opcode_count];
+        if (opcode_is_offered(op, maker->isa.target) && (op->format == FORMAT_DS) == is_ds &&
+            op->immediate != IMMEDIATE_LABEL && op->action != ACTION_UNMODELLED)
+            return op;
+    }
+}
+
+static void add_row(struct maker *maker, bool is_ds) {
+    struct insn insn = {.op = choose_row(maker, is_ds)};
+    const uint32_t style = choose_below(maker->choices, 8);
+    const bool in_agprs = style == 7 && target_in(maker->isa.target, WITH_UNIFIED_AGPRS);
+    enum slot culprit;
+    cop_message unused;
+    char text[INSN_TEXT_SIZE];
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const unsigned count = slot_registers(maker->isa, insn.op, slot);
+        if (!count)
+            continue;
+        const bool written = slot <= SLOT_MASK || (insn.op->flags & UPDATES_ADDRESS);
+        const unsigned code =
+            choose_operand(maker, insn.op->slots[slot].kind, count, written, in_agprs);
+        insn.operands[slot] = (struct operand){(uint16_t)code, (uint16_t)count};
+        if (code == LITERAL)
+            insn.literal = choose_bytes(maker->choices, 4);
+    }
+    if (insn.op->immediate != IMMEDIATE_NONE)
+        insn.immediate = (uint16_t)choose_bytes(maker->choices, style % 3);
+    if (!insn_check(maker->isa, &insn, &culprit, &unused)) {
+        insn.promoted = opcode_has_two_encodings(insn.op);
+        if (!insn_check(maker->isa, &insn, &culprit, &unused))
+            return;
+    }
+    buffer_append(maker->body, text, (size_t)(insn_print(text, maker->isa, &insn) - text));
+    buffer_puts(maker->body, "\n");
+}
+
+static void add_wait(struct maker *maker) {
+    buffer_puts(maker->body, target_in(maker->isa.target, FROM_GFX12) ? "s_wait_dscnt 0\n"
+                                                                      : "s_waitcnt lgkmcnt(0)\n");
+}
+
+static void add_barrier(struct maker *maker) {
+    add_wait(maker);
+    buffer_puts(maker->body, target_in(maker->isa.target, FROM_GFX12)
+                                 ? "s_barrier_signal -1\ns_barrier_wait -1\n"
+                                 : "s_barrier\n");
+}
+
+static void add_exec(struct maker *maker) {
+    const uint32_t style = choose_below(maker->choices, 4);
+    const char *const half = maker->isa.wave == 64 && style % 2 ? "hi" : "lo";
+    const uint64_t mask = style < 2 ? choose_bytes(maker->choices, 4) : UINT32_MAX;
+    buffer_printf(maker->body, "s_mov_b32 exec_%s, %u\n", half, (uint32_t)mask);
+}
+
+/* Lanes that share an address, or stride through LDS and perhaps past its end. */
+static void add_address(struct maker *maker) {
+    const unsigned address = choose_vector(maker, 1, true);
+    const uint32_t pattern = choose_below(maker->choices, 1024);
+    const uint32_t shift = choose_below(maker->choices, 20);
+    buffer_printf(maker->body, "v_%s_b32 v%u, %u, v0\nv_lshlrev_b32 v%u, %u, v%u\n",
+                  shift % 2 ? "xor" : "and", address, pattern, address, shift / 2, address);
+}
+
+static void add_steps(struct maker *maker, unsigned steps, bool may_nest);
+
+static void add_branch(struct maker *maker) {
+    static const char *const conditions[] = {"scc0", "scc1", "vccz", "vccnz", "execz", "execnz"};
+    buffer_printf(maker->body, "s_cbranch_%s 1f\n", choose_from(maker->choices, conditions));
+    add_steps(maker, 1 + choose_below(maker->choices, 3), false);
+    buffer_puts(maker->body, "1:\n");
+}
+
+/* Nothing else names s20, so the loop ends. */
+static void add_loop(struct maker *maker) {
+    buffer_printf(maker->body, "s_mov_b32 s20, %u\n2:\n", 1 + choose_below(maker->choices, 4));
+    add_steps(maker, 1 + choose_below(maker->choices, 4), false);
+    buffer_puts(maker->body, "s_sub_u32 s20, s20, 1\ns_cmp_lg_u32 s20, 0\ns_cbranch_scc1 2b\n");
+}
+
+static void add_steps(struct maker *maker, unsigned steps, bool may_nest) {
+    for (; steps && maker->choices->size; steps--) {
+        switch (choose_below(maker->choices, may_nest ? 16 : 14)) {
+        case 0: add_row(maker, true); break;
+        case 1:
+        case 2:
+        case 3:
+        case 4: add_row(maker, false); break;
+        case 5: add_exec(maker); break;
+        case 6: add_address(maker); break;
+        case 7: add_barrier(maker); break;
+        case 8:
+            buffer_printf(maker->body, "s_mov_b32 m0, %u\n", choose_below(maker->choices, 65536));
+            break;
+        case 14: add_branch(maker); break;
+        case 15: add_loop(maker); break;
+        default:
+            add_row(maker, true);
+            add_wait(maker);
+            break;
+        }
+    }
+}
+
+void make_body(struct choices *choices, struct isa isa, unsigned steps, struct buffer *body) {
+    struct maker maker = {choices, isa, body};
+    if (choose_below(choices, 8))
+        buffer_puts(body, "s_mov_b32 m0, -1\ns_mov_b64 s[8:9], 4\ns_mov_b64 vcc, 0x55\n"
+                          "v_lshlrev_b32 v8, 2, v0\nv_readfirstlane_b32 s10, v0\n"
+                          "s_cmp_eq_u32 s10, 0\n");
+    add_steps(&maker, steps, true);
+}

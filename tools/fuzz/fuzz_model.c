@@ -1,0 +1,158 @@
+/* The input is choices that build two probes: one to examine, and one to run before it. */
+#include "base/hash.h"
+#include "body_maker.h"
+
+#include <cop/patch.h>
+#include <stdio.h>
+
+static void set_number(cop_probe *probe, const char *name, uint32_t value) {
+    char text[16];
+    cop_message error;
+    snprintf(text, sizeof text, "%u", value);
+    require(!cop_probe_set(probe, name, text, &error), "%s", error.text);
+}
+
+/* Mostly one wave, which is fastest. Values are addresses, floats at their edges, or any bits. */
+static void choose_rows(struct choices *choices, cop_probe *probe) {
+    static const uint8_t counts[] = {0, 0, 0, 1, 2, 5, 31, 32, 33, 64, 65, 70, 96, 129, 200, 3};
+    static const uint32_t masks[] = {UINT32_MAX, 0xfc, 0xff800001, 0x807fffff, 0xfc01fc01, 3};
+    uint32_t values[4 * 256];
+    const size_t count = choose_from(choices, counts);
+    uint64_t state = choose_bytes(choices, 1);
+    cop_message error;
+    for (size_t i = 0; i < 4 * count; i++) {
+        const uint64_t bits = random_next(&state);
+        values[i] = (uint32_t)bits & masks[(i % 2 ? bits >> 32 : count + i % 4) % COUNT_OF(masks)];
+    }
+    require(!cop_probe_set_rows(probe, values, count, &error), "%s", error.text);
+    if (choose_below(choices, 8) == 7)
+        set_number(probe, "group", 24 + choose_below(choices, 128));
+}
+
+static void choose_fill(struct choices *choices, cop_probe *probe) {
+    static const char *const patterns[] = {"zero", "index8", "index16", "index32", NULL};
+    const char *const pattern = choose_from(choices, patterns);
+    const size_t lds = (size_t)cop_probe_get(probe, "lds");
+    cop_message error;
+    require(pattern ? !cop_probe_set(probe, "lds-fill", pattern, &error)
+                    : !cop_probe_set_fill(probe, choices->data, MIN(choices->size, lds), &error),
+            "%s", error.text);
+}
+
+static cop_probe *choose_probe(struct choices *choices, unsigned steps) {
+    static const uint16_t sizes[] = {1024, 512, 256, 130, 4096, 2048, 1283, 0};
+    cop_probe *const probe = cop_probe_new();
+    const struct isa isa = choose_isa(choices);
+    const uint32_t modes = choose_below(choices, 16);
+    struct buffer body = {0};
+    cop_message error;
+    require(!cop_probe_set(probe, "target", isa.target->name, &error), "%s", error.text);
+    set_number(probe, "wave", isa.wave);
+    set_number(probe, "lds", choose_from(choices, sizes));
+    set_number(probe, "denorm32", modes % 4);
+    set_number(probe, "denorm16", modes / 4);
+    set_number(probe, "lds-dump", choose_below(choices, 4) == 3);
+    choose_rows(choices, probe);
+    make_body(choices, isa, steps, &body);
+    require(!cop_probe_set_body(probe, buffer_text(&body), body.size, &error), "%s", error.text);
+    buffer_free(&body);
+    return probe;
+}
+
+/* Each byte that `known` defines is the same in `other`. Unless `exactly`, `other` may define more.
+ */
+static bool values_agree(cop_values known, cop_values other, bool exactly) {
+    for (size_t i = 0; i < MIN(known.count, other.count); i++) {
+        for (unsigned byte = 0; byte < 4; byte++) {
+            const bool defined = !(known.undefined[i] >> byte & 1);
+            const bool other_defined = !(other.undefined[i] >> byte & 1);
+            const bool equal = !field_get(known.words[i] ^ other.words[i], 8 * byte, 8);
+            if (exactly ? defined != other_defined || !equal : defined && !(other_defined && equal))
+                return false;
+        }
+    }
+    return known.count == other.count;
+}
+
+static cop_status status_in(const cop_record *record) {
+    return cop_record_error(record) ? cop_record_error(record)->status : COP_OK;
+}
+
+static void require_agreement(cop_record *known, cop_record *other, bool exactly,
+                              const char *change) {
+    size_t columns;
+    require(status_in(known) == status_in(other) &&
+                values_agree(cop_record_out(known, &columns), cop_record_out(other, &columns),
+                             exactly) &&
+                values_agree(cop_record_lds(known), cop_record_lds(other), exactly),
+            "%s changes the result:\n%s%s", change, record_json(known), record_json(other));
+}
+
+static void check_after_another(cop_runner *runner, struct choices *choices, const cop_probe *probe,
+                                cop_record *result, cop_record *again) {
+    cop_probe *const another = choose_probe(choices, 8);
+    choose_fill(choices, another);
+    cop_run(runner, another, again);
+    cop_run(runner, probe, again);
+    require_agreement(result, again, true, "running after another probe");
+    require(strcmp(record_json(result), record_json(again)) == 0, "the messages differ:\n%s%s",
+            record_json(result), record_json(again));
+    cop_probe_free(another);
+}
+
+static void check_from_record(cop_runner *runner, cop_record *result, cop_record *again) {
+    const char *const json = record_json(result);
+    cop_message error;
+    require(!cop_record_parse(again, json, strlen(json), &error), "%s in %s", error.text, json);
+    cop_run(runner, cop_record_probe(again), again);
+    require_agreement(result, again, true, "running from the record");
+}
+
+static void check_from_object(cop_runner *runner, const cop_probe *probe, cop_record *result,
+                              cop_record *again) {
+    cop_patcher *const patcher = cop_patcher_new();
+    const void *object;
+    size_t size;
+    cop_message error;
+    if (!cop_patch(patcher, probe, &object, &size, &error)) {
+        cop_run_object(runner, object, size, NULL, probe, again);
+        require_agreement(result, again, true, "running from the object");
+    }
+    cop_patcher_free(patcher);
+}
+
+/* What the model calls defined while LDS is undefined must hold whatever LDS holds. */
+static void check_with_fill(cop_runner *runner, struct choices *choices, cop_probe *probe,
+                            cop_record *result, cop_record *again) {
+    if (cop_record_error(result))
+        return;
+    choose_fill(choices, probe);
+    cop_run(runner, probe, again);
+    require_agreement(result, again, false, "a fill");
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct choices choices = {data, size};
+    const uint32_t property = choose_below(&choices, 4);
+    cop_probe *const probe = choose_probe(&choices, 1 + choose_below(&choices, 32));
+    cop_runner *const runner = open_model();
+    cop_record *const result = cop_record_new();
+    cop_record *const again = cop_record_new();
+    if (property != 0 && choose_below(&choices, 4) != 3)
+        choose_fill(&choices, probe);
+    if (cop_run(runner, probe, result))
+        require_readable(cop_record_error(result));
+    for (size_t i = 0; cop_record_note(result, i); i++)
+        require_readable(cop_record_note(result, i));
+    switch (property) {
+    case 0: check_with_fill(runner, &choices, probe, result, again); break;
+    case 1: check_after_another(runner, &choices, probe, result, again); break;
+    case 2: check_from_record(runner, result, again); break;
+    default: check_from_object(runner, probe, result, again); break;
+    }
+    cop_record_free(again);
+    cop_record_free(result);
+    cop_runner_close(runner);
+    cop_probe_free(probe);
+    return 0;
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# Builds the fuzz targets with clang-22, ASan and UBSan, and runs them.
+#
+#   run.sh SECONDS [TARGET...]   each for that long, going on from the inputs of earlier runs
+#   run.sh --smoke [TARGET...]   each for a fixed number of runs, from the seeds and a fixed seed
+#
+# All files go to build-fuzz/, or to $COP_FUZZ_BUILD. An input that fails is kept in findings/
+# there; to see it fail again, give it to tools/fuzz/fuzz_TARGET of that folder.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
+build=${COP_FUZZ_BUILD:-$root/build-fuzz}
+
+# A target's longest input, and the runs of its smoke test.
+declare -A longest=([assembly]=1024 [expressions]=600 [words]=256 [rows]=512 [model]=400)
+declare -A smoke_runs=([assembly]=5000 [expressions]=30000 [words]=30000 [rows]=30000 [model]=1000)
+
+usage() {
+    echo "usage: $0 SECONDS|--smoke [TARGET...]" >&2
+    echo "targets: ${!longest[*]}" >&2
+    exit 2
+}
+
+# Each line of seeds/TARGET.txt is a seed, with printf's escapes. It is written once after each of
+# the further arguments.
+text_seeds() {
+    local target=$1 folder=$2 count=0 line start
+    shift 2
+    while IFS= read -r line; do
+        for start in "$@"; do
+            printf '%b' "$start$line" >"$folder/$((count += 1))"
+        done
+    done <"$here/seeds/$target.txt"
+}
+
+# Any bytes are a valid list of choices.
+random_seeds() {
+    local folder=$1 count size bytes
+    RANDOM=1
+    for ((count = 0; count < 200; count++)); do
+        bytes=
+        for ((size = 0; size < 20 + count; size++)); do
+            printf -v bytes '%s\\x%02x' "$bytes" $((RANDOM % 256))
+        done
+        printf '%b' "$bytes" >"$folder/$count"
+    done
+}
+
+make_seeds() {
+    local target=$1 folder=$2
+    case $target in
+    assembly | words) text_seeds "$target" "$folder" '\x00' '\x0c' '\x14' '\x21' '\x2a' '\x3a' '\x3e' ;;
+    model) random_seeds "$folder" ;;
+    *) text_seeds "$target" "$folder" '' ;;
+    esac
+}
+
+# The words of the seeds, and for assembly every mnemonic.
+make_dictionary() {
+    local target=$1
+    {
+        echo 0xffffffff
+        [ ! -f "$here/seeds/$target.txt" ] ||
+            sed 's/\\[nrt]/ /g' "$here/seeds/$target.txt" | grep -oE '[A-Za-z_.][A-Za-z_0-9]+'
+        [ "$target" != assembly ] || grep -ohE '\b(ds|s|v)_[a-z0-9_]+' "$root"/src/isa/*.def
+    } | sort -u | sed 's/.*/"&"/'
+}
+
+fuzz() {
+    local target=$1 work=$build/work/$1 started=$SECONDS corpus extent
+    rm -rf "$work"
+    mkdir -p "$work/seeds" "$build/findings"
+    make_seeds "$target" "$work/seeds"
+    make_dictionary "$target" >"$work/dictionary"
+    if [ "$duration" = --smoke ]; then
+        corpus=$work/corpus extent=(-seed=1 -runs="${smoke_runs[$target]}" -reload=0)
+    else
+        corpus=$build/corpus/$target extent=(-max_total_time="$duration")
+    fi
+    mkdir -p "$corpus"
+    if ! "$build/tools/fuzz/fuzz_$target" "${extent[@]}" -max_len="${longest[$target]}" \
+        -dict="$work/dictionary" -timeout=60 -print_final_stats=1 \
+        -artifact_prefix="$build/findings/$target-" "$corpus" "$work/seeds" >"$work/log" 2>&1; then
+        grep -v '^#[0-9]' "$work/log" | tail -n 80 | cut -c 1-2000 >&2
+        echo "$target: FAILED; the log is $work/log"
+        return 1
+    fi
+    echo "$target: $(sed -n 's/^stat::number_of_executed_units: *//p' "$work/log") runs in" \
+        "$((SECONDS - started)) s, no fault"
+}
+
+[[ ${1:-} =~ ^(--smoke|[1-9][0-9]*)$ ]] || usage
+duration=$1
+shift
+[ $# -gt 0 ] || mapfile -t all < <(printf '%s\n' "${!longest[@]}" | sort)
+targets=("$@" "${all[@]}")
+for target in "${targets[@]}"; do
+    [ -n "${longest[$target]:-}" ] || usage
+done
+
+flags="-O1 -g -fsanitize=fuzzer-no-link '-fsanitize-coverage-ignorelist=$here/unguided.txt'"
+cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 \
+    -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_C_FLAGS_FUZZ="$flags" \
+    -DCOP_SANITIZE=address,undefined -DCOP_FUZZ=ON -DBUILD_TESTING=OFF >/dev/null
+cmake --build "$build" --target "${targets[@]/#/fuzz_}" -- --quiet
+
+export UBSAN_OPTIONS=print_stacktrace=1
+status=0
+for target in "${targets[@]}"; do
+    fuzz "$target" || status=1
+done
+exit $status
