@@ -95,10 +95,18 @@ static void forget_disabled_lanes(cop_record *record) {
 
 bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error) {
     json_t *object = NULL;
-    const bool ok = translate(report, &object, error) && record_read(record, object, error);
+    const char *const name = json_string_value(json_object_get(report, "assembly_target"));
+    struct target_id id;
+    /* A report from a GPU that cop does not know cannot be run, but can be compared. */
+    const bool is_unknown = name && *name && !target_id_parse(name, &id, error);
+    const bool ok = translate(report, &object, error) &&
+                    !(is_unknown && json_object_del(object, "target")) &&
+                    record_read(record, object, error);
     json_decref(object);
     if (!ok)
         return false;
+    if (is_unknown)
+        probe_keep_refused(&record->probe, "target", name);
     /* A report states all seven modes, even where the target has fewer. */
     const struct target *const target = record->probe.target.target;
     for (enum setting mode = FIRST_MODE; target && mode < SETTING_COUNT; mode++)

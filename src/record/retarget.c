@@ -7,6 +7,8 @@ bool probe_retarget(cop_probe *probe, const struct target_id *id, unsigned *drop
     if (probe->target.target)
         value[SETTING_WAVE] = (int32_t)probe_wave(probe);
     probe->target = *id;
+    if (strcmp(buffer_text(&probe->refused), "target") == 0)
+        buffer_clear(&probe->refused);
     for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++) {
         if (value[mode] != UNSET && !target_in(id->target, setting_infos[mode].families)) {
             value[mode] = UNSET;

@@ -1,0 +1,231 @@
+/* Each thread claims the next stretch of combinations, turns it into lines, and writes those when
+ * all earlier stretches are written. So memory does not grow with the sweep, and the bytes do not
+ * depend on the threads. */
+#include "sweep/engine.h"
+
+#include "base/file.h"
+#include "record/write.h"
+#include "sweep/footprint.h"
+
+#include <cop/patch.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MOST_CLAIMED = 256, MOST_HELD_BYTES = 512 * 1024, LONGEST_CLAIM_MS = 50 };
+
+struct shared {
+    const struct sweep *sweep;
+    cop_message *first_error;
+    cop_message *error;
+    pthread_mutex_t lock;
+    pthread_cond_t turn_passed;
+    struct stretch unclaimed;
+    uint64_t claims;
+    uint64_t turn; /* the claim that may write */
+    atomic_bool has_ended;
+    bool has_failed;
+};
+
+struct worker {
+    struct shared *shared;
+    pthread_t thread;
+    cop_runner *runner;
+    cop_patcher *patcher;
+    cop_record *records;    /* a batch of them */
+    struct buffer *members; /* for each */
+    uint64_t claim;
+    cop_message error;
+
+    /* Not yet written. */
+    struct buffer lines;
+    uint64_t line_count;
+    uint64_t error_count;
+    cop_message first_error;
+};
+
+static bool is_stopping(const struct shared *shared) {
+    return shared->has_ended || *shared->sweep->interrupted;
+}
+
+/* `error` is NULL for an interruption. */
+static void end_sweep(struct shared *shared, const cop_message *error) {
+    pthread_mutex_lock(&shared->lock);
+    if (error && !shared->has_ended) {
+        *shared->error = *error;
+        shared->has_failed = true;
+    }
+    shared->has_ended = true;
+    pthread_cond_broadcast(&shared->turn_passed);
+    pthread_mutex_unlock(&shared->lock);
+}
+
+/* Ctrl-C may also have hit a GPU's worker process, so what is held then is dropped: it could show
+ * faults that no probe caused. */
+static bool write_in_turn(struct worker *worker) {
+    struct shared *const shared = worker->shared;
+    const struct sweep *const sweep = shared->sweep;
+    const struct text lines = {worker->lines.data, worker->lines.size};
+    pthread_mutex_lock(&shared->lock);
+    while (shared->turn != worker->claim && !shared->has_ended)
+        pthread_cond_wait(&shared->turn_passed, &shared->lock);
+    pthread_mutex_unlock(&shared->lock);
+    if (is_stopping(shared) || !results_append(sweep->file, lines, &worker->error))
+        return false;
+    if (worker->error_count && shared->first_error->status == COP_OK)
+        *shared->first_error = worker->first_error;
+    sweep->file->records += worker->line_count;
+    sweep->file->errors += worker->error_count;
+    sweep->wrote(sweep->context, sweep->file);
+    buffer_clear(&worker->lines);
+    worker->line_count = worker->error_count = 0;
+    return true;
+}
+
+static bool emit(struct worker *worker, uint64_t index, cop_record *record,
+                 struct buffer *members) {
+    const char *const folder = worker->shared->sweep->emit_folder;
+    cop_probe *const probe = &record->probe;
+    struct buffer path = {0};
+    const cop_message *warning;
+    const void *object;
+    size_t size, input_prefix, output_prefix;
+    record_clear_result(record);
+    record->error.status = cop_patch(worker->patcher, probe, &object, &size, &record->error);
+    for (size_t i = 0; (warning = cop_patcher_warning(worker->patcher, i)); i++)
+        messages_push(&record->warnings, warning);
+    if (probe->target.target)
+        settings_complete(probe->target.target, &probe->settings);
+    if (cop_record_error(record))
+        return true;
+    cop_patcher_prefixes(worker->patcher, &input_prefix, &output_prefix);
+    buffer_printf(members, ",\"file\":\"%08" PRIu64 ".co\"", index);
+    if (input_prefix || output_prefix)
+        buffer_printf(members, ",\"input_prefix\":%zu,\"output_prefix\":%zu", input_prefix,
+                      output_prefix);
+    buffer_printf(&path, "%s/%08" PRIu64 ".co", folder, index);
+    const bool ok = path.failed ? out_of_memory(&worker->error)
+                                : file_replace(path.data, object, size, &worker->error);
+    buffer_free(&path);
+    return ok;
+}
+
+static bool add_line(struct worker *worker, cop_record *record, const struct buffer *members) {
+    if (record->error.status >= COP_UNAVAILABLE) { /* which is not the probe's doing */
+        worker->error = record->error;
+        return false;
+    }
+    if (cop_record_error(record) && !worker->error_count++)
+        worker->first_error = record->error;
+    worker->line_count++;
+    buffer_assign(&record->more, members->data, members->size);
+    record_write(record, &worker->lines);
+    if (worker->lines.failed || members->failed)
+        return out_of_memory(&worker->error);
+    return worker->lines.size < MOST_HELD_BYTES || write_in_turn(worker);
+}
+
+static bool run_batch(struct worker *worker, struct stretch *rest) {
+    const struct sweep *const sweep = worker->shared->sweep;
+    const cop_probe *probes[GPU_BATCH];
+    cop_record *results[GPU_BATCH];
+    size_t count = 0;
+    for (; count < sweep->batch && rest->count; count++) {
+        const uint64_t index = plan_take(sweep->plan, rest, 1).first;
+        cop_record *const record = results[count] = &worker->records[count];
+        struct buffer *const members = &worker->members[count];
+        probes[count] = &record->probe;
+        if (!plan_expand(sweep->plan, index, &record->probe, members, &worker->error) ||
+            (sweep->emit_folder && !emit(worker, index, record, members)))
+            return false;
+    }
+    if (count && !sweep->emit_folder)
+        cop_run_many(worker->runner, probes, results, count);
+    for (size_t i = 0; i < count; i++)
+        if (!add_line(worker, results[i], &worker->members[i]))
+            return false;
+    return true;
+}
+
+static int64_t milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Claims grow while they are quick and small, so that fast probes share the cost of a write, and
+ * slow ones are still shared among the threads and saved often. */
+static bool work_through_claims(struct worker *worker) {
+    struct shared *const shared = worker->shared;
+    const struct sweep *const sweep = shared->sweep;
+    for (size_t wanted = sweep->batch;;) {
+        pthread_mutex_lock(&shared->lock);
+        shared->turn += worker->claim == shared->turn;
+        pthread_cond_broadcast(&shared->turn_passed);
+        struct stretch rest = plan_take(sweep->plan, &shared->unclaimed, wanted);
+        worker->claim = shared->claims++;
+        pthread_mutex_unlock(&shared->lock);
+        if (!rest.count)
+            return true;
+        const int64_t start = milliseconds();
+        while (rest.count)
+            if (is_stopping(shared) || !run_batch(worker, &rest))
+                return false;
+        if (milliseconds() - start > LONGEST_CLAIM_MS || worker->line_count < wanted)
+            wanted = MAX(wanted / 2, sweep->batch);
+        else if (worker->lines.size < MOST_HELD_BYTES / 2)
+            wanted = MIN(wanted * 2, MOST_CLAIMED);
+        if (!write_in_turn(worker))
+            return false;
+    }
+}
+
+static void *work(void *argument) {
+    struct worker *const worker = argument;
+    struct shared *const shared = worker->shared;
+    const size_t batch = shared->sweep->batch;
+    worker->claim = UINT64_MAX;
+    worker->patcher = cop_patcher_new();
+    worker->records = calloc(batch, sizeof *worker->records);
+    worker->members = calloc(batch, sizeof *worker->members);
+    const bool has_memory = worker->patcher && worker->records && worker->members;
+    for (size_t i = 0; has_memory && i < batch; i++)
+        record_init(&worker->records[i]);
+    if (!(has_memory ? work_through_claims(worker) : out_of_memory(&worker->error)))
+        end_sweep(shared, is_stopping(shared) ? NULL : &worker->error);
+    for (size_t i = 0; has_memory && i < batch; i++) {
+        record_release(&worker->records[i]);
+        buffer_free(&worker->members[i]);
+    }
+    free(worker->records);
+    free(worker->members);
+    buffer_free(&worker->lines);
+    cop_patcher_free(worker->patcher);
+    return NULL;
+}
+
+bool sweep_run(const struct sweep *sweep, cop_message *first_error, cop_message *error) {
+    struct shared shared = {.sweep = sweep,
+                            .first_error = first_error,
+                            .error = error,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .turn_passed = PTHREAD_COND_INITIALIZER,
+                            .unclaimed = sweep->todo};
+    struct worker *const workers = calloc(sweep->threads, sizeof *workers);
+    size_t started = 1; /* the caller's thread is the first */
+    first_error->status = COP_OK;
+    if (!workers)
+        return out_of_memory(error);
+    for (size_t i = 0; i < sweep->threads; i++)
+        workers[i] = (struct worker){.shared = &shared, .runner = sweep->runners[i]};
+    /* If the system has no more threads to give, those that started do the work. */
+    while (started < sweep->threads &&
+           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+        started++;
+    work(&workers[0]);
+    while (--started)
+        pthread_join(workers[started].thread, NULL);
+    free(workers);
+    return !shared.has_failed;
+}

@@ -1,0 +1,202 @@
+#include "sweep/plan.h"
+
+#include "base/hash.h"
+#include "base/json_text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* One value of each variable. */
+struct choice {
+    struct text texts[LIMIT_VARIABLES];
+    char rooms[LIMIT_VARIABLES][NUMBER_TEXT_SIZE];
+    unsigned families; /* that all of them are for */
+};
+
+void plan_release(struct plan *plan) {
+    probe_release(&plan->base);
+    buffer_free(&plan->body.pieces);
+    for (size_t i = 0; i < plan->setting_count; i++)
+        buffer_free(&plan->settings[i].value.pieces);
+    for (size_t i = 0; i < plan->variable_count; i++)
+        values_free(&plan->values[i]);
+}
+
+/* The index counts the combinations of the variables in `used` only. False if it is past them. */
+static bool choose(const struct plan *plan, uint32_t used, uint64_t index, struct choice *choice) {
+    choice->families = EVERY_FAMILY;
+    for (size_t i = plan->variable_count; i-- > 0;) {
+        const struct value_list *const list = &plan->values[i];
+        if (!(used >> i & 1))
+            continue;
+        const struct value value = values_at(list, index % list->count, choice->rooms[i]);
+        choice->texts[i] = value.text;
+        choice->families &= value.families;
+        index /= list->count;
+    }
+    return index == 0;
+}
+
+/* 0 for what is not a target. */
+static unsigned family_of(const struct plan *plan, const struct choice *choice) {
+    struct buffer name = {0};
+    struct target_id id;
+    cop_message unused;
+    template_fill(plan->target, choice->texts, &name);
+    const bool known = target_id_parse(buffer_text(&name), &id, &unused);
+    buffer_free(&name);
+    return known ? id.target->family->bit : 0;
+}
+
+bool plan_families(const struct plan *plan, unsigned *families, cop_message *error) {
+    enum { MOST_TARGETS = 1 << 16 };
+    struct choice choice;
+    *families = plan->target ? 0 : plan->base.target.target->family->bit;
+    for (uint64_t i = 0; plan->target && choose(plan, plan->target->uses, i, &choice); i++) {
+        if (i == MOST_TARGETS)
+            return refuse(error,
+                          "the target has more values than the limit of %d\nlist the "
+                          "targets, or use a pattern such as gfx11*",
+                          MOST_TARGETS);
+        *families |= family_of(plan, &choice);
+    }
+    return true;
+}
+
+bool plan_measure(struct plan *plan, cop_message *error) {
+    size_t text = 0;
+    size_t listed = 0;
+    bool overflows = false;
+    plan->size = 1;
+    for (size_t i = 0; i < plan->variable_count; i++) {
+        overflows |= __builtin_mul_overflow(plan->size, plan->values[i].count, &plan->size);
+        plan->is_uneven |= plan->target && plan->values[i].has_mnemonics;
+        text += plan->values[i].texts.size;
+        listed += plan->values[i].starts.size / sizeof(uint32_t);
+    }
+    const uint64_t limit = plan->is_uneven ? LIMIT_UNEVEN_COMBINATIONS : LIMIT_COMBINATIONS;
+    if (overflows || plan->size > limit)
+        return refuse(error,
+                      "the sweep has more combinations than the limit of %" PRIu64 "%s\nuse fewer "
+                      "values, or split them over several sweeps",
+                      limit, plan->is_uneven ? " for a pattern with a swept target" : "");
+    return (text <= LIMIT_VALUE_TEXT && listed <= LIMIT_LISTED_VALUES) ||
+           refuse(error,
+                  "together, the values are past the limit of %d, or of %zu MiB\nuse a range, or "
+                  "split them over several sweeps",
+                  LIMIT_LISTED_VALUES, LIMIT_VALUE_TEXT / MIB);
+}
+
+void plan_sign(struct plan *plan, uint64_t context) {
+    const cop_probe *const base = &plan->base;
+    char target[TARGET_ID_SIZE] = "";
+    struct settings settings = base->settings;
+    if (base->target.target) {
+        target_id_format(&base->target, target);
+        settings_complete(base->target.target, &settings);
+    }
+    uint64_t hash = hash_bytes(context + base->fill, target, strlen(target));
+    hash = hash_bytes(hash, &settings, sizeof settings);
+    hash = hash_bytes(hash, base->extras, sizeof base->extras);
+    hash = hash_bytes(hash, base->fill_bytes.data, base->fill_bytes.size);
+    hash = hash_bytes(hash, base->rows.data, base->rows.size);
+    hash = template_hash(&plan->body, hash);
+    for (size_t i = 0; i < plan->setting_count; i++) {
+        const struct swept_setting *const setting = &plan->settings[i];
+        hash =
+            template_hash(&setting->value, hash_bytes(hash, setting->name, strlen(setting->name)));
+    }
+    for (size_t i = 0; i < plan->variable_count; i++)
+        hash = values_hash(&plan->values[i],
+                           hash_bytes(hash, plan->names[i].start, plan->names[i].length));
+    snprintf(plan->tag, sizeof plan->tag, ",\"sweep\":\"%016" PRIx64 "\",\"index\":", hash);
+}
+
+/* What is not a target at all is no gap: it earns a refusal. */
+static bool is_gap(const struct plan *plan, uint64_t index) {
+    struct choice choice;
+    choose(plan, UINT32_MAX, index, &choice);
+    const unsigned family = family_of(plan, &choice);
+    return family && !(choice.families & family);
+}
+
+struct stretch plan_take(const struct plan *plan, struct stretch *rest, uint64_t count) {
+    struct stretch taken = {rest->first, rest->first, 0};
+    if (!plan->is_uneven) {
+        taken.count = MIN(count, rest->count);
+        taken.end += taken.count;
+    }
+    for (; plan->is_uneven && taken.count < count && taken.end < rest->end; taken.end++) {
+        if (!is_gap(plan, taken.end))
+            taken.count++;
+        else if (!taken.count)
+            taken.first++;
+    }
+    rest->first = taken.end;
+    rest->count -= taken.count;
+    return taken;
+}
+
+struct stretch plan_shard(const struct plan *plan, uint64_t number, uint64_t total) {
+    struct stretch space = {0, plan->size, plan->size};
+    struct stretch rest = plan_take(plan, &space, plan->size);
+    const uint64_t least = rest.count / total;
+    const uint64_t larger = rest.count % total; /* the first shards have one more */
+    plan_take(plan, &rest, number * least + MIN(number, larger));
+    return plan_take(plan, &rest, least + (number < larger));
+}
+
+/* Only what every JSON reader gives back unchanged. */
+static bool is_plain_integer(struct text text) {
+    const size_t sign = text_starts_with(text, "-");
+    for (size_t i = sign; i < text.length; i++)
+        if (!is_digit(text.start[i]))
+            return false;
+    return text.length > sign && text.length <= 15 && (text.start[sign] != '0' || text.length == 1);
+}
+
+static void put_members(const struct plan *plan, uint64_t index, const struct choice *choice,
+                        struct buffer *members) {
+    char number[NUMBER_TEXT_SIZE];
+    buffer_assign(members, plan->tag, strlen(plan->tag));
+    buffer_append(members, number, (size_t)(put_integer(number, (int64_t)index) - number));
+    buffer_puts(members, ",\"vars\":{");
+    for (size_t i = 0; i < plan->variable_count; i++) {
+        buffer_puts(members, i ? ",\"" : "\"");
+        buffer_append(members, plan->names[i].start, plan->names[i].length);
+        buffer_puts(members, "\":");
+        if (is_plain_integer(choice->texts[i]))
+            buffer_append(members, choice->texts[i].start, choice->texts[i].length);
+        else
+            json_put_text(members, choice->texts[i]);
+    }
+    buffer_puts(members, "}");
+}
+
+bool plan_expand(const struct plan *plan, uint64_t index, cop_probe *probe, struct buffer *members,
+                 cop_message *error) {
+    struct choice choice;
+    choose(plan, UINT32_MAX, index, &choice);
+    if (!probe_copy(probe, &plan->base, error))
+        return false;
+    for (size_t i = 0; i < plan->setting_count; i++) {
+        const struct swept_setting *const setting = &plan->settings[i];
+        struct buffer *const value = members; /* which is free until the end */
+        template_fill(&setting->value, choice.texts, value);
+        if (value->failed)
+            return out_of_memory(error);
+        if (plan->set(probe, setting->name, buffer_text(value), error))
+            continue;
+        if (error->status == COP_NO_MEMORY)
+            return false;
+        probe_keep_refused(probe, setting->name, buffer_text(value));
+    }
+    template_fill(&plan->body, choice.texts, &probe->body);
+    put_members(plan, index, &choice, members);
+    if (probe->body.failed || members->failed)
+        return out_of_memory(error);
+    return probe->body.size <= LIMIT_BODY ||
+           refuse(error,
+                  "with its values, the body is longer than the limit of %zu MiB\nshorten it",
+                  LIMIT_BODY / MIB);
+}

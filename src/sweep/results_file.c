@@ -1,0 +1,144 @@
+#include "sweep/results_file.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Whether the text could be the start of a line of this sweep: the one for `index`. */
+static bool starts_like(struct text line, const struct plan *plan, uint64_t index, bool is_whole) {
+    static const char opening[] = "{\"schema\":";
+    static const char key[] = ",\"sweep\":";
+    char tag[TAG_SIZE + NUMBER_TEXT_SIZE];
+    const size_t length =
+        (size_t)(put_string(put_integer(put_string(tag, plan->tag), (int64_t)index), ",") - tag);
+    const char *const found = memmem(line.start, line.length, key, strlen(key));
+    if (memcmp(line.start, opening, MIN(line.length, strlen(opening))) != 0)
+        return false;
+    if (!found)
+        return !is_whole && !memmem(line.start, line.length, "\"modes\"", 7);
+    const size_t present = MIN(length, (size_t)(text_end(line) - found));
+    return memcmp(found, tag, present) == 0 && (present == length || !is_whole);
+}
+
+static bool refuse_foreign(const struct results_file *file, cop_message *error) {
+    return refuse(error,
+                  "%.200s is from another sweep, or was changed: line %llu is not this sweep's\n"
+                  "give the same body, values, rows, settings, shard and backend as before, or "
+                  "start again with --force",
+                  file->path, (unsigned long long)file->records + 1);
+}
+
+static bool accept_line(struct results_file *file, struct text line, const struct plan *plan,
+                        struct stretch *todo) {
+    static const char error_key[] = ",\"error\":{";
+    const struct stretch next = plan_take(plan, todo, 1);
+    if (!next.count || !starts_like(line, plan, next.first, true) || text_end(line)[-1] != '}' ||
+        memchr(line.start, '\0', line.length))
+        return false;
+    file->records++;
+    file->errors += memmem(line.start, line.length, error_key, strlen(error_key)) != NULL;
+    return true;
+}
+
+/* After a power cut, the end of a file can be zeros. */
+static bool is_unfinished_line(const struct buffer *rest, const struct plan *plan,
+                               struct stretch todo) {
+    const struct text line = text_of(buffer_text(rest));
+    const struct stretch next = plan_take(plan, &todo, 1);
+    for (size_t i = line.length; i < rest->size; i++)
+        if (line.start[i])
+            return false;
+    return !line.length || (next.count && starts_like(line, plan, next.first, false));
+}
+
+static bool skip_finished(struct results_file *file, const struct plan *plan, struct stretch *todo,
+                          struct buffer *window, cop_message *error) {
+    off_t kept = 0;
+    for (bool ended = false; !ended;) {
+        size_t searched = window->size;
+        size_t used = 0;
+        if (!file_read_more(file->descriptor, file->path, window, &ended, error))
+            return false;
+        char *const bytes = window->data;
+        for (char *end; (end = memchr(bytes + searched, '\n', window->size - searched));) {
+            if (!accept_line(file, text_between(bytes + used, end), plan, todo))
+                return refuse_foreign(file, error);
+            used = searched = (size_t)(end + 1 - bytes);
+        }
+        kept += (off_t)used;
+        window->size -= used;
+        memmove(bytes, bytes + used, window->size + 1);
+        if (window->size > LIMIT_RECORD)
+            return refuse_foreign(file, error);
+    }
+    if (!is_unfinished_line(window, plan, *todo))
+        return refuse_foreign(file, error);
+    return !window->size || ftruncate(file->descriptor, kept) == 0 ||
+           file_failed(error, "write", file->path);
+}
+
+bool results_open(struct results_file *file, const char *path, enum if_present if_present,
+                  const struct plan *plan, struct stretch *todo, cop_message *error) {
+    const bool is_stream = is_standard_stream(path);
+    struct buffer window = {0};
+    struct stat status;
+    *file = (struct results_file){.path = is_stream ? "standard output" : path};
+    const int access = if_present == PRESENT_RESUME ? O_RDWR : O_WRONLY;
+    file->descriptor = is_stream ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                 : open(path, access | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
+        return file_failed(error, "write", file->path);
+    file->is_regular = S_ISREG(status.st_mode);
+    if (is_stream || !file->is_regular)
+        return if_present != PRESENT_RESUME ||
+               refuse(error, "--resume needs a regular file to read back\nname one with -o FILE");
+    /* Where the file system has no locks, the sweep goes on without. This kind of lock is not
+     * inherited, so a GPU's worker that outlives a killed sweep does not hold it. */
+    if (lockf(file->descriptor, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+        return refuse(error, "another sweep is writing %.200s\ngive each shard a file of its own",
+                      path);
+    if (!status.st_size)
+        return true;
+    if (if_present == PRESENT_REFUSE)
+        return refuse(
+            error, "%.200s exists already\ncontinue it with --resume, or replace it with --force",
+            path);
+    if (if_present == PRESENT_REPLACE)
+        return ftruncate(file->descriptor, 0) == 0 || file_failed(error, "write", path);
+    const bool ok = skip_finished(file, plan, todo, &window, error);
+    buffer_free(&window);
+    return ok;
+}
+
+static bool take_back_partial_line(const struct results_file *file, struct text written) {
+    const char *const last = memrchr(written.start, '\n', written.length);
+    const off_t partial = text_end(written) - (last ? last + 1 : written.start);
+    return !partial || !file->is_regular ||
+           ftruncate(file->descriptor, lseek(file->descriptor, 0, SEEK_CUR) - partial) == 0;
+}
+
+bool results_append(struct results_file *file, struct text lines, cop_message *error) {
+    for (size_t done = 0; done < lines.length;) {
+        const ssize_t wrote =
+            TEMP_FAILURE_RETRY(write(file->descriptor, lines.start + done, lines.length - done));
+        if (wrote < 0) {
+            const int cause = errno;
+            const bool is_whole = take_back_partial_line(file, (struct text){lines.start, done});
+            file->reader_left = cause == EPIPE;
+            return fail(error, COP_IO, "cannot write %.200s: %s\n%s", file->path, strerror(cause),
+                        !file->is_regular ? ""
+                        : is_whole ? "its records are whole; make room, then continue with --resume"
+                                   : "make room, then continue with --resume");
+        }
+        done += (size_t)wrote;
+    }
+    return true;
+}
+
+bool results_close(struct results_file *file, cop_message *error) {
+    return file->descriptor < 0 || close(file->descriptor) == 0 ||
+           file_failed(error, "write", file->path);
+}

@@ -1,0 +1,49 @@
+/* The values of one --set. */
+#ifndef SWEEP_VALUES_H
+#define SWEEP_VALUES_H
+
+#include "base/input_limits.h"
+#include "isa/target.h"
+
+#define LIMIT_COMBINATIONS UINT64_C(1000000000000)
+#define LIMIT_VALUE_TEXT (16 * MIB) /* the listed values of a sweep, as text */
+
+enum {
+    LIMIT_LISTED_VALUES = 1 << 22, /* of a sweep; a range counts as one */
+    LIMIT_NAME = 64,
+    NUMBER_TEXT_SIZE = 24,
+};
+
+/* Runs of values, each a range or some texts, so that a range takes no memory. */
+struct value_list {
+    struct buffer runs;
+    struct buffer texts;  /* each terminated */
+    struct buffer starts; /* of uint32_t, into `texts` */
+    uint64_t count;
+    bool has_mnemonics; /* that a pattern gave, and that may be for some targets only */
+};
+
+struct value {
+    struct text text;
+    unsigned families; /* that it is for */
+};
+
+/* A pattern such as ds_*_b32 is matched against the instructions of `families`. */
+bool values_parse(struct value_list *list, struct text text, unsigned families, cop_message *error);
+
+/* Reads a value from each line. A first line that is `name`, or a word above numbers, is a header:
+ * `*header_line` is then its number. */
+bool values_read(struct value_list *list, const char *path, struct text name, uint32_t *header_line,
+                 cop_message *error);
+
+void values_free(struct value_list *list);
+
+/* A number of a range is written into `room`. */
+struct value values_at(const struct value_list *list, uint64_t index, char room[NUMBER_TEXT_SIZE]);
+
+uint64_t values_hash(const struct value_list *list, uint64_t hash);
+
+/* The decimal digits, after any minus sign. Returns the end. */
+char *put_integer(char out[NUMBER_TEXT_SIZE], int64_t number);
+
+#endif
