@@ -13,7 +13,7 @@ enum backend_kind {
 }; /* as "auto" prefers */
 extern const char *const backend_names[BACKEND_COUNT];
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64, BATCH_JOBS = 256 /* the most that share a module on a GPU */ };
 
 struct device {
     char name[128];
@@ -28,6 +28,8 @@ struct job {
     struct grid grid;
     uint32_t device;
     const struct body *body; /* for the model's messages; may be NULL */
+    bool is_contained;       /* its body cannot reach global memory, and so another job's buffers */
+    bool must_store;         /* its body cannot end the wave, so a missing result is a fault */
     struct buffer input;     /* grid.input_size bytes */
 
     /* The backend fills these. */

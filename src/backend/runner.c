@@ -1,5 +1,6 @@
 #include "backend/runner.h"
 
+#include "backend/gpu_backend.h"
 #include "backend/result.h"
 #include "base/options.h"
 #include "probe/patcher.h"
@@ -8,7 +9,7 @@
 
 const char *const backend_names[BACKEND_COUNT] = {"hsa", "hip", "model"};
 
-enum { AUTO = BACKEND_COUNT, BATCH = 256, DEFAULT_TIMEOUT = 10, LONGEST_TIMEOUT = 86400 };
+enum { AUTO = BACKEND_COUNT, DEFAULT_TIMEOUT = 10, LONGEST_TIMEOUT = 86400 };
 
 /* A job, and the record that waits for it. */
 struct pending {
@@ -22,15 +23,15 @@ struct cop_runner {
     unsigned choice; /* a backend's kind, or AUTO */
     cop_run_options options;
     struct backend *backends[BACKEND_COUNT];
-    bool tried[BACKEND_COUNT];
+    bool has_looked;      /* for GPUs, under AUTO */
+    struct backend *gpus; /* those that it found */
     cop_patcher patcher;
-    struct pending *pending; /* BATCH of them, and a last for a job that runs at once */
+    struct pending *pending; /* BATCH_JOBS of them, and a last for a job that runs at once */
     size_t pending_count;
 };
 
 static bool open_backend(cop_runner *runner, enum backend_kind kind, cop_message *error) {
     struct backend **const backend = &runner->backends[kind];
-    runner->tried[kind] = true;
     return kind == BACKEND_MODEL ? model_backend_open(runner->options.timeout, backend, error)
                                  : gpu_backend_open(kind, runner->options.timeout, backend, error);
 }
@@ -50,7 +51,7 @@ static bool configure(cop_runner *runner, const cop_run_options *given, cop_mess
     if (runner->choice == AUTO && !text_is(name, "auto"))
         return refuse(error, "unknown backend '" QUOTE "'\nuse auto, model, hip or hsa",
                       QUOTED(name));
-    runner->pending = calloc(BATCH + 1, sizeof *runner->pending);
+    runner->pending = calloc(BATCH_JOBS + 1, sizeof *runner->pending);
     if (!runner->pending)
         return out_of_memory(error);
     return runner->choice == AUTO || open_backend(runner, runner->choice, error);
@@ -72,7 +73,7 @@ void cop_runner_close(cop_runner *runner) {
     for (enum backend_kind kind = 0; kind < BACKEND_COUNT; kind++)
         if (runner->backends[kind])
             runner->backends[kind]->close(runner->backends[kind]);
-    for (size_t i = 0; runner->pending && i <= BATCH; i++) {
+    for (size_t i = 0; runner->pending && i <= BATCH_JOBS; i++) {
         struct pending *const pending = &runner->pending[i];
         struct buffer *const buffers[] = {&pending->object, &pending->job.input,
                                           &pending->job.output, &pending->job.causes,
@@ -120,16 +121,14 @@ static bool refuse_devices(const cop_runner *runner, const struct backend *backe
 bool runner_place(cop_runner *runner, struct target_id *target, struct placement *placement,
                   cop_message *error) {
     struct backend **const backends = runner->backends;
-    cop_message unused;
     if (runner->choice < BACKEND_MODEL)
         return find_device(runner, backends[runner->choice], target, placement) ||
                refuse_devices(runner, backends[runner->choice], target, error);
     if (runner->choice == AUTO) {
-        /* HIP runs on HSA, so it is worth starting only where HSA cannot be opened. */
-        for (enum backend_kind kind = 0; kind < BACKEND_MODEL && !backends[BACKEND_HSA]; kind++)
-            if (!runner->tried[kind])
-                open_backend(runner, kind, &unused);
-        struct backend *const gpus = backends[backends[BACKEND_HSA] ? BACKEND_HSA : BACKEND_HIP];
+        if (!runner->has_looked && (runner->gpus = gpu_backend_find(runner->options.timeout)))
+            backends[runner->gpus->kind] = runner->gpus;
+        runner->has_looked = true;
+        struct backend *const gpus = runner->gpus;
         if (find_device(runner, gpus, target, placement))
             return true;
         if (gpus && runner->options.has_device && runner->options.device >= gpus->device_count)
@@ -142,7 +141,7 @@ bool runner_place(cop_runner *runner, struct target_id *target, struct placement
 }
 
 static void flush(cop_runner *runner) {
-    struct job *jobs[BATCH];
+    struct job *jobs[BATCH_JOBS];
     if (!runner->pending_count)
         return;
     struct backend *const backend = runner->pending[0].backend; /* a runner has one with GPUs */
@@ -173,11 +172,20 @@ static bool make_job(struct pending *pending, const struct program *program, cop
     return true;
 }
 
+static void judge_body(struct job *job, const struct body *body) {
+    job->is_contained = job->must_store = body != NULL;
+    for (size_t i = 0; body && i < body_statement_count(body); i++) {
+        const struct opcode *const op = body_statements(body)[i].insn.op;
+        job->is_contained &= op && op->format != FORMAT_GLOBAL && op->format != FORMAT_SMEM;
+        job->must_store &= !op || op->action != ACTION_END;
+    }
+}
+
 /* A job for the model runs at once. One for a GPU waits for others, to share a module with them. */
 static void submit(cop_runner *runner, struct placement placement, const struct program *program,
                    const struct body *body, cop_record *record) {
     const bool waits = placement.backend->kind != BACKEND_MODEL;
-    struct pending *const pending = &runner->pending[waits ? runner->pending_count : BATCH];
+    struct pending *const pending = &runner->pending[waits ? runner->pending_count : BATCH_JOBS];
     struct job *const job = &pending->job;
     const uint32_t asked = record->probe.extras[EXTRA_OUTS];
     record->columns = asked ? asked : body ? body->outs : RESULTS;
@@ -193,7 +201,8 @@ static void submit(cop_runner *runner, struct placement placement, const struct 
         (void)out_of_memory(&record->error);
     } else {
         job->program.bytes = pending->object.data;
-        if (++runner->pending_count == BATCH)
+        judge_body(job, body);
+        if (++runner->pending_count == BATCH_JOBS)
             flush(runner);
     }
 }

@@ -1,0 +1,171 @@
+#include "backend/gpu/library.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* NULL for a variable that is unset or empty. */
+static const char *setting(const char *name) {
+    const char *const value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool is_on_library_path(const char *file) {
+    for (const char *rest = setting("LD_LIBRARY_PATH"); rest && *rest; rest += *rest == ':') {
+        const size_t length = strcspn(rest, ":");
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s/%s", (int)length, rest, file);
+        if (access(path, F_OK) == 0)
+            return true;
+        rest += length;
+    }
+    return false;
+}
+
+bool library_is_promising(const struct driver *driver) {
+    for (const char *const *file = driver->files; *file; file++)
+        if (is_on_library_path(*file))
+            return true;
+    /* An emulator is preloaded in place of the kernel's driver, and WSL has a device of its own. */
+    return setting(driver->variable) || setting("LD_PRELOAD") ||
+           access(KERNEL_DEVICE_FILE, F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+}
+
+/* Keeps the reason of a library that is there but does not load, as when it lacks another. */
+static void *try_file(const char *folder, const char *file, char *reason, size_t size) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s%s", folder ? folder : "", folder ? "/lib/" : "", file);
+    void *const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const char *const why = library ? NULL : dlerror();
+    const bool is_absent =
+        why && strncmp(why, path, strlen(path)) == 0 && strstr(why, strerror(ENOENT));
+    if (why && !is_absent && !*reason)
+        snprintf(reason, size, "%s", why);
+    return library;
+}
+
+static void *search(const struct driver *driver, cop_message *error) {
+    const char *const root = setting("ROCM_PATH");
+    const char *const folders[] = {NULL, root ? root : "/opt/rocm"};
+    char reason[256] = "";
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        for (const char *const *file = driver->files; *file; file++) {
+            void *const library = try_file(folders[i], *file, reason, sizeof reason);
+            if (library)
+                return library;
+        }
+    }
+    if (*reason)
+        message_format(error, COP_UNAVAILABLE,
+                       "cannot load the %s library: %s\nrepair ROCm, or name another library in %s",
+                       driver->title, reason, driver->variable);
+    else
+        message_format(error, COP_UNAVAILABLE,
+                       "no GPU can be used without the %s library: %.*s is neither on the loader's "
+                       "path nor in %s/lib\ninstall ROCm (Debian: %s), or name the library in %s",
+                       driver->title, (int)strcspn(driver->files[0], ".") + 3, driver->files[0],
+                       folders[1], driver->package, driver->variable);
+    return NULL;
+}
+
+/* Without a GPU a runtime may not tell its version, but the name of its file does. */
+static void describe(const struct driver *driver, void *library, struct gpu_survey *survey) {
+    struct link_map *map;
+    char path[PATH_MAX];
+    if (dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) != 0)
+        return;
+    const char *const file = realpath(map->l_name, path) ? path : map->l_name;
+    const char *const version = strstr(file, ".so.");
+    snprintf(survey->library, sizeof survey->library, "%.*s", (int)sizeof survey->library - 1,
+             file);
+    snprintf(survey->runtime, sizeof survey->runtime, "%s%s%.40s", driver->title,
+             version ? " " : "", version ? version + 4 : "");
+}
+
+void *library_open(const struct driver *driver, struct gpu_survey *survey, cop_message *error) {
+    const char *const named = setting(driver->variable);
+    void *const library = named ? dlopen(named, RTLD_NOW | RTLD_LOCAL) : search(driver, error);
+    if (library)
+        describe(driver, library, survey);
+    else if (named)
+        message_format(error, COP_UNAVAILABLE,
+                       "cannot load the %s library that %s names: %s\ncorrect or unset %s",
+                       driver->title, driver->variable, dlerror(), driver->variable);
+    return library;
+}
+
+bool library_bind(void *library, const struct binding *bindings, size_t count, void *functions,
+                  cop_message *error) {
+    for (size_t i = 0; i < count; i++) {
+        const void *const function = dlsym(library, bindings[i].name);
+        if (!function)
+            return fail(error, COP_UNAVAILABLE,
+                        "the runtime's library lacks %s\nuse the library of ROCm 5 or later",
+                        bindings[i].name);
+        memcpy((char *)functions + bindings[i].at, (const void *)&function, sizeof function);
+    }
+    return true;
+}
+
+const char *library_hip_filter(void) {
+    return setting("HIP_VISIBLE_DEVICES")    ? "HIP_VISIBLE_DEVICES"
+           : setting("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES"
+                                             : NULL;
+}
+
+static void explain_permission(const struct driver *driver, const char *file,
+                               const struct stat *status, cop_message *error) {
+    const struct group *const group = getgrgid(status->st_gid);
+    const bool group_may = (status->st_mode & (S_IRGRP | S_IWGRP)) == (S_IRGRP | S_IWGRP);
+    char name[64];
+    if (group)
+        snprintf(name, sizeof name, "%s", group->gr_name);
+    else
+        snprintf(name, sizeof name, "%u", (unsigned)status->st_gid);
+    if (group_may)
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU: you have no permission to use %s, which the group %s "
+                       "grants\nrun 'sudo usermod -aG %s $USER' and log in again; give a container "
+                       "--group-add %u",
+                       driver->title, file, name, name, (unsigned)status->st_gid);
+    else
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU: you have no permission to use %s, and no group grants "
+                       "it\nhave a udev rule give it the group render and the mode 0660",
+                       driver->title, file);
+}
+
+void library_explain_no_gpu(const struct driver *driver, const char *device_file,
+                            cop_message *error) {
+    const char *const filter = getenv("ROCR_VISIBLE_DEVICES") ? "ROCR_VISIBLE_DEVICES"
+                               : driver == &hip_driver        ? library_hip_filter()
+                                                              : NULL;
+    const cop_message own = *error;
+    struct stat status;
+    const bool exists = stat(device_file, &status) == 0;
+    const bool has_started = own.status == COP_OK;
+    if (exists && faccessat(AT_FDCWD, device_file, R_OK | W_OK, AT_EACCESS) != 0)
+        explain_permission(driver, device_file, &status, error);
+    else if (filter && (exists || has_started))
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU, and %s is '%.64s'\ncorrect or unset that variable",
+                       driver->title, filter, getenv(filter));
+    else if (!exists)
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU: there is no %s\nload the amdgpu driver, give a container "
+                       "--device %s --device /dev/dri, or use --backend model",
+                       driver->title, device_file, device_file);
+    else
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU, although %s is open to you%s%s\ncheck that you may use "
+                       "/dev/dri/renderD*, and that this ROCm supports the GPU",
+                       driver->title, device_file, has_started ? "" : ": ",
+                       has_started ? "" : own.text);
+}
