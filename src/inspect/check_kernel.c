@@ -48,7 +48,7 @@ static void check_lds(const struct subject *subject) {
     if (lds > subject->target->family->max_lds)
         add_fault(subject->findings, "lds-limit",
                   "%" PRIu64 " bytes of LDS are over the limit of %u on %s\nlower it: cop patch "
-                             "--in FILE --lds BYTES -o OUT",
+                  "--in FILE --lds BYTES -o OUT",
                   lds, subject->target->family->max_lds, subject->target->name);
 }
 

@@ -27,6 +27,18 @@ unsigned code_fetch(const struct code *code, size_t at, uint32_t words[LONGEST_I
     return (unsigned)MIN(length, left);
 }
 
+bool code_next_ds(const struct code *code, struct ds_insn *insn) {
+    unsigned taken;
+    while ((insn->at += insn->length) < code->count) {
+        insn->length = code_fetch(code, insn->at, insn->words);
+        if (insn->length == 2 && format_of(code->isa.target, insn->words[0]) == FORMAT_DS) {
+            *words_print(insn->text, code->isa, insn->words, insn->length, &taken) = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Sets of SOPP opcodes, a bit each. */
 static const struct flow {
     uint64_t branches; /* s_branch and every s_cbranch */

@@ -23,6 +23,17 @@ static inline uint32_t code_word(const struct code *code, size_t at) {
 /* Copies the instruction at a position, and returns its length, cut to the code's end. */
 unsigned code_fetch(const struct code *code, size_t at, uint32_t words[LONGEST_INSN]);
 
+/* A DS instruction that a walk has come to. All zeros starts a walk. */
+struct ds_insn {
+    size_t at;
+    unsigned length;
+    uint32_t words[LONGEST_INSN];
+    char text[INSN_TEXT_SIZE];
+};
+
+/* Moves on to the next one. False at the code's end. */
+bool code_next_ds(const struct code *code, struct ds_insn *insn);
+
 /* Whether an instruction is a branch, and if so how far it goes from its own end. */
 bool word_is_branch(const struct target *target, uint32_t word, int64_t *distance);
 
