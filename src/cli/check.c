@@ -158,7 +158,7 @@ static bool read_one(struct check *check, cop_reader *reader, cop_message *error
     if (!check->expected[slot] || !check->results[slot])
         return out_of_memory(error);
     cop_probe *const probe = cop_record_probe(check->expected[slot]);
-    check->lines[slot] = read_next_record(reader, check->expected[slot], error);
+    check->lines[slot] = cop_reader_next(reader, check->expected[slot], error);
     if (!check->lines[slot] || (check->target.target && !retarget(check, probe, error)))
         return false;
     check->waiting++;
@@ -175,7 +175,7 @@ static enum exit_status check_file(struct check *check, const char *path) {
     while (!status && read_one(check, reader, &error))
         if (check->waiting == GPU_BATCH || check->waiting_bytes > BATCH_MEMORY)
             status = run_waiting(check, path);
-    cop_reader_close(reader);
+    close_record_file(reader);
     status = status ? status : run_waiting(check, path);
     return status || error.status == COP_OK ? status : report_record_error(path, &error);
 }

@@ -6,13 +6,11 @@
 
 #include <inttypes.h>
 
-uint32_t read_next_record(cop_reader *reader, cop_record *record, cop_message *error) {
-    const bool is_first = !reader->has_records;
-    const uint32_t line = cop_reader_next(reader, record, error);
-    if (line && is_first && reader->header_line)
+void close_record_file(cop_reader *reader) {
+    if (reader && reader->has_records && reader->header_line)
         notice("%s:%u is taken for a header, and skipped", input_name(reader->lines.path),
                reader->header_line);
-    return line;
+    cop_reader_close(reader);
 }
 
 enum exit_status report_record_error(const char *path, const cop_message *error) {

@@ -6,8 +6,8 @@
 #include "cli/report.h"
 #include "record/compare.h"
 
-/* As cop_reader_next, but it tells of a header line that was skipped. */
-uint32_t read_next_record(cop_reader *reader, cop_record *record, cop_message *error);
+/* As cop_reader_close, but it tells of a header line that was skipped. */
+void close_record_file(cop_reader *reader);
 
 /* Reports a reader's error against its file. */
 enum exit_status report_record_error(const char *path, const cop_message *error);
