@@ -1,0 +1,148 @@
+#include "banks/access.h"
+
+#include "isa/mnemonic.h"
+#include "isa/parse.h"
+
+static bool check_uses_banks(const struct opcode *op, const struct target *target,
+                             cop_message *error) {
+    if (op->action == ACTION_DS_LOAD || op->action == ACTION_DS_STORE ||
+        op->action == ACTION_DS_TRANSPOSE || op->action == ACTION_DS_ATOMIC)
+        return true;
+    return refuse(error,
+                  "%s is not a load, a store or an atomic at each lane's LDS address\ngive one "
+                  "such as ds_read_b32",
+                  opcode_name(op, target));
+}
+
+bool access_parse_insn(struct lds_access *access, const char *text, cop_message *error) {
+    const struct target *const target = access->isa.target;
+    struct scanner scanner = scanner_of(text_of(text), error);
+    const struct text name = scan_name(&scanner);
+    const struct opcode *const renamed = ds_opcode_named(target, name);
+    const struct opcode *const op = renamed ? renamed : mnemonic_find(target, name);
+    struct parsed_insn parsed;
+    struct buffer whole = {0};
+    char example[INSN_TEXT_SIZE];
+    if (!op)
+        return mnemonic_explain(target, name, error);
+    if (!check_uses_banks(op, target, error))
+        return false;
+    const bool is_bare = scan_at_end(&scanner);
+    const bool lacks_operands =
+        is_bare || text_starts_with(text_between(scanner.at, scanner.end), "offset");
+    if (lacks_operands) {
+        /* Two addresses without offsets are taken to be neighbours. */
+        buffer_printf(&whole, "%s %s", insn_example(access->isa, op, example),
+                      is_bare && opcode_has_two_addresses(op) ? "offset1:1" : scanner.at);
+        scanner = scanner_of(text_of(buffer_text(&whole)), error);
+        scan_name(&scanner);
+    }
+    const bool ok = (!whole.failed || out_of_memory(error)) &&
+                    parse_insn(&scanner, access->isa, text_of(opcode_name(op, target)), &parsed);
+    buffer_free(&whole);
+    if (!ok) {
+        error->line = !lacks_operands;
+        return false;
+    }
+    access->insn = parsed.insn;
+    return !parsed.insn.gds || refuse(error, "this accesses GDS, not LDS\nleave out 'gds'");
+}
+
+static uint64_t address_of(const struct lds_access *access, unsigned lane, unsigned part) {
+    return (uint64_t)access->addresses[lane] + insn_byte_offset(&access->insn, part);
+}
+
+uint64_t access_reach(const struct lds_access *access) {
+    uint64_t reach = 0;
+    for (unsigned lane = 0; lane < access->isa.wave; lane++)
+        for (unsigned part = 0; access_has_lane(access, lane) && part < access_parts(access);
+             part++)
+            reach =
+                MAX(reach, address_of(access, lane, part) + opcode_access_size(access->insn.op));
+    return reach;
+}
+
+int access_misaligned_lane(const struct lds_access *access) {
+    for (unsigned lane = 0; lane < access->isa.wave; lane++)
+        if (access_has_lane(access, lane) &&
+            address_of(access, lane, 0) % access_alignment(access->insn.op))
+            return (int)lane;
+    return -1;
+}
+
+void bank_queue(const struct lds_access *access, const struct phase *phase, unsigned banks,
+                unsigned bank, struct bank_queue *queue) {
+    /* Lanes share a word in one cycle, except that atomics must take turns. */
+    const bool shares = access->insn.op->action != ACTION_DS_ATOMIC;
+    const unsigned size = opcode_access_size(access->insn.op);
+    uint64_t words[MOST_LANES];
+    queue->length = 0;
+    for (uint64_t left = phase->lanes; left; left &= left - 1) {
+        const unsigned lane = (unsigned)__builtin_ctzll(left);
+        const uint64_t address = address_of(access, lane, phase->part);
+        const uint64_t first = address / BANK_BYTES;
+        const uint64_t word = first + (bank + banks - first % banks) % banks;
+        unsigned at = shares ? 0 : queue->length;
+        if (word * BANK_BYTES >= address + size)
+            continue;
+        while (at < queue->length && words[at] != word)
+            at++;
+        if (at == queue->length)
+            queue->lanes[queue->length++] = 0;
+        words[at] = word;
+        queue->lanes[at] |= UINT64_C(1) << lane;
+    }
+}
+
+static void add_phase(const struct lds_access *access, struct phase phase,
+                      struct prediction *prediction) {
+    for (unsigned bank = 0; bank < prediction->banks; bank++) {
+        struct bank_queue queue;
+        bank_queue(access, &phase, prediction->banks, bank, &queue);
+        phase.ways = MAX(phase.ways, queue.length);
+    }
+    prediction->cycles += phase.ways;
+    prediction->ways = MAX(prediction->ways, phase.ways);
+    prediction->phases[prediction->phase_count++] = phase;
+}
+
+void predict(const struct lds_access *access, const struct phase_table *table,
+             struct prediction *prediction) {
+    prediction->banks = table->banks;
+    prediction->cycles = prediction->ways = prediction->phase_count = 0;
+    for (unsigned part = 0; part < access_parts(access); part++) {
+        for (unsigned first = 0; first < access->isa.wave; first += table->isa.wave) {
+            for (unsigned i = 0; i < table->phase_count; i++) {
+                const uint64_t lanes = table->phases[i] << first & access->active;
+                if (lanes)
+                    add_phase(access, (struct phase){lanes, part}, prediction);
+            }
+        }
+    }
+}
+
+static struct conflict conflict_on(const struct lds_access *access, const struct phase *phase,
+                                   unsigned banks, unsigned bank) {
+    struct bank_queue queue;
+    bank_queue(access, phase, banks, bank, &queue);
+    struct conflict conflict = {bank, bank, queue.length};
+    for (unsigned i = 0; i < queue.length; i++)
+        conflict.lanes |= queue.lanes[i];
+    return conflict;
+}
+
+bool next_conflict(const struct lds_access *access, const struct phase *phase, unsigned banks,
+                   struct conflict *conflict) {
+    unsigned bank = conflict->ways ? conflict->last_bank + 1 : 0;
+    while (bank < banks && (*conflict = conflict_on(access, phase, banks, bank)).ways < 2)
+        bank++;
+    if (bank == banks)
+        return false;
+    while (++bank < banks) {
+        const struct conflict next = conflict_on(access, phase, banks, bank);
+        if (next.lanes != conflict->lanes || next.ways != conflict->ways)
+            break;
+        conflict->last_bank = bank;
+    }
+    return true;
+}

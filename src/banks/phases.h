@@ -1,0 +1,43 @@
+/* How LDS serves a wave: in phases of lanes, each of which takes one word a bank in a cycle. */
+#ifndef BANKS_PHASES_H
+#define BANKS_PHASES_H
+
+#include "isa/insn.h"
+
+enum { MOST_LANES = 64, MOST_BANKS = 128, BANK_BYTES = 4, LIMIT_PHASES_FILE = 1 << 20 };
+
+struct phase_table {
+    struct isa isa;
+    const struct opcode *op;
+    unsigned banks;
+    unsigned phase_count;
+    uint64_t phases[MOST_LANES]; /* of lanes, a bit each */
+    char source[160];            /* who measured it */
+};
+
+/* The table that a prediction rests on. */
+struct basis {
+    struct phase_table table; /* as it was measured */
+    bool extrapolated;
+};
+
+extern const size_t published_count;
+void published_table(size_t index, struct phase_table *table);
+
+/* Picks the nearest of `count` tables, or of the published ones if `tables` is NULL. */
+bool basis_choose(struct basis *basis, struct isa isa, const struct opcode *op,
+                  const struct phase_table *tables, size_t count, cop_message *error);
+
+/* Finds a DS instruction by the name that any generation gives it; NULL if there is none. */
+const struct opcode *ds_opcode_named(const struct target *target, struct text name);
+
+/* Appends a struct phase_table for each table in the text of a phases file. */
+bool phases_parse(struct text text, struct buffer *tables, cop_message *error);
+
+/* Appends the text of a phases file that holds one table. */
+void phases_write(const struct phase_table *table, struct buffer *text);
+
+/* Appends lanes as in "0-3, 20-23". */
+void put_ranges(struct buffer *text, uint64_t lanes);
+
+#endif

@@ -1,0 +1,182 @@
+#include "map/tags.h"
+
+#include <stdlib.h>
+
+enum { PLACE_RUNS = 5, MIX_SHIFT = 15 };
+static const uint32_t place_digits[PLACE_RUNS] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00,
+                                                  0xffff0000};
+static const uint32_t mixers[] = {0x9e3779b1, 0x85ebca6b, 0xc2b2ae35};
+
+static uint32_t seed_of(unsigned run) {
+    return run << 20;
+}
+
+/* write_tag does the same in instructions. */
+uint32_t tag_of(unsigned run, uint32_t word) {
+    if (run < PLACE_RUNS)
+        return place_digits[run];
+    if (run < NAMING_RUNS)
+        return 0 - (word >> (run - PLACE_RUNS) & 1);
+    word += seed_of(run);
+    for (size_t i = 0; i < COUNT_OF(mixers); i++) {
+        word *= mixers[i];
+        word ^= word >> MIX_SHIFT;
+    }
+    return word;
+}
+
+static void write_tag(struct buffer *text, const struct target *target, unsigned run,
+                      uint32_t first_word, unsigned to, unsigned spare) {
+    if (run < PLACE_RUNS) {
+        buffer_printf(text, "v_mov_b32 v%u, %#x\n", to, place_digits[run]);
+        return;
+    }
+    buffer_printf(text, "%s v%u, %u, v0\n",
+                  target_in(target, ANY_GFX9) ? "v_add_u32" : "v_add_nc_u32", to,
+                  first_word + (run < NAMING_RUNS ? 0 : seed_of(run)));
+    if (run < NAMING_RUNS)
+        buffer_printf(text, "v_lshlrev_b32 v%u, %u, v%u\nv_ashrrev_i32 v%u, 31, v%u\n", to,
+                      31 - (run - PLACE_RUNS), to, to, to);
+    for (size_t i = 0; run >= NAMING_RUNS && i < COUNT_OF(mixers); i++)
+        buffer_printf(text,
+                      "v_mov_b32 v%u, %#x\nv_mul_lo_u32 v%u, v%u, v%u\n"
+                      "v_lshrrev_b32 v%u, %d, v%u\nv_xor_b32 v%u, v%u, v%u\n",
+                      spare, mixers[i], to, to, spare, spare, MIX_SHIFT, to, to, to, spare);
+}
+
+void tag_write_body(const struct tag_plan *plan, const struct target *target, unsigned run,
+                    struct buffer *text) {
+    for (unsigned number = 0; number < TAGGED_REGISTERS; number++)
+        if (plan->doubled >> number & 1)
+            write_tag(text, target, run, register_word(number, 0), plan->first_stand_in + number,
+                      plan->first_stand_in + TAGGED_REGISTERS);
+    for (size_t at = 0; at < plan->words.size; at += sizeof(uint32_t))
+        buffer_printf(text, ".long %#x\n", load32((const char *)plan->words.data + at));
+}
+
+/* The registers, and LDS, whose present values will steer the body later. */
+struct steering {
+    bool registers[OPERAND_CODES];
+    bool lds;
+    bool grew;
+};
+
+static bool steers(const struct steering *steering, struct operand operand) {
+    for (unsigned i = 0; i < operand.count; i++)
+        if (steering->registers[operand.code + i])
+            return true;
+    return false;
+}
+
+static void mark(struct steering *steering, struct operand operand, bool value) {
+    for (unsigned i = 0; i < operand.count; i++) {
+        steering->grew |= value && !steering->registers[operand.code + i];
+        steering->registers[operand.code + i] = value;
+    }
+}
+
+static bool touches_lds(const struct opcode *op) {
+    return op->action >= ACTION_DS_LOAD && op->action <= ACTION_DS_COUNTER;
+}
+
+/* Steps back over an instruction, and returns the slots whose values steer, a bit each. `replaces`
+ * tells that a write reaches every lane. */
+static unsigned step_back(struct steering *steering, const struct insn *insn, bool replaces) {
+    const struct opcode *const op = insn->op;
+    const struct operand result = insn->operands[SLOT_RESULT];
+    const bool is_ds = op->format == FORMAT_DS;
+    bool matters = steers(steering, result) || steers(steering, insn->operands[SLOT_MASK]) ||
+                   (!is_ds && op->action != ACTION_VALU && op->action != ACTION_READ_FIRST_LANE &&
+                    op->action != ACTION_SALU) ||
+                   (op->action == ACTION_SALU && op->function != FUNCTION_MOVE);
+    unsigned slots = 0;
+    if (touches_lds(op)) {
+        steering->grew |= matters && !steering->lds;
+        matters = steering->lds |= matters;
+    }
+    if (replaces && result.code >= REG_V0 && !(op->flags & (LOW_HALF | HIGH_HALF)))
+        mark(steering, result, false);
+    for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++) {
+        if (matters || op->slots[slot].kind == CLASS_MASK ||
+            (is_ds && slot == SLOT_ADDRESS && op->action != ACTION_DS_SWIZZLE)) {
+            mark(steering, insn->operands[slot], true);
+            slots |= 1U << slot;
+        }
+    }
+    return slots;
+}
+
+/* Fills in each statement's steering slots, and leaves in `steering` what steers at the start. */
+static void find_steering(const struct body *body, struct steering *steering, uint8_t *slots) {
+    const struct statement *const steps = body_statements(body);
+    const size_t count = body_statement_count(body);
+    const struct operand exec = {REG_EXEC, 2};
+    size_t all_active = 0; /* the statements before the first change of EXEC */
+    while (!body->has_branches && all_active < count && !insn_writes(&steps[all_active].insn, exec))
+        all_active++;
+    mark(steering, exec, true);
+    mark(steering, (struct operand){REG_M0, 1}, true);
+    mark(steering, (struct operand){REG_VCC, 2}, body->has_branches);
+    do {
+        steering->grew = false;
+        for (size_t i = count; i-- > 0;)
+            slots[i] = (uint8_t)step_back(steering, &steps[i].insn, i < all_active);
+    } while (body->has_branches && steering->grew);
+}
+
+/* Those of v0 to v7 that an operand covers, a bit each; bit 8 if it covers others too. */
+static unsigned covered(struct operand operand) {
+    unsigned bits = 0;
+    for (unsigned i = 0; i < operand.count; i++)
+        bits |= 1U << MIN(operand.code + i - REG_V0, TAGGED_REGISTERS);
+    return bits;
+}
+
+/* Points each use as data of a register that keeps its real value at its stand-in. */
+static void add_stand_ins(struct tag_plan *plan, const struct body *body, const uint8_t *slots) {
+    const struct statement *const steps = body_statements(body);
+    unsigned unfit =
+        ~(unsigned)(DEFINED_VGPRS & 0xff); /* no longer as they started, or never set */
+    for (size_t i = 0; body->has_branches && i < body_statement_count(body); i++)
+        unfit |= covered(steps[i].insn.operands[SLOT_RESULT]);
+    for (size_t i = 0; i < body_statement_count(body); i++) {
+        struct insn insn = steps[i].insn;
+        uint32_t words[INSN_MAX_WORDS];
+        unsigned doubled = 0;
+        for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++) {
+            const unsigned used = covered(insn.operands[slot]);
+            if (slots[i] >> slot & 1 || used & unfit || !(used & ~(unsigned)plan->in_rows))
+                continue;
+            insn.operands[slot].code += (uint16_t)plan->first_stand_in;
+            doubled |= used;
+        }
+        unfit |= covered(insn.operands[SLOT_RESULT]);
+        if (doubled && insn_encode(body->assembler.isa, &insn, words) == steps[i].length) {
+            memcpy((uint32_t *)plan->words.data + steps[i].first, words,
+                   sizeof(uint32_t) * steps[i].length);
+            plan->doubled |= (uint8_t)doubled;
+        }
+    }
+}
+
+bool tag_plan_body(struct tag_plan *plan, const struct body *body, cop_message *error) {
+    struct steering steering = {0};
+    uint8_t *const slots = calloc(body_statement_count(body) + 1, 1);
+    *plan = (struct tag_plan){.first_stand_in =
+                                  round_up(MAX(body->registers.vgprs, FIRST_RESULT + RESULTS), 2)};
+    if (!slots ||
+        !buffer_assign(&plan->words, body_words(body), sizeof(uint32_t) * body_word_count(body))) {
+        free(slots);
+        return out_of_memory(error);
+    }
+    find_steering(body, &steering, slots);
+    for (unsigned number = FIRST_INPUT; number < FIRST_INPUT + ROW_VALUES; number++)
+        plan->in_rows |= (uint8_t)(!steering.registers[REG_V0 + number] << number);
+    plan->lds_steers = steering.lds;
+    for (size_t i = 0; i < body_statement_count(body); i++)
+        plan->lds |= !steering.lds && touches_lds(body_statements(body)[i].insn.op);
+    if (plan->first_stand_in + TAGGED_REGISTERS < 256)
+        add_stand_ins(plan, body, slots);
+    free(slots);
+    return true;
+}
