@@ -9,7 +9,7 @@
 
 const char *const backend_names[BACKEND_COUNT] = {"hsa", "hip", "model"};
 
-enum { AUTO = BACKEND_COUNT, DEFAULT_TIMEOUT = 10, LONGEST_TIMEOUT = 86400 };
+enum { AUTO = BACKEND_COUNT, LONGEST_TIMEOUT = 86400 };
 
 /* A job, and the record that waits for it. */
 struct pending {

@@ -6,6 +6,8 @@
 
 #include <cop/run.h>
 
+enum { DEFAULT_TIMEOUT = 10 }; /* seconds */
+
 /* Where a probe runs. */
 struct placement {
     struct backend *backend;
