@@ -84,7 +84,7 @@ bool model_backend_open(double timeout, struct backend **backend, cop_message *e
     self->base.run = run;
     self->base.explain = explain;
     self->base.close = close_backend;
-    self->step_limit = MAX((uint64_t)(timeout * STEPS_A_SECOND), LEAST_STEPS);
+    self->step_limit = MAX((uint64_t)(timeout * (double)STEPS_A_SECOND), LEAST_STEPS);
     *backend = &self->base;
     return true;
 }

@@ -78,8 +78,8 @@ static uint64_t unknown_bits(enum function function, enum value_type type, struc
     }
 }
 
-struct scalar alu_track(enum function function, enum value_type type, struct scalar a,
-                        struct scalar b) {
+struct scalar alu_track_undefined(enum function function, enum value_type type, struct scalar a,
+                                  struct scalar b) {
     const uint64_t value = alu_apply(function, type, a.value, b.value);
     a = scalar_bits(a, 0, type_bits(type));
     b = scalar_bits(b, 0, type_bits(type));
@@ -87,13 +87,6 @@ struct scalar alu_track(enum function function, enum value_type type, struct sca
         return known(value);
     return (struct scalar){value, unknown_bits(function, type, a, b) & result_mask(type),
                            a.unknown ? a.cause : b.cause};
-}
-
-struct scalar alu_track_carry(enum function function, struct scalar a, struct scalar b,
-                              struct scalar carry) {
-    const struct scalar result = alu_track(function, TYPE_B64, a, b);
-    return alu_track(function == FUNCTION_ADD ? FUNCTION_ADD : FUNCTION_SUB, TYPE_B64, result,
-                     carry);
 }
 
 struct scalar scalar_select(struct scalar condition, struct scalar if_set, struct scalar if_clear) {

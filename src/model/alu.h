@@ -4,20 +4,29 @@
 
 #include "model/machine.h"
 
+static inline struct scalar known(uint64_t value) {
+    return (struct scalar){value, 0, 0};
+}
+
 /* The result, in the 32 or 64 bits of the type; a compare gives 0 or 1. */
 uint64_t alu_apply(enum function function, enum value_type type, uint64_t a, uint64_t b);
 
 /* The same for values that may be undefined in part. A bit of the result is defined when it can be
  * seen that no undefined bit reaches it. */
-struct scalar alu_track(enum function function, enum value_type type, struct scalar a,
-                        struct scalar b);
+struct scalar alu_track_undefined(enum function function, enum value_type type, struct scalar a,
+                                  struct scalar b);
+
+static inline struct scalar alu_track(enum function function, enum value_type type, struct scalar a,
+                                      struct scalar b) {
+    return a.unknown | b.unknown ? alu_track_undefined(function, type, a, b)
+                                 : known(alu_apply(function, type, a.value, b.value));
+}
 
 /* ADD, SUB or RSUB of 32 bits, with a carry or borrow in. That out is bit 32. */
-struct scalar alu_track_carry(enum function function, struct scalar a, struct scalar b,
-                              struct scalar carry);
-
-static inline struct scalar known(uint64_t value) {
-    return (struct scalar){value, 0, 0};
+static inline struct scalar alu_track_carry(enum function function, struct scalar a,
+                                            struct scalar b, struct scalar carry) {
+    return alu_track(function == FUNCTION_ADD ? FUNCTION_ADD : FUNCTION_SUB, TYPE_B64,
+                     alu_track(function, TYPE_B64, a, b), carry);
 }
 
 static inline struct scalar tracked(uint64_t value, uint64_t causes) {

@@ -84,59 +84,86 @@ static uint8_t lane_addresses(struct model *model, const struct insn *insn, stru
     return cause;
 }
 
+/* Whether every lane of the wave has four words within a region. */
+static bool all_lie_in(const struct model *model, const uint64_t *addresses, enum region region,
+                       size_t size) {
+    const uint64_t last = region_address(region) + size - 16;
+    uint64_t outside = size < 16 ? UINT64_MAX : 0;
+    for (unsigned lane = 0; lane < model->isa.wave; lane++)
+        outside |= (addresses[lane] - region_address(region)) | (last - addresses[lane]);
+    return outside >> 32 == 0;
+}
+
 static bool load_vectors(struct model *model, const struct insn *insn, lane_mask active,
                          const uint64_t *addresses) {
-    const struct model_dispatch *const dispatch = model->dispatch;
+    const uint8_t *const input = model->dispatch->input;
     const struct operand result = insn->operands[SLOT_RESULT];
-    struct vector loaded[4];
-    bool has_causes = false;
-    FOR_EACH_LANE (lane, active) {
-        uint32_t values[4] = {0};
-        uint32_t causes[4] = {0};
-        if (lies_in(addresses[lane], sizeof values, REGION_INPUT, dispatch->input_size))
-            memcpy(values, dispatch->input + (uint32_t)addresses[lane], sizeof values);
-        else if (!fetch(model, addresses[lane], sizeof(uint32_t) * result.count, values, causes))
-            return false;
-        for (unsigned i = 0; i < 4; i++) {
-            loaded[i].values[lane] = values[i];
-            loaded[i].causes[lane] = causes[i];
-            has_causes |= causes[i] != 0;
-        }
+    const bool is_plain = all_lie_in(model, addresses, REGION_INPUT, model->dispatch->input_size);
+    uint32_t values[MAX_LANES][4];
+    uint32_t causes[MAX_LANES][4];
+    for (unsigned lane = 0; lane < model->isa.wave && is_plain; lane++)
+        memcpy(values[lane], input + (uint32_t)addresses[lane], sizeof values[lane]);
+    if (!is_plain) {
+        memset(values, 0, sizeof values);
+        memset(causes, 0, sizeof causes);
+        FOR_EACH_LANE (lane, active)
+            if (!fetch(model, addresses[lane], sizeof(uint32_t) * result.count, values[lane],
+                       causes[lane]))
+                return false;
     }
-    for (unsigned i = 0; i < result.count; i++)
+    for (unsigned i = 0; i < result.count; i++) {
+        struct vector loaded;
+        for (unsigned lane = 0; lane < model->isa.wave; lane++)
+            loaded.values[lane] = values[lane][i];
+        for (unsigned lane = 0; lane < model->isa.wave && !is_plain; lane++)
+            loaded.causes[lane] = causes[lane][i];
         write_vector(model, result.code + i,
-                     (struct view){loaded[i].values, has_causes ? loaded[i].causes : NULL},
-                     UINT32_MAX, QUEUE_LOADS);
+                     (struct view){loaded.values, is_plain ? NULL : loaded.causes}, UINT32_MAX,
+                     QUEUE_LOADS);
+    }
     start_flight(model, QUEUE_LOADS, result, UINT32_MAX);
     return true;
 }
 
+/* Four defined words from every lane. */
+static void store_plainly(const struct model *model, const struct view *views,
+                          const uint64_t *addresses) {
+    uint8_t *const output = model->dispatch->output;
+    uint8_t *const causes = model->dispatch->output_causes;
+    const size_t lanes = model->isa.wave;
+    uint32_t values[MAX_LANES][4];
+    for (size_t lane = 0; lane < lanes; lane++)
+        for (size_t i = 0; i < 4; i++)
+            values[lane][i] = views[i].values[lane];
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint32_t at = (uint32_t)addresses[lane];
+        memcpy(output + at, values[lane], sizeof values[lane]);
+        memset(causes + at, 0, sizeof values[lane]);
+    }
+}
+
 static bool store_vectors(struct model *model, const struct insn *insn, lane_mask active,
                           const uint64_t *addresses) {
-    const struct model_dispatch dispatch = *model->dispatch;
+    const struct model_dispatch *const dispatch = model->dispatch;
     const struct operand data = insn->operands[SLOT_DATA0];
-    const size_t size = sizeof(uint32_t) * data.count;
     struct vector scratch[4];
     struct view views[4];
-    bool is_plain = data.count == 4;
-    for (unsigned i = 0; i < 4; i++) {
-        views[i] = i < data.count ? read_vector(model, data.code + i, &scratch[i]) : views[0];
+    bool is_plain = data.count == 4 && active == model->all_lanes &&
+                    all_lie_in(model, addresses, REGION_OUTPUT, dispatch->output_size);
+    for (unsigned i = 0; i < data.count; i++) {
+        views[i] = read_vector(model, data.code + i, &scratch[i]);
         is_plain &= !views[i].causes;
     }
-    FOR_EACH_LANE (lane, active) {
+    if (is_plain)
+        store_plainly(model, views, addresses);
+    FOR_EACH_LANE (lane, is_plain ? 0 : active) {
         const uint32_t at = (uint32_t)addresses[lane];
-        if (!lies_in(addresses[lane], size, REGION_OUTPUT, dispatch.output_size))
+        if (!lies_in(addresses[lane], sizeof(uint32_t) * data.count, REGION_OUTPUT,
+                     dispatch->output_size))
             return refuse_address(model, addresses[lane]);
-        if (is_plain) {
-            const uint32_t values[4] = {views[0].values[lane], views[1].values[lane],
-                                        views[2].values[lane], views[3].values[lane]};
-            memcpy(dispatch.output + at, values, sizeof values);
-            memset(dispatch.output_causes + at, 0, sizeof values);
-            continue;
-        }
         for (size_t i = 0; i < data.count; i++) {
-            store32(dispatch.output + at + 4 * i, views[i].values[lane]);
-            store32(dispatch.output_causes + at + 4 * i, view_causes(views[i], lane));
+            store32(dispatch->output + at + 4 * i, views[i].values[lane]);
+            store32(dispatch->output_causes + at + 4 * i, view_causes(views[i], lane));
         }
     }
     if (target_in(model->isa.target, ANY_GFX9)) /* where one counter serves loads and stores */

@@ -68,6 +68,7 @@ struct wave {
     enum wave_status status;
     bool signalled; /* has arrived at the barrier, though it may not be waiting yet */
     bool in_body;
+    uint64_t sgprs_written[2]; /* a bit each; the rest of a register is stale until it is set */
     uint32_t sgprs[SCALAR_REGISTERS];
     uint32_t sgpr_unknown[SCALAR_REGISTERS];
     uint8_t sgpr_causes[SCALAR_REGISTERS];
@@ -95,6 +96,7 @@ struct decoded {
     uint8_t length;
     uint8_t wave;
     struct registers registers;
+    struct wait wait;
 };
 
 struct races;

@@ -15,12 +15,11 @@ static uint8_t early_scalar_cause(struct model *model, unsigned code, enum cause
 
 static struct scalar read_sgpr(struct model *model, unsigned code) {
     const struct wave *const wave = model->wave;
-    struct scalar scalar = {wave->sgprs[code], wave->sgpr_unknown[code], wave->sgpr_causes[code]};
     if (wave->awaited[code])
         return (struct scalar){0, UINT32_MAX, early_scalar_cause(model, code, CAUSE_READ_EARLY)};
-    if (scalar.unknown && scalar.cause == CAUSE_UNWRITTEN)
-        scalar.cause = cause_here(model, CAUSE_UNWRITTEN_REGISTER, code);
-    return scalar;
+    if (!sgpr_is_written(wave, code))
+        return (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_UNWRITTEN_REGISTER, code)};
+    return (struct scalar){wave->sgprs[code], wave->sgpr_unknown[code], wave->sgpr_causes[code]};
 }
 
 static struct scalar read_sgprs(struct model *model, struct operand operand) {
@@ -34,13 +33,6 @@ static struct scalar read_sgprs(struct model *model, struct operand operand) {
 
 static struct scalar read_mask(struct model *model, uint16_t code) {
     return read_sgprs(model, (struct operand){code, (uint16_t)(model->isa.wave / 32)});
-}
-
-struct exec read_exec(struct model *model) {
-    const struct wave *const wave = model->wave;
-    const lane_mask doubtful = load64(&wave->sgpr_unknown[REG_EXEC]) & model->all_lanes;
-    return (struct exec){(load64(&wave->sgprs[REG_EXEC]) & model->all_lanes) | doubtful, doubtful,
-                         wave->sgpr_causes[REG_EXEC + !(uint32_t)doubtful]};
 }
 
 static struct scalar read_status(struct model *model, struct operand operand) {
@@ -58,7 +50,8 @@ static struct scalar read_status(struct model *model, struct operand operand) {
     return status;
 }
 
-struct scalar read_scalar(struct model *model, const struct insn *insn, struct operand operand) {
+struct scalar read_scalar_slowly(struct model *model, const struct insn *insn,
+                                 struct operand operand) {
     if (operand.code < SCALAR_REGISTERS)
         return operand.code == REG_NULL ? known(0) : read_sgprs(model, operand);
     if (is_inline_constant(operand.code))
@@ -69,16 +62,9 @@ struct scalar read_scalar(struct model *model, const struct insn *insn, struct o
     return is_literal(operand.code) ? known(insn->literal) : read_status(model, operand);
 }
 
-void write_scalar(struct model *model, struct operand operand, struct scalar scalar) {
-    struct wave *const wave = model->wave;
-    for (unsigned i = 0; i < operand.count && operand.code != REG_NULL; i++) {
-        const unsigned code = operand.code + i;
-        const bool early = wave->awaited[code];
-        wave->sgprs[code] = (uint32_t)(scalar.value >> 32 * i);
-        wave->sgpr_unknown[code] = early ? UINT32_MAX : (uint32_t)(scalar.unknown >> 32 * i);
-        wave->sgpr_causes[code] =
-            early ? early_scalar_cause(model, code, CAUSE_OVERWRITTEN_EARLY) : scalar.cause;
-    }
+void spoil_awaited_sgpr(struct model *model, unsigned code) {
+    model->wave->sgpr_unknown[code] = UINT32_MAX;
+    model->wave->sgpr_causes[code] = early_scalar_cause(model, code, CAUSE_OVERWRITTEN_EARLY);
 }
 
 /* Gives a register real causes, so that part of it can change. */
@@ -132,8 +118,8 @@ struct view read_vector_slowly(struct model *model, unsigned code, struct vector
 }
 
 static void spread(uint32_t *lanes, unsigned count, uint32_t value) {
-    for (unsigned half = 0; half < count; half += 32)
-        for (unsigned lane = 0; lane < 32; lane++)
+    for (size_t half = 0; half < count; half += 32)
+        for (size_t lane = 0; lane < 32; lane++)
             lanes[half + lane] = value;
 }
 
@@ -150,8 +136,9 @@ struct view read_source(struct model *model, const struct insn *insn, enum slot 
     return (struct view){scratch->values, scratch->causes};
 }
 
-static void write_some_lanes(struct model *model, unsigned code, struct view from, uint32_t bytes,
-                             struct exec exec) {
+__attribute__((noinline)) static void write_some_lanes(struct model *model, unsigned code,
+                                                       struct view from, uint32_t bytes,
+                                                       struct exec exec) {
     struct vector *const vector = make_mixed(model, code);
     FOR_EACH_LANE (lane, exec.active) {
         uint32_t causes = view_causes(from, lane);
@@ -171,7 +158,8 @@ void write_vector(struct model *model, unsigned code, struct view from, uint32_t
     struct vector *const vector = &wave->vectors[code - REG_V0];
     const struct exec exec = read_exec(model);
     if (exec.active == model->all_lanes && !exec.doubtful && bytes == UINT32_MAX && !from.causes) {
-        memmove(vector->values, from.values, sizeof(uint32_t) * model->isa.wave);
+        for (unsigned lane = 0; lane < model->isa.wave && from.values != vector->values; lane += 32)
+            memcpy(vector->values + lane, from.values + lane, 32 * sizeof(uint32_t));
         wave->vector_states[code - REG_V0] = VECTOR_DEFINED;
     } else {
         write_some_lanes(model, code, from, bytes, exec);
@@ -199,19 +187,16 @@ void start_flight(struct model *model, enum queue queue, struct operand result, 
     land_flights(model, queue, QUEUE_LENGTH - 1); /* the hardware's counter holds no more */
 }
 
-void forget_registers(struct wave *wave, uint32_t kept_vgprs, uint32_t kept_sgprs) {
-    for (unsigned i = 0; i < 32; i++) {
-        if (!has_lane(kept_vgprs, i))
-            wave->vector_states[i] = VECTOR_UNWRITTEN;
-        if (!has_lane(kept_sgprs, i)) {
-            wave->sgprs[i] = 0;
-            wave->sgpr_unknown[i] = UINT32_MAX;
-            wave->sgpr_causes[i] = CAUSE_UNWRITTEN;
-        }
-    }
-    memset(wave->vector_states + 32, VECTOR_UNWRITTEN, sizeof wave->vector_states - 32);
-    memset(wave->sgprs + 32, 0, sizeof(uint32_t) * (REG_EXEC - 32));
-    memset(wave->sgpr_unknown + 32, 0xff, sizeof(uint32_t) * (REG_EXEC - 32));
-    memset(wave->sgpr_causes + 32, CAUSE_UNWRITTEN, REG_EXEC - 32);
+void forget_registers(struct model *model, uint32_t kept_vgprs, uint32_t kept_sgprs) {
+    struct wave *const wave = model->wave;
+    /* No instruction gets past the allocation, so what lies beyond it can stay stale. */
+    const size_t vectors =
+        model->allocated.agprs ? sizeof wave->vector_states : MAX(model->allocated.vgprs, 32);
+    FOR_EACH_LANE (i, (uint32_t)~kept_vgprs)
+        wave->vector_states[i] = VECTOR_UNWRITTEN;
+    memset(wave->vector_states + 32, VECTOR_UNWRITTEN,
+           MIN(vectors, sizeof wave->vector_states) - 32);
+    wave->sgprs_written[0] &= kept_sgprs;
+    wave->sgprs_written[1] &= UINT64_C(3) << REG_EXEC % 64;
     wave->scc = (struct scalar){0, 1, CAUSE_UNWRITTEN};
 }

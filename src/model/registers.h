@@ -21,11 +21,48 @@ struct exec {
     uint8_t cause;
 };
 
-struct exec read_exec(struct model *model);
+static inline struct exec read_exec(const struct model *model) {
+    const struct wave *const wave = model->wave;
+    const lane_mask doubtful = load64(&wave->sgpr_unknown[REG_EXEC]) & model->all_lanes;
+    return (struct exec){(load64(&wave->sgprs[REG_EXEC]) & model->all_lanes) | doubtful, doubtful,
+                         wave->sgpr_causes[REG_EXEC + !(uint32_t)doubtful]};
+}
+
+static inline bool sgpr_is_written(const struct wave *wave, unsigned code) {
+    return has_lane(wave->sgprs_written[code / 64], code % 64);
+}
+
+struct scalar read_scalar_slowly(struct model *model, const struct insn *insn,
+                                 struct operand operand);
+void spoil_awaited_sgpr(struct model *model, unsigned code);
 
 /* Reads a scalar register, a constant or a read-only source. */
-struct scalar read_scalar(struct model *model, const struct insn *insn, struct operand operand);
-void write_scalar(struct model *model, struct operand operand, struct scalar scalar);
+static inline struct scalar read_scalar(struct model *model, const struct insn *insn,
+                                        struct operand operand) {
+    const struct wave *const wave = model->wave;
+    const unsigned code = operand.code;
+    if (code < SCALAR_REGISTERS && operand.count == 1 && sgpr_is_written(wave, code) &&
+        !wave->awaited[code])
+        return (struct scalar){wave->sgprs[code], wave->sgpr_unknown[code],
+                               wave->sgpr_causes[code]};
+    if (code >= CONSTANT_ZERO && code < CONSTANT_MINUS_ONE)
+        return known(code - CONSTANT_ZERO);
+    return code == LITERAL && operand.count == 1 ? known(insn->literal)
+                                                 : read_scalar_slowly(model, insn, operand);
+}
+
+static inline void write_scalar(struct model *model, struct operand operand, struct scalar scalar) {
+    struct wave *const wave = model->wave;
+    for (unsigned i = 0; i < operand.count && operand.code != REG_NULL; i++) {
+        const unsigned code = operand.code + i;
+        wave->sgprs_written[code / 64] |= UINT64_C(1) << code % 64;
+        wave->sgprs[code] = (uint32_t)(scalar.value >> 32 * i);
+        wave->sgpr_unknown[code] = (uint32_t)(scalar.unknown >> 32 * i);
+        wave->sgpr_causes[code] = scalar.cause;
+        if (wave->awaited[code])
+            spoil_awaited_sgpr(model, code);
+    }
+}
 
 struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch);
 
@@ -53,6 +90,6 @@ void start_flight(struct model *model, enum queue queue, struct operand result, 
 void land_flights(struct model *model, enum queue queue, unsigned left);
 
 /* Makes all registers unwritten, but for EXEC and the first 32 of each file whose bits are set. */
-void forget_registers(struct wave *wave, uint32_t kept_vgprs, uint32_t kept_sgprs);
+void forget_registers(struct model *model, uint32_t kept_vgprs, uint32_t kept_sgprs);
 
 #endif

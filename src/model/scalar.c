@@ -36,7 +36,8 @@ static struct scalar compute(struct model *model, const struct insn *insn, struc
     return result;
 }
 
-void execute_scalar(struct model *model, const struct insn *insn) {
+/* Flattened, so that the values stay in machine registers. */
+__attribute__((flatten)) void execute_scalar(struct model *model, const struct insn *insn) {
     const struct operand *const operands = insn->operands;
     const struct scalar a = operands[SLOT_SOURCE0].count
                                 ? read_scalar(model, insn, operands[SLOT_SOURCE0])

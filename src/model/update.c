@@ -145,7 +145,7 @@ static void add_to_float_sum(const struct model *model, struct order *order,
     const unsigned mode = denormal_mode(model, update);
     const uint64_t term = update->first.value >> shift & low_bits(bits);
     if (order->kind == ORDER_EMPTY) {
-        *order = (struct order){ORDER_FLOAT_SUM, .type = update->type, .identical = true};
+        *order = (struct order){ORDER_FLOAT_SUM, .type = (uint8_t)update->type, .identical = true};
         add_term(order, format, mode, old >> shift & low_bits(bits));
     }
     /* Padding lanes add zero, which has no place in the order unless it can flush a denormal. */

@@ -35,7 +35,7 @@ void wave_start(struct model *model, uint32_t group, uint32_t index) {
     wave->signalled = wave->in_body = false;
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
         land_flights(model, queue, 0);
-    forget_registers(wave, 0, 0);
+    forget_registers(model, 0, 0);
     start_user_sgprs(model);
     if (target_in(model->isa.target, FROM_GFX12))
         write_scalar(model, (struct operand){REG_TTMP0 + 9, 1}, known(group));
@@ -67,6 +67,8 @@ static bool decode(struct model *model, const uint8_t *code, size_t count,
     }
     decoded->target = model->isa.target;
     decoded->wave = (uint8_t)model->isa.wave;
+    if (decoded->insn.op->action == ACTION_WAIT)
+        decoded->wait = wait_of(model->isa.target, &decoded->insn);
     decoded->registers = (struct registers){0};
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
         registers_cover(model->isa.target, &decoded->registers, decoded->insn.operands[slot]);
@@ -108,8 +110,7 @@ static const struct decoded *fetch(struct model *model) {
     return NULL;
 }
 
-static void wait(struct model *model, const struct insn *insn) {
-    const struct wait wait = wait_of(model->isa.target, insn);
+static void wait_for(struct model *model, struct wait wait) {
     land_flights(model, QUEUE_DS, wait.left[QUEUE_DS]);
     land_flights(model, QUEUE_LOADS, wait.left[QUEUE_LOADS]);
     if (wait.left[QUEUE_SCALAR] == 0) /* they finish in any order */
@@ -185,7 +186,8 @@ static bool execute_ds(struct model *model, const struct insn *insn) {
     }
 }
 
-static bool execute(struct model *model, const struct insn *insn, int32_t *jump) {
+static bool execute(struct model *model, const struct decoded *decoded, int32_t *jump) {
+    const struct insn *const insn = &decoded->insn;
     enum { REPLAY_MODE_BIT = 1 | 25 << 6, DEALLOCATE_VGPRS = 3 };
     switch (insn->op->action) {
     case ACTION_SALU:
@@ -197,7 +199,7 @@ static bool execute(struct model *model, const struct insn *insn, int32_t *jump)
     case ACTION_SCALAR_LOAD:
     case ACTION_GLOBAL_LOAD:
     case ACTION_GLOBAL_STORE: return execute_global(model, insn);
-    case ACTION_WAIT: wait(model, insn); return true;
+    case ACTION_WAIT: wait_for(model, decoded->wait); return true;
     case ACTION_BRANCH: *jump = branch(model, insn); return true;
     case ACTION_BARRIER:
     case ACTION_BARRIER_SIGNAL:
@@ -224,10 +226,10 @@ bool wave_run(struct model *model) {
         int32_t jump = 0;
         if (wave->pc == kernel->body_at && kernel->has_body && !wave->in_body) {
             wave->in_body = true;
-            forget_registers(wave, kernel->kept_vgprs, kernel->kept_sgprs);
+            forget_registers(model, kernel->kept_vgprs, kernel->kept_sgprs);
         }
         const struct decoded *const decoded = fetch(model);
-        if (!decoded || !execute(model, &decoded->insn, &jump))
+        if (!decoded || !execute(model, decoded, &jump))
             return false;
         wave->pc += decoded->length + (uint32_t)jump;
     }
