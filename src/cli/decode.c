@@ -1,5 +1,6 @@
 #include "cli/codec_stream.h"
 #include "isa/insn.h"
+#include "isa/plain_words.h"
 #include "isa/words.h"
 
 /* Decodes and drops the words read so far. With `may_wait`, it keeps an instruction that is cut
@@ -8,14 +9,15 @@ static void decode_words(struct codec_stream *stream, bool may_wait) {
     uint32_t *const words = stream->words.data;
     const size_t count = stream->words.size / sizeof *words;
     size_t at = 0;
-    while (at < count &&
-           !(may_wait && cop_decode_length(stream->codec, words + at, count - at) > count - at)) {
+    while (at < count) {
         const char *text;
         char *const out = buffer_reserve(&stream->output, INSN_TEXT_SIZE);
-        if (!out)
-            return;
-        at += cop_decode(stream->codec, words + at, count - at, &text);
-        buffer_commit(&stream->output, put_string(put_string(out, text), "\n"));
+        const size_t taken = cop_decode(stream->codec, words + at, count - at, &text);
+        if (!out || (may_wait && text[0] == '.' &&
+                     cop_decode_length(stream->codec, words + at, count - at) > taken))
+            break;
+        at += taken;
+        buffer_commit(&stream->output, put_string(stpcpy(out, text), "\n"));
     }
     stream->words.size = (count - at) * sizeof *words;
     if (at && at < count)
@@ -41,7 +43,8 @@ static void settle_leftovers(struct codec_stream *stream, size_t leftovers) {
 static void decode_line(struct codec_stream *stream, struct text line) {
     const size_t before = stream->words.size;
     cop_message error;
-    if (!words_parse_line(line, &stream->words, &error)) {
+    if (!plain_words_parse(line, &stream->words) &&
+        !words_parse_line(line, &stream->words, &error)) {
         decode_words(stream, false);
         error.line = stream->line;
         codec_stream_report(stream, line, &error, true);

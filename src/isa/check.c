@@ -123,12 +123,11 @@ static bool is_writable_literal(const struct target *target, struct operand oper
            (literal <= INT32_MAX && inline_constant_for(literal, 2) == LITERAL);
 }
 
-static bool check_operand(const struct checker *c, unsigned registers) {
+__attribute__((noinline)) static bool check_operand(const struct checker *c, unsigned registers) {
     const struct target *const target = c->isa.target;
     const struct operand operand = c->insn->operands[c->slot];
     const enum operand_class kind = c->insn->op->slots[c->slot].kind;
-    const bool is_plain_vgpr = is_vgpr(operand.code) && (kind == CLASS_VGPR || kind == CLASS_DATA);
-    if (!is_plain_vgpr && !check_class(c, kind, operand.code))
+    if (!check_class(c, kind, operand.code))
         return false;
     if (operand.count != registers)
         return refuse_width(c, operand, registers);
@@ -239,12 +238,24 @@ static bool check_vector(struct checker *c) {
     return (insn_format(insn) >= FORMAT_VOP3P || check_short_form(c)) && check_constant_bus(c);
 }
 
+/* Most operands are VGPRs that need no closer look. */
+static bool is_plain_vgpr(const struct checker *c, struct slot_shape shape,
+                          struct operand operand) {
+    return shape.kind <= CLASS_SOURCE && operand.count == shape.registers &&
+           operand.code - (unsigned)REG_V0 <= 256U - operand.count &&
+           !(operand.code % 2 && target_in(c->isa.target, WITH_EVEN_TUPLES));
+}
+
 static bool check_all(struct checker *c) {
     const struct insn *const insn = c->insn;
-    for (c->slot = 0; c->slot < SLOT_COUNT; c->slot++)
-        if (insn->operands[c->slot].count &&
-            !check_operand(c, slot_registers(c->isa, insn->op, c->slot)))
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!insn->operands[slot].count ||
+            is_plain_vgpr(c, insn->op->slots[slot], insn->operands[slot]))
+            continue;
+        c->slot = slot;
+        if (!check_operand(c, slot_registers(c->isa, insn->op, slot)))
             return false;
+    }
     if (insn->op->format == FORMAT_DS)
         return check_ds(c);
     if (insn->op->format >= FORMAT_VOP1)

@@ -1,5 +1,6 @@
 /* The public face of the assembler and the decoder. */
 #include "isa/assembler.h"
+#include "isa/ds_printer.h"
 #include "isa/format.h"
 
 #include <cop/code.h>
@@ -10,6 +11,7 @@ struct cop_codec {
     size_t taken; /* statements that cop_encode_next has handed out */
     bool ended;
     char text[INSN_TEXT_SIZE];
+    struct ds_printer ds_printer;
 };
 
 cop_status cop_codec_open(const char *target, unsigned wave, cop_codec **codec,
@@ -73,8 +75,11 @@ const char *cop_encode_source(const cop_codec *codec, size_t *length) {
 }
 
 size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text) {
-    unsigned taken;
-    *words_print(codec->text, codec->assembler.isa, words, count, &taken) = '\0';
+    const struct isa isa = codec->assembler.isa;
+    unsigned taken = 2;
+    char *const end =
+        count >= 2 ? ds_printer_print(&codec->ds_printer, isa, words, codec->text) : NULL;
+    *(end ? end : words_print(codec->text, isa, words, count, &taken)) = '\0';
     *text = codec->text;
     return taken;
 }

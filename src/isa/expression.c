@@ -215,8 +215,24 @@ static bool parse_binary(struct parser *parser, unsigned weakest, int64_t *value
     }
 }
 
+/* Nearly all are a short decimal number that nothing follows but a name or a closing mark. */
+static bool scan_plain_number(struct scanner *scanner, int64_t *value) {
+    const char *at = scanner->at;
+    uint32_t number = 0;
+    for (; is_digit(*at); at++)
+        number = 10 * number + (uint32_t)(*at - '0');
+    const bool ends = at == scanner->end || *at == ')' || *at == ',' || *at == ':' || *at == ']' ||
+                      (*at == ' ' && is_letter(at[1]));
+    if (!ends || at == scanner->at || at - scanner->at > 9 || (*scanner->at == '0' && number))
+        return false;
+    scanner->at = at;
+    *value = number;
+    return true;
+}
+
 bool scan_expression(struct scanner *scanner, int64_t *value) {
-    return parse_binary(&(struct parser){scanner, ASSEMBLER, 0}, 1, value);
+    return scan_plain_number(scanner, value) ||
+           parse_binary(&(struct parser){scanner, ASSEMBLER, 0}, 1, value);
 }
 
 bool scan_c_expression(struct scanner *scanner, int64_t *value) {

@@ -59,6 +59,9 @@ unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct
 /* Writes LLVM's spelling, unterminated, and returns its end. Not for MODEL_ONLY rows. */
 char *insn_print(char *out, struct isa isa, const struct insn *insn);
 
+/* The part of that which follows the registers. */
+char *put_immediate(char *out, struct isa isa, const struct opcode *op, uint16_t value);
+
 /* Prints the first instruction in `words`, as a .long if need be, and says how many it took. */
 char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken);
 

@@ -37,11 +37,11 @@ enum slot {
 
 enum operand_class {
     CLASS_VGPR,
+    CLASS_DATA,   /* VGPRs, or AGPRs where DS takes them */
+    CLASS_SOURCE, /* a VGPR, a scalar register or a constant; the last that takes VGPRs */
     CLASS_AGPR,
-    CLASS_DATA,          /* VGPRs, or AGPRs where DS takes them */
     CLASS_SGPR,          /* a scalar register */
     CLASS_SCALAR_SOURCE, /* that, or a constant */
-    CLASS_SOURCE,        /* that, or a VGPR */
     CLASS_MASK,          /* scalar registers, one bit a lane */
     CLASS_BARRIER,       /* M0 or an inline constant */
 };

@@ -83,17 +83,6 @@ bool scalar_register_exists(const struct target *target, struct operand operand)
     return special_name(target, operand) != NULL;
 }
 
-static char *put_range(char *out, unsigned first, unsigned count) {
-    if (count == 1)
-        return put_decimal(out, first);
-    *out++ = '[';
-    out = put_decimal(out, first);
-    *out++ = ':';
-    out = put_decimal(out, first + count - 1);
-    *out++ = ']';
-    return out;
-}
-
 static char *put_constant(char *out, struct operand operand) {
     if (operand.code == CONSTANT_FLOATS + 8 && operand.count == 2)
         return put_string(out, "0.15915494309189532");
@@ -107,16 +96,16 @@ static char *put_constant(char *out, struct operand operand) {
 char *put_operand(char *out, const struct target *target, struct operand operand) {
     if (operand.code >= REG_V0) {
         *out++ = is_agpr(operand.code) ? 'a' : 'v';
-        return put_range(out, operand.code % 256, operand.count);
+        return put_register_range(out, operand.code % 256, operand.count);
     }
     if (is_inline_constant(operand.code))
         return put_constant(out, operand);
     if (is_ttmp(operand.code))
-        return put_range(put_string(out, "ttmp"), operand.code - REG_TTMP0, operand.count);
+        return put_register_range(put_string(out, "ttmp"), operand.code - REG_TTMP0, operand.count);
     const char *const name =
         operand.code < target->family->sgprs ? NULL : special_name(target, operand);
     return name ? put_string(out, name)
-                : put_range(put_string(out, "s"), operand.code, operand.count);
+                : put_register_range(put_string(out, "s"), operand.code, operand.count);
 }
 
 struct operand_name operand_name(const struct target *target, struct operand operand) {

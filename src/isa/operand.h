@@ -69,6 +69,25 @@ const struct named_register *register_by_name(struct text name);
 /* Whether the target has this scalar register, aligned pair or read-only source. */
 bool scalar_register_exists(const struct target *target, struct operand operand);
 
+/* Up to three digits, without a branch: register numbers are too varied to predict. */
+static inline char *put_register_number(char *out, unsigned number) {
+    const unsigned tens = number * 205 >> 11;
+    const unsigned hundreds = number * 41 >> 12;
+    const unsigned skipped = (number < 100) + (unsigned)(number < 10);
+    store32(out,
+            (0x303030 + (hundreds | (tens - 10 * hundreds) << 8 | (number - 10 * tens) << 16)) >>
+                8 * skipped);
+    return out + 3 - skipped;
+}
+
+/* "4" or "[4:7]". */
+static inline char *put_register_range(char *out, unsigned first, unsigned count) {
+    if (count == 1)
+        return put_register_number(out, first);
+    out = put_register_number(put_string(out, "["), first);
+    return put_string(put_register_number(put_string(out, ":"), first + count - 1), "]");
+}
+
 /* Writes LLVM's spelling of anything but a literal, and returns the new end. */
 char *put_operand(char *out, const struct target *target, struct operand operand);
 

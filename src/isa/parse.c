@@ -57,8 +57,7 @@ static bool find_opcode(struct scanner *scanner, const struct target *target, st
 static bool at_modifier(const struct scanner *scanner) {
     static const char *const words[] = {"offset", "offset0", "offset1", "gds", "nogds"};
     struct scanner ahead = *scanner;
-    const char first = to_lower(scan_peek(&ahead));
-    for (size_t i = 0; i < COUNT_OF(words) && first != 'v'; i++)
+    for (size_t i = 0; i < COUNT_OF(words); i++)
         if (scan_word(&ahead, words[i]))
             return true;
     return false;
@@ -77,6 +76,10 @@ static bool fill_slot(struct scanner *scanner, struct isa isa,
     struct insn *const insn = &parsed->insn;
     uint64_t literal = 0;
     parsed->places[slot] = written->place;
+    if (written->kind == WRITTEN_REGISTER && written->reg.count) {
+        insn->operands[slot] = written->reg;
+        return true;
+    }
     if (!fit_operand(scanner, isa.target, written, slot_registers(isa, insn->op, slot),
                      &insn->operands[slot], &literal))
         return false;
@@ -110,7 +113,9 @@ static bool parse_operands(struct scanner *scanner, struct isa isa, struct parse
             masks += op->slots[slot].kind == CLASS_MASK;
         }
     }
-    for (; count < wanted && !scan_at_end(scanner) && !at_modifier(scanner); count++) {
+    for (;
+         count < wanted && !scan_at_end(scanner) && (*scanner->at == 'v' || !at_modifier(scanner));
+         count++) {
         if (!scan_operand(scanner, isa.target, &written[count]))
             return false;
         scan_take(scanner, ',');
@@ -156,8 +161,9 @@ static bool refuse_offset(struct scanner *scanner, const char *place, const stru
 }
 
 /* Reads "name:value" into `width` bits of the immediate, if it is next. */
-static bool parse_offset(struct scanner *scanner, const char *name, unsigned shift, unsigned width,
-                         struct insn *insn) {
+__attribute__((always_inline)) static inline bool parse_offset(struct scanner *scanner,
+                                                               const char *name, unsigned shift,
+                                                               unsigned width, struct insn *insn) {
     scan_peek(scanner);
     const char *const place = scanner->at;
     int64_t offset = 0;

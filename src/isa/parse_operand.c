@@ -48,22 +48,11 @@ static int64_t scan_digits(struct scanner *scanner) {
     return index;
 }
 
-static bool scan_index(struct scanner *scanner, int64_t *index) {
-    const char *const start = scanner->at;
-    if (*start >= '1' && *start <= '9') { /* nearly all are plain numbers, so try that first */
-        *index = scan_digits(scanner);
-        if (*scanner->at == ':' || *scanner->at == ']')
-            return true;
-        scanner->at = start;
-    }
-    return scan_expression(scanner, index);
-}
-
 static bool scan_range(struct scanner *scanner, int64_t *first, int64_t *last) {
-    if (!scan_index(scanner, first))
+    if (!scan_expression(scanner, first))
         return false;
     *last = *first;
-    if (scan_take(scanner, ':') && !scan_index(scanner, last))
+    if (scan_take(scanner, ':') && !scan_expression(scanner, last))
         return false;
     return scan_take(scanner, ']') || scan_expected(scanner, "']', as in v[4:7]");
 }
@@ -177,8 +166,8 @@ static bool scan_other(struct scanner *scanner, struct written_operand *written)
     return next == '$' ? scan_expected(scanner, "an operand") : scan_constant(scanner, written);
 }
 
-bool scan_operand(struct scanner *scanner, const struct target *target,
-                  struct written_operand *written) {
+bool scan_any_operand(struct scanner *scanner, const struct target *target,
+                      struct written_operand *written) {
     const bool is_list = scan_peek(scanner) == '[';
     written->place = scanner->at;
     written->kind = WRITTEN_REGISTER;
@@ -213,8 +202,7 @@ bool fit_operand(struct scanner *scanner, const struct target *target,
                  const struct written_operand *written, unsigned registers, struct operand *operand,
                  uint64_t *literal) {
     if (written->kind == WRITTEN_REGISTER) {
-        *operand = (struct operand){written->reg.code,
-                                    written->reg.count ? written->reg.count : (uint16_t)registers};
+        *operand = (struct operand){written->reg.code, (uint16_t)registers};
         return true;
     }
     const unsigned width = MIN(registers, 2);

@@ -15,10 +15,39 @@ struct written_operand {
     double real;
 };
 
-bool scan_operand(struct scanner *scanner, const struct target *target,
-                  struct written_operand *written);
+bool scan_any_operand(struct scanner *scanner, const struct target *target,
+                      struct written_operand *written);
 
-/* Gives the operand for a slot of `registers` registers, and the 64 bits of a constant. */
+/* Reads a number of up to three digits and no leading zero. Anything else gives 256 or more. */
+static inline unsigned plain_index(const char **at) {
+    const char *const start = *at;
+    unsigned index = 0;
+    while (is_digit(**at))
+        index = 10 * index + (unsigned)(*(*at)++ - '0');
+    return *at == start || *at - start > 3 || (*start == '0' && index) ? 256 : index;
+}
+
+/* Most operands are like v1 or v[4:7], so those are tried first. */
+static inline bool scan_operand(struct scanner *scanner, const struct target *target,
+                                struct written_operand *written) {
+    const char *at = scanner->at;
+    if (*at++ != 'v')
+        return scan_any_operand(scanner, target, written);
+    const bool is_range = *at == '[';
+    at += is_range;
+    const unsigned first = plain_index(&at);
+    const unsigned last = !is_range ? first : *at == ':' ? (at++, plain_index(&at)) : 256;
+    if (first > last || last > 255 || (is_range ? *at != ']' : is_name_part(*at)))
+        return scan_any_operand(scanner, target, written);
+    written->place = scanner->at;
+    written->kind = WRITTEN_REGISTER;
+    written->reg = (struct operand){(uint16_t)(REG_V0 + first), (uint16_t)(last - first + 1)};
+    scanner->at = at + is_range;
+    return true;
+}
+
+/* Gives a constant, or a register that suits any width, for a slot of `registers` registers, and
+ * the 64 bits of a constant. */
 bool fit_operand(struct scanner *scanner, const struct target *target,
                  const struct written_operand *written, unsigned registers, struct operand *operand,
                  uint64_t *literal);

@@ -11,13 +11,12 @@ static char *put_literal(char *out, struct operand operand, uint64_t literal) {
     return put_string(put_hex(out, literal), ")");
 }
 
-static char *put_offset(char *out, const char *name, unsigned offset) {
+static inline char *put_offset(char *out, const char *name, unsigned offset) {
     return offset ? put_decimal(put_string(out, name), offset) : out;
 }
 
-static char *put_immediate(char *out, struct isa isa, const struct insn *insn) {
-    const uint16_t value = insn->immediate;
-    switch (insn->op->immediate) {
+char *put_immediate(char *out, struct isa isa, const struct opcode *op, uint16_t value) {
+    switch (op->immediate) {
     case IMMEDIATE_NONE: return out;
     case IMMEDIATE_OFFSET: return put_offset(out, " offset:", value);
     case IMMEDIATE_PAIR:
@@ -27,11 +26,11 @@ static char *put_immediate(char *out, struct isa isa, const struct insn *insn) {
     case IMMEDIATE_OPTIONAL: return put_offset(out, " ", value);
     case IMMEDIATE_WAITCNT:
     case IMMEDIATE_DEPCTR:
-        return put_counters(put_string(out, " "), isa.target, insn->op->immediate, value);
+        return put_counters(put_string(out, " "), isa.target, op->immediate, value);
     case IMMEDIATE_DELAY: return put_delay(put_string(out, " "), value);
     case IMMEDIATE_LABEL: return put_decimal(put_string(out, " "), value);
     case IMMEDIATE_HEX:
-        return put_hex(put_string(out, insn->op->format == FORMAT_SOPK ? ", " : " "), value);
+        return put_hex(put_string(out, op->format == FORMAT_SOPK ? ", " : " "), value);
 
     case IMMEDIATE_ANY: break;
     }
@@ -57,7 +56,7 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
     }
     if (insn->promoted && first) /* LLVM drops the suffix here, and so the encoding */
         out = put_string(out, "_e64");
-    out = put_immediate(out, isa, insn);
+    out = put_immediate(out, isa, insn->op, insn->immediate);
     return insn->gds ? put_string(out, " gds") : out;
 }
 

@@ -68,13 +68,12 @@ static inline struct text scan_name(struct scanner *scanner) {
 /* Takes this name, given in lower case, if it is next in either case. */
 static inline bool scan_word(struct scanner *scanner, const char *word) {
     scan_peek(scanner);
-    const char *at = scanner->at;
-    for (; *word; word++, at++)
-        if (to_lower(*at) != *word)
-            return false;
-    if (is_name_part(*at))
+    const size_t length = strlen(word);
+    const struct text next = {scanner->at, length};
+    if ((size_t)(scanner->end - scanner->at) < length || is_name_part(next.start[length]) ||
+        (memcmp(next.start, word, length) != 0 && !text_is(next, word)))
         return false;
-    scanner->at = at;
+    scanner->at += length;
     return true;
 }
 

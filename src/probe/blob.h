@@ -42,7 +42,7 @@ struct patch_facts {
 
 enum { BLOB_SECTION_VERSION = 1, MOST_PARAMETER_PLACES = 16 };
 
-/* The section .cop.probe. docs/formats.md describes it for other runners. */
+/* The section .cop.probe. docs/probes.md describes it for other runners. */
 struct blob_section {
     uint32_t version;
     uint32_t body_at; /* in bytes from the kernel's entry */
