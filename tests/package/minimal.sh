@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The minimal preset: its size, what it needs, and a probe in a root that holds only that.
+#   minimal.sh STANDIN_HIP STANDIN_HSA
 set -euo pipefail
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
@@ -17,11 +18,11 @@ echo "the minimal cop has $size bytes"
 expect "$(count_targets)" 33
 expect "$(readelf -d build-minimal/cop | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | grep -v ^ld-)" libc.so.6
 
-# It still looks for the GPU runtimes.
-for runtime in hip:libamdhip64 hsa:libhsa-runtime64; do
-    LD_DEBUG=libs LD_DEBUG_OUTPUT=$work/loader build-minimal/cop patch --target gfx1100 \
-        --insn 's_nop 0' --run --backend "${runtime%:*}" >/dev/null 2>&1 || true
-    quietly grep "${runtime#*:}" "$work"/loader.*
+# It can still open the GPU runtimes, or here their stand-ins.
+for backend in hip hsa; do
+    expect "$(STANDIN_GPUS=gfx1100 STANDIN_LOG=$work/calls COP_HIP_LIBRARY=$1 COP_HSA_LIBRARY=$2 \
+        build-minimal/cop patch --insn 'v_mov_b32 v10, 7' --run --backend $backend --format json)" \
+        "*\"backend\":\"$backend\"*[[7],[7],*"
 done
 
 mkdir "$work/root"
