@@ -3,7 +3,7 @@
 #   tools/make-blobs.sh           writes them
 #   tools/make-blobs.sh --check   fails unless it would write the same bytes
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$(realpath "$0")")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

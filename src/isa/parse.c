@@ -85,7 +85,9 @@ static bool fill_slot(struct scanner *scanner, struct isa isa,
         return false;
     if (!is_literal(insn->operands[slot].code))
         return true;
-    /* LLVM compares literals as written, so -1 << 31 is not 0x80000000. */
+    /* For a vector instruction LLVM compares literals as written: -1 << 31 is not 0x80000000. */
+    if (insn->op->format < FORMAT_VOP1 && insn->operands[slot].code == LITERAL)
+        literal = (uint32_t)literal;
     for (enum slot other = 0; other < slot; other++)
         if (is_literal(insn->operands[other].code) &&
             (parsed->written_literal != literal ||

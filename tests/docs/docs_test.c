@@ -5,7 +5,7 @@
  * says "needs: TOOL...", "gpu" (use the stand-in runtimes) or "run by: TEST" (which runs it
  * instead). */
 #include "base/text.h"
-#include "support/shell.h"
+#include "support/standin.h"
 
 #include <glob.h>
 
@@ -70,6 +70,9 @@ static void run_noted_block(const char *page, struct text note, struct text bloc
         for (const char *tool; (tool = strsep(&rest, " ")) && strcmp(tool, "-->") != 0;)
             need_tool(tool);
     }
+    const char *const gpus = text_starts_with(note, "<!-- gpu") ? "gfx1100" : NULL;
+    if (gpus)
+        standin_use(gpus);
     run_block(page, block, "");
 }
 
@@ -77,7 +80,7 @@ static void run_page(const char *path) {
     struct text rest = text_of(read_file(path, NULL));
     struct text before = text_of("");
     sh_ok("find . -mindepth 1 -maxdepth 1 ! -name '.*' -exec rm -rf {} + && ln -s "
-          "%s/{docs,include,tests} .",
+          "%s/{docs,include,tests,tools} .",
           SOURCE_DIR);
     for (struct text line; text_next_line(&rest, &line); before = line) {
         cr_expect(!text_is(line, "```sh") && !text_is(line, "```bash"), "%s: use a console block",
