@@ -168,16 +168,19 @@ static bool fill_report(const cop_record *record, json_t *report) {
 
 bool hw_oracle_write(const cop_record *record, json_t **report, cop_message *error) {
     const cop_probe *const probe = &record->probe;
+    const char *const backend = cop_record_text(record, "backend");
     json_error_t problem;
     *report = NULL;
     if (!check_reportable(record, error))
         return false;
+    /* Under HIP, cop's buffers are in the GPU's memory. */
+    const char *const memory = strcmp(backend, "hip") == 0 ? "coarse" : "fine";
     *report = json_pack_ex(
         &problem, 0, "{si ss si s{} si ss ss si ss s[] s[] ss}", "schema_version", REPORT_SCHEMA,
         "assembly_target", cop_probe_target(probe), "wave_size", (int)probe_wave(probe),
-        "floating_point_modes", "lds_bytes", probe->settings.value[SETTING_LDS], "memory", "fine",
+        "floating_point_modes", "lds_bytes", probe->settings.value[SETTING_LDS], "memory", memory,
         "body", cop_probe_body(probe), "extra_bytes", 0, "extra_sha256", digest_of_nothing,
-        "output_registers", "rows", "runtime", cop_record_text(record, "backend"));
+        "output_registers", "rows", "runtime", backend);
     if (!*report && json_error_code(&problem) == json_error_invalid_utf8)
         return refuse(error, "the body is not UTF-8, which a report needs\nsave it as UTF-8");
     return (*report && fill_report(record, *report)) || out_of_memory(error);

@@ -4,17 +4,27 @@
 
 #include <stdio.h>
 
-static void put_key(struct buffer *out, const char *key) {
-    char *const at = buffer_reserve(out, strlen(key) + 4);
+/* Returns where the value goes, with room for a number. Keys are short, so a loop beats calls. */
+static char *start_member(struct buffer *out, const char *key) {
+    enum { LONGEST_KEY = 32 };
+    char *at = buffer_reserve(out, LONGEST_KEY + 32);
     if (!at)
-        return;
-    const bool is_first = at[-1] == '{';
-    buffer_commit(out, put_string(put_string(put_string(at, is_first ? "\"" : ",\""), key), "\":"));
+        return NULL;
+    *at = ',';
+    at += at[-1] != '{';
+    for (*at++ = '"'; *key; key++)
+        *at++ = *key;
+    return put_string(at, "\":");
+}
+
+static void put_key(struct buffer *out, const char *key) {
+    const char *const at = start_member(out, key);
+    if (at)
+        buffer_commit(out, at);
 }
 
 static void put_number(struct buffer *out, const char *key, uint32_t value) {
-    put_key(out, key);
-    char *const at = buffer_reserve(out, 16);
+    char *const at = start_member(out, key);
     if (at)
         buffer_commit(out, put_decimal(at, value));
 }

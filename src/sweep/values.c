@@ -180,7 +180,7 @@ static struct text value_of_line(struct text line) {
 static bool is_header(const struct value_list *list, struct text name) {
     char room[NUMBER_TEXT_SIZE];
     int64_t unused;
-    if (list->count < 2)
+    if (!list->count)
         return false;
     const struct text first = values_at(list, 0, room).text;
     if (first.length == name.length && !strncasecmp(first.start, name.start, name.length))
@@ -188,7 +188,7 @@ static bool is_header(const struct value_list *list, struct text name) {
     for (uint64_t i = 1; i < list->count; i++)
         if (!read_integer(values_at(list, i, room).text, &unused))
             return false;
-    return is_letter(first.start[0]) && !memchr(first.start, '(', first.length);
+    return list->count > 1 && is_letter(first.start[0]) && !memchr(first.start, '(', first.length);
 }
 
 bool values_read(struct value_list *list, const char *path, struct text name, uint32_t *header_line,
