@@ -1,0 +1,104 @@
+#include "support/standin.h"
+
+#define SWEEP "cop sweep --backend model "
+#define MOVES SWEEP "--target gfx1100 --insn 'v_mov_b32 v10, @P@' "
+#define VARS " | grep -o '\"vars\":{[^}]*}' | cut -c9- | tr -d '\"}' | paste -sd' '"
+
+Test(sweep, the_last_variable_runs_fastest) {
+    cr_assert_str_eq(sh_ok(MOVES "--lds @L@ --set L=64,128 --set P=1..2" VARS),
+                     "L:64,P:1 L:64,P:2 L:128,P:1 L:128,P:2\n");
+    const char *const last = sh_ok(MOVES "--lds @L@ --set L=64,128 --set P=1..2 | tail -1");
+    assert_contains(last, "\"lds\":128,");
+    assert_contains(last, "\"body\":\"v_mov_b32 v10, 2\",\"out\":[[2],[2],");
+}
+
+Test(sweep, a_pattern_follows_each_target) {
+    const char *const sweep =
+        SWEEP "--target @T@ --insn '@OP@ v10, v1' --set 'OP=ds_*_u8' --set T=gfx942,gfx1100";
+    cr_assert_str_eq(sh_ok("%s" VARS, sweep), "OP:ds_read_u8,T:gfx942 OP:ds_load_u8,T:gfx1100\n");
+    cr_assert_str_eq(sh_ok("%s --dry-run", sweep), "2\n");
+    cr_assert_str_eq(sh_ok("%s --shard 2/2" VARS, sweep), "OP:ds_load_u8,T:gfx1100\n");
+}
+
+Test(sweep, values_come_from_files) {
+    write_text("list", "P\r\n5\r\n6");
+    cr_assert_str_eq(
+        sh_ok("{ " MOVES "--set P=@list; " MOVES "--set P=list; " MOVES "--set P=- <list; }" VARS),
+        "P:5 P:6 P:5 P:6 P:5 P:6\n");
+    assert_fails(sh(MOVES "--set P=lost.txt"), 2, "cannot read lost.txt");
+}
+
+Test(sweep, errors_become_records_that_replay) {
+    write_text("list", "s_nop 0\nnonsense\nx: s_branch x\nds_add_u64 v1, v[4:5] offset:4\n");
+    assert_fails(
+        sh(SWEEP
+           "--target gfx1100 --insn @I@ --wave @W@ --set W=32,48 --set I=@list --timeout 0.1 -o s"),
+        1, "7 of 8 records have an error");
+    cr_assert_str_eq(sh_ok("grep -o '\"kind\":\"[a-z]*' s | cut -c9- | uniq | paste -sd' '"),
+                     "refused timeout fault refused\n");
+    assert_contains(sh_ok("cop check s --backend model --timeout 0.1"), "8 passed, 0 failed");
+}
+
+Test(sweep, mistakes_are_refused_before_any_file_is_made) {
+    static const char *const cases[][2] = {
+        {"", "@P@ has no values"},
+        {"--set P", "NAME=VALUES"},
+        {"--set P=1 --set P=2", "set twice"},
+        {"--set P=1 --set Q=2", "never used"},
+        {"--set P=1 --lds 9999999", "more than gfx1100 has"},
+        {"--set P=1 --shard 0/2", "from 1"},
+        {"--set P=1 --shard 3/2", "from 1"},
+        {"--set P=1 --jobs 0", "--jobs"},
+        {"--set P=1 --device 0,0", "each GPU once"},
+        {"--set P=1 --seed 1", "--random-rows"},
+        {"--set P=- --rows -", "only once"},
+        {"--set P=1 --resume --force", "one of them"},
+        {"--set P=0..9999999 --lds @L@ --set L=0..9999999", "limit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_fails(sh(MOVES "-o s %s", cases[i][0]), 2, cases[i][1]);
+    cr_assert(!file_exists("s"));
+}
+
+Test(sweep, threads_and_shards_give_the_same_bytes) {
+    sh_ok("s() { " MOVES
+          "--set P=0..2000 \"$@\"; }; set -e; s --jobs 1 -o one; s --jobs 7 | cmp - one; "
+          "for k in 1 2 3; do s --shard $k/3; done | cmp - one; [ $(wc -l < one) = 2001 ]");
+    cr_assert_str_eq(sh_ok(MOVES "--set P=1 --shard 2/2"), "");
+}
+
+Test(sweep, a_seed_decides_the_rows) {
+    const char *const sweep = MOVES "--set P=1 --random-rows 8 --seed";
+    cr_assert_str_eq(sh_ok("%s 1", sweep), sh_ok("%s 1", sweep));
+    cr_assert_str_neq(strstr(sh_ok("%s 1", sweep), "\"rows\""),
+                      strstr(sh_ok("%s 2", sweep), "\"rows\""));
+}
+
+Test(sweep, emitted_objects_run) {
+    assert_fails(sh(MOVES "--set P=7,oops,9 --emit d"), 1, "1 of 3");
+    cr_assert_str_eq(sh_ok("ls d"), "00000000.co\n00000002.co\nindex.jsonl\n");
+    assert_contains(sh_ok("tail -1 d/index.jsonl"), "{\"P\":9},\"file\":\"00000002.co\"");
+    assert_contains(sh_ok("cop run d/00000002.co --backend model --format hex"), "00000009\n");
+    assert_fails(sh(MOVES "--set P=1 --emit d"), 2, "exists already");
+}
+
+Test(sweep, gpus_share_the_work_in_batches) {
+    standin_use("gfx1100,gfx1100,gfx90a");
+    standin_trap(0x12345678, "fault");
+    const char *const sweep = "cop sweep --backend hsa --insn 'v_mov_b32 v10, @P@' --set";
+    sh_ok("%s P=1..1024 --device 0,1 -o s && cop check s --backend model", sweep);
+    cr_assert_eq(standin_count("load"), 4);
+    cr_assert_eq(standin_count("start"), 2);
+    assert_fails(sh("%s P=100,0x12345678,200 -o faulty", sweep), 1, "1 of 3");
+    assert_contains(sh_ok("sed -n 2p faulty"), "\"kind\":\"fault\"");
+    assert_fails(sh("%s P=1 --device 1,2", sweep), 3, "gfx90a");
+    assert_fails(sh(MOVES "--set P=1..1024 -o s --resume"), 2, "another sweep");
+}
+
+Test(sweep, a_terminal_gets_a_progress_bar) {
+    need_tool("script");
+    const char *const out = sh_ok("script -qec \"" MOVES "--set P=1..100 -o s\" /dev/null");
+    assert_contains(out, "/s  0:");
+    assert_contains(out, " left");
+    cr_assert_str_eq(sh(MOVES "--set P=1..100 -o t").err, "");
+}
