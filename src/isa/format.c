@@ -61,6 +61,16 @@ static unsigned vop3_extra_words(const struct target *target, uint32_t sources) 
             field_get(sources, 18, 9) == LITERAL);
 }
 
+/* A scaled matrix product is two VOP3P instructions in one: the first loads the scales. */
+static bool is_scaled_matrix(const struct target *target, const uint32_t *words, size_t count) {
+    const uint32_t first = words[0] >> 16;
+    if (target_in(target, GFX950))
+        return first == 0xd3ac && count > 2 &&
+               (words[2] >> 16 == 0xd3ad || words[2] >> 16 == 0xd3ae);
+    return target_in(target, GFX125X) && (first == 0xcc35 || first == 0xcc3a) && count > 2 &&
+           (words[2] >> 16 == 0xcc33 || words[2] >> 16 == 0xcc88);
+}
+
 /* Two operations in one instruction. Opcodes 1 and 2 are fmaak and fmamk. */
 static unsigned dual_length(uint32_t first, uint32_t second) {
     return 2U + (field_get(first, 0, 9) == LITERAL || field_get(second, 0, 9) == LITERAL ||
@@ -98,7 +108,10 @@ unsigned insn_length(const struct target *target, const uint32_t *words, size_t 
     switch (format_of(target, word)) {
     case FORMAT_SOPP: return 1;
     case FORMAT_SOPK: return 1 + (scalar_code % 32 == setreg_imm32[target->family->generation]);
-    case FORMAT_SOP1: return 1 + literal_words(target, word & 255);
+    case FORMAT_SOP1:
+        if (target_in(target, FROM_GFX11) && field_get(word, 8, 8) - 76 < 2)
+            return 1; /* s_sendmsg_rtn, whose source is a message's number */
+        return 1 + literal_words(target, word & 255);
     case FORMAT_SOP2:
     case FORMAT_SOPC:
         if (target_in(target, FROM_GFX11) && (scalar_code == 69 || scalar_code == 70))
@@ -111,7 +124,8 @@ unsigned insn_length(const struct target *target, const uint32_t *words, size_t 
             return 1 + constant_words(target, word >> 25);
         return 1 + literal_words(target, word & 511) + extension_words(target, word & 511);
     case FORMAT_VOP3:
-    case FORMAT_VOP3P: return 2 + vop3_extra_words(target, second);
+    case FORMAT_VOP3P:
+        return is_scaled_matrix(target, words, count) ? 4 : 2 + vop3_extra_words(target, second);
     case FORMAT_GLOBAL: return target_in(target, FROM_GFX12) ? 3 : 2;
     case FORMAT_DS:
     case FORMAT_SMEM: return 2;

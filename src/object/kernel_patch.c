@@ -65,12 +65,13 @@ static size_t list_narrow_fields(const struct code_object *object, const struct 
         const int64_t value = changes ? values[key] : UINT32_MAX;
         if (kernel->meta[key].size && value != UNSET &&
             !meta_field_holds(kernel->meta[key], (uint32_t)value))
-            edits[count++] = (struct note_edit){kernel->meta[key], NULL};
+            edits[count++] = (struct note_edit){kernel->meta[key], .room_for = (uint32_t)value};
         if (changes && kernel->metadata && !kernel->meta[key].size && value > 0)
             absent |= 1U << key;
     }
     if (absent && metadata_entry_header(object, kernel).size)
-        edits[count++] = (struct note_edit){metadata_entry_header(object, kernel), NULL, absent};
+        edits[count++] =
+            (struct note_edit){metadata_entry_header(object, kernel), .new_keys = absent};
     return count;
 }
 

@@ -58,6 +58,15 @@ static void pack_new_keys(msgpack_packer *packer, const struct note_edit *edit) 
     }
 }
 
+/* No wider than it must be, so that the note can more often stay where it is. */
+static void pack_widened(msgpack_packer *packer, const struct note_edit *edit, struct buffer *out) {
+    const size_t at = out->size;
+    msgpack_pack_uint32(packer, edit->room_for);
+    if (!out->failed)
+        meta_field_store(out->data, (struct meta_field){at, out->size - at},
+                         (uint32_t)edit->field.value);
+}
+
 /* Writes the run again with the edits. Only the edited values change their bytes. */
 static void rebuild_run(const struct code_object *object, struct span run, const struct note *note,
                         const struct note_edit *edits, size_t count, struct buffer *out) {
@@ -71,7 +80,7 @@ static void rebuild_run(const struct code_object *object, struct span run, const
         else if (edit->string)
             msgpack_pack_str_with_body(&packer, edit->string, strlen(edit->string));
         else
-            msgpack_pack_fix_uint32(&packer, (uint32_t)edit->field.value);
+            pack_widened(&packer, edit, out);
         from = edit->field.at + edit->field.size;
     }
     buffer_append(out, object->bytes + from, note->at + note->size - from);

@@ -6,7 +6,8 @@
 
 struct note_edit {
     struct meta_field field;
-    const char *string; /* the new value; with NULL, the integer is widened to 32 bits */
+    const char *string; /* the new value of a string */
+    uint32_t room_for;  /* an integer keeps its value, and becomes wide enough for this */
     unsigned new_keys;  /* a bit for each meta_key to add, where the field is an entry's header */
 };
 
