@@ -30,7 +30,8 @@ static void put_title(const struct banks_report *report, struct buffer *title) {
     if (prediction->ways == 1)
         buffer_puts(title, " (no conflicts)");
     else
-        buffer_printf(title, " (without conflicts, cycles %u)", prediction->phase_count);
+        buffer_printf(title, " (conflicts cost %u of the cycles)",
+                      prediction->cycles - prediction->phase_count);
     buffer_puts(title, "\nbasis: ");
     banks_put_basis(&report->basis, title);
     buffer_printf(title, ", %u banks\ntable from: %s\n", prediction->banks,

@@ -36,6 +36,8 @@ enum exit_status banks_measure(cop_runner *runner, const cop_probe *settings,
     *measurement = (struct measurement){
         placement.backend->devices[placement.device].name, backend_names[placement.backend->kind],
         timing_summarise(samples, SAMPLES), timing_summarise(samples + SAMPLES, SAMPLES), SAMPLES};
+    if (measurement->access.median <= 0)
+        notice("the access took no time, so this clock is not a real GPU's");
     return EXIT_DONE;
 }
 

@@ -76,7 +76,8 @@ void chart_write_svg(const struct chart *chart, struct buffer *out) {
         put_lines(&body, &chart->title, MARGIN, " font-size=\"16\" font-weight=\"bold\"", "");
     for (size_t i = 0; i < chart_row_count(chart); i++, top += ROW) {
         const struct chart_row *const row = chart_row(chart, i);
-        top += row->after_gap ? GAP : 0;
+        const bool ends_stack = i && *row->label && !*chart_row(chart, i - 1)->label;
+        top += row->after_gap || ends_stack ? GAP : 0;
         if (*row->label)
             put_text(&body, MARGIN, top, row->after_gap ? quiet : "", text_of(row->label));
         for (unsigned column = 0; column < row->count; column++)

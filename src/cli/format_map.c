@@ -142,12 +142,13 @@ static void explain_numbers(struct buffer *legend, const struct drawing *drawing
             width += map->parts[end++].width;
         if (!source_is_copy(common))
             continue;
-        buffer_printf(legend,
-                      "%s: ", bits_name(32 * FIRST_RESULT + map->parts[i].first, width).text);
+        buffer_printf(legend, "A number in %s is ",
+                      bits_name(32 * FIRST_RESULT + map->parts[i].first, width).text);
         if (common.kind == FROM_REGISTER)
-            buffer_printf(legend, "the lane whose %s it holds\n", bits_name(common.at, width).text);
+            buffer_printf(legend, "the lane whose %s it holds.\n",
+                          bits_name(common.at, width).text);
         else
-            buffer_puts(legend, "the place in LDS that it was read from\n");
+            buffer_puts(legend, "the place in LDS that it was read from.\n");
     }
 }
 
@@ -182,7 +183,7 @@ static void write_legend(struct buffer *legend, const struct drawing *drawing) {
         return;
     for (unsigned number = 0; number < TAGGED_REGISTERS; number++)
         if (map->trace.untagged >> number & 1)
-            buffer_printf(legend, "v%u steers the body, so it was not traced.\n", number);
+            buffer_printf(legend, "v%u kept its real values, so it was not traced.\n", number);
     if (map->trace.lds_untagged)
         buffer_puts(legend, "What is read from LDS steers the body, so LDS was not traced.\n");
 }
@@ -196,16 +197,24 @@ static void build(struct chart *chart, const void *subject, unsigned columns) {
     add_groups(chart, drawing, columns);
 }
 
-/* A picture stands alone, so its heading is the last DS instruction of the body. */
+/* A picture stands alone, so it has a heading: the body's load or shuffle, if it has just one. */
 static void build_picture(struct chart *chart, const void *subject, unsigned columns) {
     const struct drawing *const drawing = subject;
     struct text rest = probe_body(cop_record_probe(drawing->record));
-    struct text heading = text_of("Where each lane's result came from");
-    for (struct text line; text_next_line(&rest, &line);)
-        if (text_starts_with(text_trim(line), "ds_"))
-            heading = text_trim(line);
+    struct text heading = text_of("");
+    unsigned count = 0;
+    for (struct text line; text_next_line(&rest, &line);) {
+        line = text_trim(line);
+        if (text_starts_with(line, "ds_") && !text_starts_with(line, "ds_write") &&
+            !text_starts_with(line, "ds_store") && ++count == 1)
+            heading = line;
+    }
+    heading = count == 1 ? heading : text_of("Where each lane's result came from");
     buffer_printf(&chart->title, "%.*s\n", (int)MIN(heading.length, 80), heading.start);
     build(chart, subject, columns);
+    if (drawing->kinds & 1U << FROM_LDS)
+        buffer_printf(&chart->legend, "The colour marks the source's %u-byte stretch of LDS.\n",
+                      drawing->lds_stretch / 8);
 }
 
 static enum exit_status show(const struct presentation *presentation, struct drawing *drawing) {

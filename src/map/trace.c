@@ -10,6 +10,7 @@ struct tracer {
     struct trace *trace;
     uint32_t group_lanes; /* padding lanes get rows too, since other lanes may read them */
     struct tag_plan plan;
+    uint32_t disturbance; /* flips bits of the rows that are not tagged */
     cop_record *runs[TAGGED_RUNS];
 };
 
@@ -59,7 +60,8 @@ static bool make_tagged_probe(const struct tracer *tracer, unsigned run, cop_pro
         const uint32_t value =
             plan->in_rows >> number & 1
                 ? tag_of(run, register_word(number, lane))
-                : real_register(tracer, i / ROW_VALUES / tracer->group_lanes, number, lane);
+                : real_register(tracer, i / ROW_VALUES / tracer->group_lanes, number, lane) ^
+                      tracer->disturbance;
         buffer_append(&probe->rows, &value, sizeof value);
     }
     if (lds) {
@@ -142,20 +144,27 @@ static uint32_t real_bit(const struct tracer *tracer, uint32_t group, uint32_t o
     return value >> origin % 32 & 1;
 }
 
+/* Collects what a value was in each run, and returns the bits that were ever undefined. */
+static uint32_t gather_value(const struct tracer *tracer, uint32_t row, uint32_t column,
+                             uint32_t values[TAGGED_RUNS]) {
+    const size_t at = (size_t)tagged_row(tracer, row) * tracer->trace->columns + column;
+    uint32_t unsure = 0;
+    for (unsigned run = 0; run < TAGGED_RUNS; run++) {
+        values[run] = ((const uint32_t *)tracer->runs[run]->out.words.data)[at];
+        unsure |= undefined_bits(&tracer->runs[run]->out, at);
+    }
+    return unsure;
+}
+
 static void trace_value(const struct tracer *tracer, uint32_t row, uint32_t column,
                         uint32_t origins[32]) {
     const struct values *const out = &tracer->subject->record->out;
     const size_t at = (size_t)row * tracer->trace->columns + column;
-    const size_t tagged_at = (size_t)tagged_row(tracer, row) * tracer->trace->columns + column;
     const uint32_t real = ((const uint32_t *)out->words.data)[at];
     const uint32_t undefined = undefined_bits(out, at);
     uint32_t values[TAGGED_RUNS];
-    uint32_t unsure = 0;
+    const uint32_t unsure = gather_value(tracer, row, column, values);
     uint32_t computed = 0;
-    for (unsigned run = 0; run < TAGGED_RUNS; run++) {
-        values[run] = ((const uint32_t *)tracer->runs[run]->out.words.data)[tagged_at];
-        unsure |= undefined_bits(&tracer->runs[run]->out, tagged_at);
-    }
     for (unsigned bit = 0; bit < 32; bit++) {
         const uint32_t origin = unsure >> bit & 1 ? BIT_COMPUTED : origin_of(tracer, values, bit);
         const bool is_copy = origin < BIT_CONSTANT;
@@ -197,6 +206,28 @@ static size_t count_origins(const struct trace *trace, uint32_t least, uint32_t 
     return count;
 }
 
+/* A register that was left real may be no address but a term of a sum, which is a copy where that
+ * term is zero. With other values there, an address still gives copies, and a sum does not. */
+static void drop_sums(struct tracer *tracer) {
+    struct trace *const trace = tracer->trace;
+    cop_message unused;
+    tracer->disturbance = 0x00100100;
+    if (!run_tagged(tracer, TAGGED_RUNS - 1, 1, &unused) ||
+        !run_tagged(tracer, 0, TAGGED_RUNS - 1, &unused))
+        return; /* so it does steer */
+    for (uint32_t i = 0; i < trace->rows * trace->columns; i++) {
+        uint32_t values[TAGGED_RUNS];
+        const uint32_t unsure =
+            gather_value(tracer, i / trace->columns, i % trace->columns, values);
+        bool computed = false;
+        for (unsigned bit = 0; bit < 32; bit++)
+            computed |= !(unsure >> bit & 1) && origin_of(tracer, values, bit) == BIT_COMPUTED;
+        for (unsigned bit = 0; computed && bit < 32; bit++)
+            if (trace->origins[32 * i + bit] != BIT_UNDEFINED)
+                trace->origins[32 * i + bit] = BIT_COMPUTED;
+    }
+}
+
 /* Where cop cannot read the code, trial shows what steers it: the plan that explains the most wins,
  * and the one that tags the most among equals. */
 static bool try_plans(struct tracer *tracer, cop_message *error) {
@@ -210,7 +241,7 @@ static bool try_plans(struct tracer *tracer, cop_message *error) {
         if (!follow_plan(tracer, error))
             continue;
         const size_t copies = count_origins(tracer->trace, 0, BIT_CONSTANT - 1);
-        if (!best && !count_origins(tracer->trace, BIT_COMPUTED, BIT_COMPUTED))
+        if (choice == choices && !count_origins(tracer->trace, BIT_COMPUTED, BIT_COMPUTED))
             return true;
         if (!best || copies > most) {
             best = choice;
@@ -218,7 +249,10 @@ static bool try_plans(struct tracer *tracer, cop_message *error) {
         }
     }
     tracer->plan.in_rows = best ? *best : 0;
-    return best && follow_plan(tracer, error);
+    if (!best || !follow_plan(tracer, error))
+        return false;
+    drop_sums(tracer);
+    return true;
 }
 
 static bool trace_probe(struct tracer *tracer, cop_message *error) {

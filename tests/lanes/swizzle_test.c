@@ -1,0 +1,131 @@
+/* cop swizzle, and formulas in `lane`. Every body is run on the model. */
+#include "isa/swizzle.h"
+#include "map/shuffle.h"
+#include "support/probes.h"
+
+#include <stdlib.h>
+
+static struct shuffle shuffle_for(const char *target, unsigned wave) {
+    struct target_id id;
+    cop_message error;
+    cr_assert(target_id_parse(target, &id, &error));
+    return (struct shuffle){{id.target, wave}};
+}
+
+/* Runs the body in two waves, with no warning allowed, and returns its method. */
+static enum shuffle_method check_body(const struct shuffle *shuffle) {
+    const unsigned wave = shuffle->isa.wave;
+    const struct shuffle_plan plan = shuffle_plan(shuffle);
+    struct buffer body = {0};
+    struct buffer rows = {0};
+    size_t columns;
+    shuffle_write(shuffle, plan, &body);
+    for (unsigned row = 0; row < 2 * wave; row++)
+        buffer_printf(&rows, "%u\n", 1000 + row);
+    const cop_record *const record =
+        run_on_model(format_text("target=%s wave=%u strict=1", shuffle->isa.target->name, wave),
+                     buffer_text(&body), buffer_text(&rows));
+    cr_assert(!cop_record_error(record), "%s\n%s", buffer_text(&body),
+              cop_record_error(record)->text);
+    const cop_values out = cop_record_out(record, &columns);
+    for (unsigned row = 0; row < 2 * wave; row++)
+        cr_assert_eq(out.words[row], 1000 + row / wave * wave + shuffle->sources[row % wave],
+                     "%s, wave%u, row %u:\n%s", shuffle->isa.target->name, wave, row,
+                     buffer_text(&body));
+    buffer_free(&body);
+    buffer_free(&rows);
+    return plan.method;
+}
+
+static const struct {
+    const char *name;
+    unsigned wave;
+    enum shuffle_method across; /* between the halves of a wave64 */
+} waves[] = {{"gfx900", 64, BY_BPERMUTE},  {"gfx950", 64, BY_BPERMUTE},  {"gfx1010", 32},
+             {"gfx1010", 64, THROUGH_LDS}, {"gfx1030", 64, THROUGH_LDS}, {"gfx1100", 32},
+             {"gfx1100", 64, THROUGH_LDS}, {"gfx1201", 64, BY_BPERMUTE}, {"gfx1250", 32}};
+
+Test(swizzle_command, every_body_gives_its_map) {
+    static const char *const formulas[] = {"lane ^ 21", "lane + 5", "7 - lane", "lane * 3",
+                                           "lane >> 1", "40",       "lane ^ 32"};
+    unsigned seed = 1;
+    cop_message error;
+    for (size_t i = 0; i < COUNT_OF(waves); i++) {
+        struct shuffle shuffle = shuffle_for(waves[i].name, waves[i].wave);
+        for (size_t j = 0; j < COUNT_OF(formulas); j++) {
+            cr_assert(shuffle_parse(
+                &shuffle, format_text("(%s) & %u", formulas[j], waves[i].wave - 1), &error));
+            check_body(&shuffle);
+        }
+        for (unsigned lane = 0; lane < waves[i].wave; lane++)
+            shuffle.sources[lane] = (lane & 32) | rand_r(&seed) % 32;
+        cr_assert_eq(check_body(&shuffle), BY_BPERMUTE);
+        shuffle.sources[3] = waves[i].wave - 1;
+        cr_assert_eq(check_body(&shuffle), waves[i].wave == 64 ? waves[i].across : BY_BPERMUTE);
+    }
+}
+
+Test(swizzle_command, finds_a_swizzle_whenever_there_is_one) {
+    struct shuffle shuffle = shuffle_for("gfx942", 64);
+    for (uint32_t offset = 0; offset <= UINT16_MAX; offset += 997) {
+        uint8_t sources[32];
+        swizzle_sources(offset, sources);
+        for (unsigned lane = 0; lane < 64; lane++)
+            shuffle.sources[lane] = (lane & 32) | sources[lane & 31];
+        cr_assert_eq(check_body(&shuffle), BY_SWIZZLE, "offset %#x", offset);
+    }
+}
+
+#define SWIZZLE "cop swizzle --target gfx1100 "
+
+Test(swizzle_command, takes_lists_as_people_write_them) {
+    static const char *const commands[] = {
+        SWIZZLE "'lane ^ 1'",
+        SWIZZLE "1,0",
+        SWIZZLE "1 0 3 2",
+        SWIZZLE "'[1, 0, x, 2]'",
+        "printf '\\xef\\xbb\\xbf# a + b\\r\\n1\\r\\n\\r\\n0' | " SWIZZLE "-",
+        "echo 'lane^1' | " SWIZZLE "-"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        cr_expect_str_eq(sh_ok("%s", commands[i]),
+                         "; the offset is 0x041f (1055)\n"
+                         "ds_swizzle_b32 v10, v4 offset:swizzle(SWAP,1)\n");
+    assert_contains(sh_ok(SWIZZLE "1,0 --format json"),
+                    "\"method\":\"swizzle\",\"offset\":1055,\"macro\":\"swizzle(SWAP,1)\"");
+}
+
+Test(swizzle_command, refuses_bad_maps) {
+    assert_fails(sh(SWIZZLE "'lane + 1'"), 2, "write (lane + 1) & 31");
+    assert_fails(sh(SWIZZLE "'lane ^ tid'"), 2, "<map>:1:8: error: 'tid' has no value");
+    assert_fails(sh(SWIZZLE "'8 / lane'"), 2, "division by zero");
+    assert_fails(sh(SWIZZLE "0,1,2"), 2, "3 entries, but the wave has 32 lanes");
+    assert_fails(sh(SWIZZLE "0,32"), 2, "lane 1 cannot read lane '32'");
+    assert_fails(sh(SWIZZLE "$(seq 0 31) 0"), 2, "or use --wave 64");
+    assert_fails(sh(SWIZZLE "''"), 2, "expected a number");
+    assert_fails(sh("cop swizzle lane"), 2, "no target");
+    assert_fails(sh("cop swizzle --target gfx942 --wave 32 lane"), 2, "wave");
+}
+
+/* Sums and XORs of random bit fields, with gaps: a formula must read back as the same values. */
+Test(formula, gives_the_values_that_it_was_found_from) {
+    unsigned seed = 2;
+    for (unsigned round = 0; round < 400; round++) {
+        const unsigned mask = rand_r(&seed) % 64, shift = rand_r(&seed) % 6;
+        const unsigned factor = rand_r(&seed) % 200, base = rand_r(&seed) % 99;
+        int32_t values[64];
+        char text[FORMULA_SIZE];
+        cop_message error;
+        for (unsigned lane = 0; lane < 64; lane++) {
+            const unsigned forms[] = {(lane & 7) * factor + (lane >> shift) + base,
+                                      (lane << 4 ^ (lane & mask) << shift ^ factor) + 4096,
+                                      20000 - factor * lane, (lane + base) & 63};
+            values[lane] = round % 8 < 4 || lane < 48 ? (int32_t)forms[round % 4] : NO_VALUE;
+        }
+        cr_assert(formula_find((struct samples){values, 64, 1}, text), "round %u", round);
+        for (unsigned lane = 0; lane < 64 && values[lane] != NO_VALUE; lane++) {
+            int64_t value;
+            cr_assert(formula_evaluate(text, lane, NULL, &value, &error), "%s", text);
+            cr_assert_eq(value, values[lane], "%s in lane %u", text, lane);
+        }
+    }
+}
