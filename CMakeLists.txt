@@ -11,6 +11,7 @@ endif()
 option(COP_LIBRARY "Build libcop as well as the executable" ON)
 option(COP_INSTALL "Add the rules that install and package cop" ${PROJECT_IS_TOP_LEVEL})
 option(COP_STATIC_DEPENDENCIES "Link libraries into the executable, so that it starts sooner" ON)
+option(COP_ZSTD_COMPRESSOR "Pack patched zstd bundles with zstd again, rather than zlib" ON)
 set(COP_TARGETS "all" CACHE STRING "The targets whose code objects are built in, as a list")
 set(COP_SANITIZE "" CACHE STRING "Sanitizers for all code, such as address,undefined")
 
@@ -54,7 +55,9 @@ foreach(blob IN LISTS blobs)
     string(APPEND blob_rows "BLOB(${target}, \"${blob}\")\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/blobs.def CONTENT "${blob_rows}")
-set_source_files_properties(src/probe/blob.c PROPERTIES OBJECT_DEPENDS "${blobs}")
+# Link-time optimisation would part its inline assembly from the table that points into it.
+set_source_files_properties(src/probe/blob.c PROPERTIES OBJECT_DEPENDS "${blobs}"
+    COMPILE_OPTIONS -fno-lto)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -65,7 +68,8 @@ add_library(cop_objects OBJECT ${sources})
 target_include_directories(cop_objects PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(cop_objects SYSTEM PUBLIC ${COP_LIBS_INCLUDE_DIRS}
     ${COP_MSGPACK_INCLUDE_DIRS})
-target_compile_definitions(cop_objects PRIVATE COP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cop_objects PRIVATE COP_VERSION="${PROJECT_VERSION}"
+    COP_ZSTD_COMPRESSOR=$<BOOL:${COP_ZSTD_COMPRESSOR}>)
 
 # The same with every symbol visible, for tests and tools.
 add_library(cop_internal STATIC EXCLUDE_FROM_ALL)

@@ -3,6 +3,7 @@
 #define COP_COP_H
 
 #include <cop/code.h>
+#include <cop/inspect.h>
 #include <cop/patch.h>
 #include <cop/probe.h>
 #include <cop/record.h>
