@@ -40,7 +40,7 @@ static bool configure(cop_runner *runner, const cop_run_options *given, cop_mess
     cop_run_options *const options = &runner->options;
     if (!options_copy(options, sizeof *options, given, error))
         return false;
-    if (!(options->timeout >= 0 && options->timeout <= LONGEST_TIMEOUT))
+    if (!(options->timeout >= 0 && options->timeout <= (double)LONGEST_TIMEOUT))
         return refuse(error, "the timeout cannot be %g\ngive seconds, up to %d", options->timeout,
                       LONGEST_TIMEOUT);
     if (options->timeout == 0)

@@ -110,8 +110,8 @@ static enum exit_status examine(const struct arguments *arguments, bool json) {
         struct finding *const finding = &findings[count++];
         finding->kind = kind;
         if (kind != BACKEND_MODEL)
-            gpu_survey(kind, options.timeout ? options.timeout : DEFAULT_TIMEOUT, &finding->survey,
-                       &finding->problem);
+            gpu_survey(kind, options.timeout ? options.timeout : (double)DEFAULT_TIMEOUT,
+                       &finding->survey, &finding->problem);
     }
     if (!json)
         print_table(findings, count);

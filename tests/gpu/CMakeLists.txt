@@ -12,6 +12,7 @@ function(add_standin name source)
 endfunction()
 
 add_standin(standin_hsa hsa.c)
+target_link_options(standin_hsa PRIVATE LINKER:-soname,libhsa-runtime64.so.1)
 add_standin(standin_hip hip.c STANDIN_ROCM=6)
 add_standin(standin_hip5 hip.c STANDIN_ROCM=5)
 add_standin(standin_hip7 hip.c STANDIN_ROCM=7)

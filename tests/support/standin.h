@@ -22,6 +22,7 @@ void standin_fail(const char *function, const char *how);
  *   "abort"    the runtime aborts
  *   "hang"     the kernel never ends
  *   "vanish"   it ends without storing anything
+ *   "corrupt"  the first bit of its output is wrong
  *   "reject"   its module does not load
  * What faults or never ends on the model does so here too. */
 void standin_trap(uint32_t word, const char *how);

@@ -183,6 +183,8 @@ void batcher_run(struct batcher *batcher, uint32_t device, struct job *const *jo
     bool done[BATCH_JOBS] = {0};
     cop_message error = {0};
     batcher->device = device;
+    if (process_has_ended(&batcher->worker.process)) /* while it was idle */
+        process_stop(&batcher->worker.process);
     if (count > 1 && choose_module(batcher, jobs, count, &error) && get_ready(batcher, &error)) {
         run_together(batcher, jobs, count, done);
         for (size_t i = 0; i < count; i++)

@@ -150,22 +150,23 @@ void library_explain_no_gpu(const struct driver *driver, const char *device_file
     const cop_message own = *error;
     struct stat status;
     const bool exists = stat(device_file, &status) == 0;
-    const bool has_started = own.status == COP_OK;
-    if (exists && faccessat(AT_FDCWD, device_file, R_OK | W_OK, AT_EACCESS) != 0)
+    char hidden[128] = "";
+    if (filter)
+        snprintf(hidden, sizeof hidden, ", and %s is '%.64s'", filter, getenv(filter));
+    if (!exists)
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU: there is no %s%s\nload the amdgpu driver, give a "
+                       "container --device %s --device /dev/dri, or use --backend model",
+                       driver->title, device_file, hidden, device_file);
+    else if (faccessat(AT_FDCWD, device_file, R_OK | W_OK, AT_EACCESS) != 0)
         explain_permission(driver, device_file, &status, error);
-    else if (filter && (exists || has_started))
-        message_format(error, COP_UNAVAILABLE,
-                       "%s finds no GPU, and %s is '%.64s'\ncorrect or unset that variable",
-                       driver->title, filter, getenv(filter));
-    else if (!exists)
-        message_format(error, COP_UNAVAILABLE,
-                       "%s finds no GPU: there is no %s\nload the amdgpu driver, give a container "
-                       "--device %s --device /dev/dri, or use --backend model",
-                       driver->title, device_file, device_file);
+    else if (filter)
+        message_format(error, COP_UNAVAILABLE, "%s finds no GPU%s\ncorrect or unset that variable",
+                       driver->title, hidden);
     else
         message_format(error, COP_UNAVAILABLE,
                        "%s finds no GPU, although %s is open to you%s%s\ncheck that you may use "
                        "/dev/dri/renderD*, and that this ROCm supports the GPU",
-                       driver->title, device_file, has_started ? "" : ": ",
-                       has_started ? "" : own.text);
+                       driver->title, device_file, own.status ? ": " : "",
+                       own.status ? own.text : "");
 }

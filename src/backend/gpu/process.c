@@ -158,6 +158,11 @@ enum transfer socket_receive(int socket, void *bytes, size_t size, double second
     return transfer(socket, NULL, bytes, size, seconds);
 }
 
+bool process_has_ended(const struct process *process) {
+    return !process->id ||
+           poll(&(struct pollfd){.fd = process->socket, .events = POLLIN}, 1, 0) > 0;
+}
+
 void process_clear_log(const struct process *process) {
     while (ftruncate(process->log, 0) != 0 && errno == EINTR)
         continue;

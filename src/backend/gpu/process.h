@@ -30,6 +30,9 @@ struct ending {
     char last_words[200];
 };
 
+/* For a child that has nothing to send: whether it has ended. */
+bool process_has_ended(const struct process *process);
+
 /* Forgets what the child has printed. */
 void process_clear_log(const struct process *process);
 

@@ -23,12 +23,11 @@ static const char *variable(const char *name) {
 }
 
 static void log_event(const char *event) {
-    static int log = -1;
-    char line[128];
+    const int log = open(variable("STANDIN_LOG"), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (log < 0)
-        log = open(variable("STANDIN_LOG"), O_WRONLY | O_APPEND | O_CLOEXEC);
-    const size_t length = (size_t)snprintf(line, sizeof line, "%s\n", event);
-    machine_require(log < 0 || write(log, line, length) == (ssize_t)length, "the log has room");
+        return;
+    machine_require(dprintf(log, "%s\n", event) > 0, "the log has room");
+    close(log);
 }
 
 void machine_require(bool condition, const char *rule) {
@@ -260,5 +259,8 @@ enum run_result machine_run(const struct module *module, const struct kernel *ke
     for (size_t i = 0; i < COUNT_OF(traps); i++)
         if (is_trapped(module, kernel, traps[i].how))
             return traps[i].result;
-    return execute(&loaded, gpu, groups, lanes, kernargs);
+    const enum run_result result = execute(&loaded, gpu, groups, lanes, kernargs);
+    if (result == FINISHED && is_trapped(module, kernel, "corrupt"))
+        *((uint8_t *const *)kernargs)[1] ^= 1;
+    return result;
 }
