@@ -3,7 +3,7 @@
 option(COP_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 mark_as_advanced(COP_FUZZ)
 
-add_library(fuzz_support STATIC support.c body_maker.c)
+add_library(fuzz_support STATIC support.c body_maker.c file_properties.c)
 target_link_libraries(fuzz_support PUBLIC cop_internal)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz_*.c)

@@ -12,8 +12,10 @@ root=$(cd "$here/../.." && pwd)
 build=${COP_FUZZ_BUILD:-$root/build-fuzz}
 
 # A target's longest input, and the runs of its smoke test.
-declare -A longest=([assembly]=1024 [expressions]=600 [words]=256 [rows]=512 [model]=400)
-declare -A smoke_runs=([assembly]=5000 [expressions]=30000 [words]=30000 [rows]=30000 [model]=1000)
+declare -A longest=([assembly]=1024 [expressions]=600 [words]=256 [rows]=512 [model]=400
+    [records]=1024 [objects]=12000 [metadata]=2048 [bundles]=16000)
+declare -A smoke_runs=([assembly]=5000 [expressions]=30000 [words]=30000 [rows]=30000 [model]=1000
+    [records]=20000 [objects]=5000 [metadata]=3000 [bundles]=3000)
 
 usage() {
     echo "usage: $0 SECONDS|--smoke [TARGET...]" >&2
@@ -46,10 +48,62 @@ random_seeds() {
     done
 }
 
+# A small code object from the compiler: compile TARGET VERSION FILE.
+compile() {
+    clang-22 --target=amdgcn-amd-amdhsa -mcpu="$1" -mcode-object-version="$2" -nogpulib -O2 \
+        -I "$root/include" -c "$here/seeds/kernels.cl" -o "$3.o"
+    ld.lld-22 -shared -z max-page-size=256 "$3.o" -o "$3"
+}
+
+make_objects() {
+    compile gfx90a 4 "$1/gfx90a"
+    compile gfx1100 5 "$1/gfx1100"
+    compile gfx12-generic 6 "$1/generic"
+    cp "$root"/blobs/gfx{90a,1010,1250}.co "$1"
+}
+
+# The msgpack of each note, after the 20 bytes of its header.
+make_metadata() {
+    local object
+    compile gfx90a 4 "$1/compiled"
+    for object in "$1/compiled" "$root/blobs/gfx90a.co"; do
+        llvm-objcopy-22 --dump-section .note=- "$object" /dev/null | tail -c +21 >"$1/${object##*/}.note"
+    done
+    rm "$1"/compiled{,.o}
+}
+
+make_bundles() {
+    local ids=hipv4-amdgcn-amd-amdhsa--gfx90a,hipv4-amdgcn-amd-amdhsa--gfx1100
+    compile gfx90a 4 "$1/a"
+    compile gfx1100 5 "$1/b"
+    local bundle=(clang-offload-bundler-22 -type=o -input=/dev/null -input="$1/a" -input="$1/b"
+        -targets="host-x86_64-unknown-linux-gnu,$ids" -bundle-align=8)
+    "${bundle[@]}" -output="$1/plain"
+    "${bundle[@]}" -output="$1/compressed" -compress
+    cat "$1/compressed" "$1/plain" >"$1/both"
+    printf '.section .hip_fatbin,"a"\n.incbin "%s"\n.zero 64\n' "$1/compressed" |
+        clang-22 -x assembler -c - -o "$1/host"
+    rm "$1"/{a,b}{,.o}
+}
+
+# Puts each file after several choices of a patch; see file_properties.h.
+file_seeds() {
+    local make=$1 folder=$2 file choices count=0
+    mkdir "$folder.files"
+    "$make" "$folder.files"
+    for file in "$folder.files"/*; do
+        for choices in '\0\0\0\2\0\2\5' '\0\1\1\3\1\7\3' '\xf0\0\0\0\0\13\2' '\0\0\0\2\41\11\1' \
+            '\7\0\0\0\0\0\0'; do
+            printf '%b' "$choices" | cat - "$file" >"$folder/$((count += 1))"
+        done
+    done
+}
+
 make_seeds() {
     local target=$1 folder=$2
     case $target in
     assembly | words) text_seeds "$target" "$folder" '\x00' '\x0c' '\x14' '\x21' '\x2a' '\x3a' '\x3e' ;;
+    objects | metadata | bundles) file_seeds "make_$target" "$folder" ;;
     model) random_seeds "$folder" ;;
     *) text_seeds "$target" "$folder" '' ;;
     esac
@@ -66,12 +120,16 @@ make_dictionary() {
     } | sort -u | sed 's/.*/"&"/'
 }
 
-fuzz() {
-    local target=$1 work=$build/work/$1 started=$SECONDS corpus extent
+prepare() {
+    local target=$1 work=$build/work/$1
     rm -rf "$work"
     mkdir -p "$work/seeds" "$build/findings"
     make_seeds "$target" "$work/seeds"
     make_dictionary "$target" >"$work/dictionary"
+}
+
+fuzz() {
+    local target=$1 work=$build/work/$1 started=$SECONDS corpus extent
     if [ "$duration" = --smoke ]; then
         corpus=$work/corpus extent=(-seed=1 -runs="${smoke_runs[$target]}" -reload=0)
     else
@@ -107,6 +165,7 @@ cmake --build "$build" --target "${targets[@]/#/fuzz_}" -- --quiet
 export UBSAN_OPTIONS=print_stacktrace=1
 status=0
 for target in "${targets[@]}"; do
+    prepare "$target"
     fuzz "$target" || status=1
 done
 exit $status
