@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The most keeps a reader from going far past its limit before it looks. */
+enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 20 };
+
 bool file_failed(cop_message *error, const char *verb, const char *path) {
     return fail(error, COP_IO, "cannot %s %.256s: %s", verb, path, strerror(errno));
 }
@@ -24,10 +27,10 @@ int file_open_input(const char *path, cop_message *error) {
 
 bool file_read_more(int descriptor, const char *path, struct buffer *content, bool *ended,
                     cop_message *error) {
-    char *const room = buffer_reserve(content, 65536);
+    char *const room = buffer_reserve(content, LEAST_READ);
     if (!room)
         return out_of_memory(error);
-    const size_t wanted = content->capacity - content->size - 1;
+    const size_t wanted = MIN(content->capacity - content->size - 1, MOST_READ);
     const ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, room, wanted));
     if (got < 0)
         return file_failed(error, "read", input_name(path));
@@ -67,41 +70,84 @@ bool file_write_all(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
-static bool write_and_close(int descriptor, const void *bytes, size_t size) {
-    const bool written = descriptor >= 0 && file_write_all(descriptor, bytes, size);
+static bool write_and_close(int descriptor, file_writer *write, void *content) {
+    const bool written = descriptor >= 0 && write(descriptor, content);
     return descriptor >= 0 && close(descriptor) == 0 && written;
 }
 
-static bool replace_regular(const char *path, const struct stat *old, const void *bytes,
-                            size_t size) {
-    char resolved[PATH_MAX];
-    char temporary[PATH_MAX + 32];
-    /* Renaming over a symbolic link would replace the link, not the file that it names. */
-    if (old && !(path = realpath(path, resolved)))
-        return false;
-    if (old && access(path, W_OK) != 0)
-        return false;
-    snprintf(temporary, sizeof temporary, "%s.%d.tmp", path, (int)gettid());
-    const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return false;
-    if (write_and_close(descriptor, bytes, size) &&
-        (!old || chmod(temporary, old->st_mode & 07777) == 0) && rename(temporary, path) == 0)
-        return true;
-    const int cause = errno;
-    unlink(temporary);
+static size_t folder_length(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+static bool fail_with(int cause) {
     errno = cause;
     return false;
 }
 
-bool file_replace(const char *path, const void *bytes, size_t size, cop_message *error) {
+/* Renaming over a symbolic link would replace the link, not the file that it names. Unlike
+ * realpath, this takes a link to a file that is yet to be made. */
+static bool follow_links(const char *path, char resolved[PATH_MAX]) {
+    enum { MOST_LINKS = 40 };
+    char link[PATH_MAX];
+    size_t at = 0;
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        if ((size_t)snprintf(resolved + at, PATH_MAX - at, "%s", path) >= PATH_MAX - at)
+            return fail_with(ENAMETOOLONG);
+        const ssize_t length = readlink(resolved, link, sizeof link - 1);
+        if (length < 0)
+            return true;
+        link[length] = '\0';
+        at = link[0] == '/' ? 0 : folder_length(resolved);
+        path = link;
+    }
+    return fail_with(ELOOP);
+}
+
+/* The name is short, whatever the file's is, and passes over any that a killed process left. */
+static int create_beside(const char *path, mode_t mode, char *name, size_t capacity) {
+    for (unsigned attempt = 0;; attempt++) {
+        snprintf(name, capacity, "%.*s.cop-%d-%u.tmp", (int)folder_length(path), path,
+                 (int)gettid(), attempt);
+        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+}
+
+static bool replace_regular(const char *given, const struct stat *old, file_writer *write,
+                            void *content) {
+    char path[PATH_MAX];
+    char temporary[PATH_MAX + 32];
+    if (!follow_links(given, path) || (old && access(path, W_OK) != 0))
+        return false;
+    const int descriptor = create_beside(path, old ? 0600 : 0666, temporary, sizeof temporary);
+    if (descriptor < 0)
+        return false;
+    if (write_and_close(descriptor, write, content) &&
+        (!old || chmod(temporary, old->st_mode & 07777) == 0) && rename(temporary, path) == 0)
+        return true;
+    const int cause = errno;
+    unlink(temporary);
+    return fail_with(cause);
+}
+
+bool file_replace_with(const char *path, file_writer *write, void *content, cop_message *error) {
     if (is_standard_stream(path))
-        return file_write_all(STDOUT_FILENO, bytes, size) ||
-               file_failed(error, "write", "standard output");
+        return write(STDOUT_FILENO, content) || file_failed(error, "write", "standard output");
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     const bool written = exists && !S_ISREG(old.st_mode)
-                             ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size)
-                             : replace_regular(path, exists ? &old : NULL, bytes, size);
+                             ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), write, content)
+                             : replace_regular(path, exists ? &old : NULL, write, content);
     return written || file_failed(error, "write", path);
+}
+
+static bool write_buffer(int descriptor, void *content) {
+    const struct buffer *const buffer = content;
+    return file_write_all(descriptor, buffer->data, buffer->size);
+}
+
+bool file_replace(const char *path, const void *bytes, size_t size, cop_message *error) {
+    return file_replace_with(path, write_buffer, &(struct buffer){(void *)bytes, size}, error);
 }

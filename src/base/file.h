@@ -32,4 +32,8 @@ bool file_write_all(int descriptor, const void *bytes, size_t size);
 /* The file appears whole or not at all; one that exists keeps its permissions. */
 bool file_replace(const char *path, const void *bytes, size_t size, cop_message *error);
 
+/* The same for content that is not in memory. The writer fails with errno set. */
+typedef bool file_writer(int descriptor, void *content);
+bool file_replace_with(const char *path, file_writer *write, void *content, cop_message *error);
+
 #endif

@@ -68,29 +68,35 @@ bool text_to_unsigned(struct text text, uint64_t *value) {
     return text.length > 0;
 }
 
-/* Levenshtein's distance, with two swapped letters counting as one slip. */
+/* Levenshtein's distance, with two swapped letters counting as one slip. Every bad line of assembly
+ * is set beside hundreds of names, so a column of the usual table is worked out at once, as the
+ * bits of its rises and falls (Hyyro, "A bit-vector algorithm for computing Levenshtein and Damerau
+ * edit distances", 2003). */
 unsigned text_distance(struct text typed, const char *word) {
     enum { LONGEST = 48 };
     const size_t length = strlen(word);
-    uint8_t cost[LONGEST + 1][LONGEST + 1];
+    uint64_t places[256]; /* of each letter in `typed`; set only for the letters that are read */
     if (typed.length > LONGEST || length > LONGEST)
         return LONGEST;
-    for (size_t i = 0; i <= typed.length; i++) {
-        for (size_t j = 0; j <= length; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = (uint8_t)(i + j);
-                continue;
-            }
-            const char letter = to_lower(typed.start[i - 1]);
-            int best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
-            best = MIN(best, cost[i - 1][j - 1] + (letter != word[j - 1]));
-            if (i > 1 && j > 1 && letter == word[j - 2] &&
-                to_lower(typed.start[i - 2]) == word[j - 1])
-                best = MIN(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = (uint8_t)best;
-        }
+    for (size_t i = 0; i < length; i++)
+        places[(uint8_t)word[i]] = 0;
+    for (size_t i = 0; i < typed.length; i++)
+        places[(uint8_t)to_lower(typed.start[i])] = 0;
+    for (size_t i = 0; i < typed.length; i++)
+        places[(uint8_t)to_lower(typed.start[i])] |= UINT64_C(1) << i;
+    uint64_t rises = UINT64_MAX, falls = 0, level = 0, earlier = 0;
+    for (size_t i = 0; i < length; i++) {
+        const uint64_t equal = places[(uint8_t)word[i]];
+        const uint64_t swapped = (~level & equal) << 1 & earlier;
+        level = (((equal & rises) + rises) ^ rises) | equal | falls | swapped;
+        const uint64_t rises_across = (falls | ~(level | rises)) << 1 | 1;
+        rises = (level & rises) << 1 | ~(level | rises_across);
+        falls = rises_across & level;
+        earlier = equal;
     }
-    return cost[typed.length][length];
+    const uint64_t column = low_bits((unsigned)typed.length);
+    return (unsigned)((int)length + __builtin_popcountll(rises & column) -
+                      __builtin_popcountll(falls & column));
 }
 
 /* Eight decimal digits in eight bytes, by halving all of them at once. */

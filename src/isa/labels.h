@@ -14,7 +14,7 @@ bool label_refer(struct assembler *assembler, struct scanner *scanner, struct te
 /* Writes the branches' offsets, if none still waits for its label. */
 void labels_settle(struct assembler *assembler);
 
-/* Reports the next branch whose label never came, and leaves it out of the words. */
+/* Reports the next branch whose label never came or is too far, and leaves it out of the words. */
 bool labels_finish(struct assembler *assembler, cop_message *error);
 
 #endif

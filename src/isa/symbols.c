@@ -7,6 +7,7 @@ void symbols_clear(struct symbols *symbols) {
     buffer_clear(&symbols->entries);
     buffer_clear(&symbols->names);
     buffer_clear(&symbols->buckets);
+    symbols->last_movable = 0;
 }
 
 void symbols_free(struct symbols *symbols) {

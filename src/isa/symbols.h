@@ -7,8 +7,10 @@
 
 struct symbol {
     enum { SYMBOL_UNDEFINED, SYMBOL_LABEL, SYMBOL_VALUE } kind;
-    int64_t value;    /* a label's is its place, in words */
-    uint32_t waiting; /* the last branch that waits for it, counted from 1; else 0 */
+    int64_t value;            /* a label's is its place, in words */
+    uint32_t waiting;         /* the last branch that waits for it, counted from 1; else 0 */
+    bool may_move;            /* a label after a branch that is not settled */
+    uint32_t earlier_movable; /* the one before it that may, counted from 1; else 0 */
     uint32_t name_at;
     uint32_t name_length;
 };
@@ -17,6 +19,7 @@ struct symbols {
     struct buffer entries; /* of struct symbol */
     struct buffer names;
     struct buffer buckets; /* of uint32_t: an entry's number from 1, or 0 */
+    uint32_t last_movable; /* counted from 1; else 0 */
 };
 
 static inline size_t symbols_count(const struct symbols *symbols) {

@@ -103,9 +103,13 @@ bool words_parse_line(struct text line, struct buffer *words, cop_message *error
     struct scanner scanner = scanner_of(line, error);
     const size_t before = words->size;
     bool ok = scan_line(&scanner, words);
-    if (!ok && (scanner.at = listed_encoding(line))) {
+    const char *const listed = ok ? NULL : listed_encoding(line);
+    if (listed) {
+        scanner.at = listed;
         words->size = before;
-        ok = scan_line(&scanner, words) || *scanner.at == '<'; /* a branch's <label> may follow */
+        /* A branch's <label> may follow its words. */
+        ok = scan_line(&scanner, words) || (*scanner.at == '<' && words->size > before &&
+                                            !memchr(listed, '[', (size_t)(scanner.at - listed)));
     }
     if (!ok || words->failed)
         words->size = before;

@@ -14,8 +14,9 @@ static unsigned choose_vector(struct maker *maker, unsigned count, bool written)
     return count > 1 ? first & ~1U : first;
 }
 
+/* Not s[4:7]: those are addresses, which a fill or a dump moves. */
 static unsigned choose_scalar(struct maker *maker, unsigned count) {
-    static const uint8_t registers[] = {8, 9,       10,       12,           4,      5,
+    static const uint8_t registers[] = {8, 9,       10,       12,           1,      11,
                                         0, REG_VCC, REG_EXEC, REG_EXEC + 1, REG_M0, REG_NULL};
     const unsigned first = choose_from(maker->choices, registers);
     return count > 1 && first != REG_NULL ? first & ~1U : first;
