@@ -94,7 +94,7 @@ file_seeds() {
     for file in "$folder.files"/*; do
         for choices in '\0\0\0\2\0\2\5' '\0\1\1\3\1\7\3' '\xf0\0\0\0\0\13\2' '\0\0\0\2\41\11\1' \
             '\7\0\0\0\0\0\0'; do
-            printf '%b' "$choices" | cat - "$file" >"$folder/$((count += 1))"
+            { printf '%b' "$choices" && cat "$file"; } >"$folder/$((count += 1))"
         done
     done
 }
