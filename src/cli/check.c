@@ -7,7 +7,9 @@
 #include "sweep/footprint.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct check {
     const struct arguments *arguments;
@@ -219,6 +221,16 @@ static bool is_same_file(const char *a, const char *b) {
            stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+/* The file is written last, but a wrong path should not cost a whole run. */
+static bool open_output(const char *path, FILE **spool, cop_message *error) {
+    const char *const slash = strrchr(path, '/');
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    if (!is_standard_stream(path) && access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
+        return file_failed(error, "write", path);
+    return spool_open(spool, error);
+}
+
 static enum exit_status prepare(struct check *check) {
     const struct arguments *const arguments = check->arguments;
     const char *const target = argument(arguments, "target");
@@ -237,8 +249,8 @@ static enum exit_status prepare(struct check *check) {
     if ((junit && is_standard_stream(junit)) || (output && is_standard_stream(output)))
         check->out = stderr;
     if ((target && !target_id_parse(target, &check->target, &error)) ||
-        (junit && !spool_open(&check->junit, &error)) ||
-        (output && !spool_open(&check->replayed, &error)))
+        (junit && !open_output(junit, &check->junit, &error)) ||
+        (output && !open_output(output, &check->replayed, &error)))
         return report_error(NULL, &error);
     return open_runner(arguments, &check->runner);
 }

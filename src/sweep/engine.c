@@ -212,15 +212,16 @@ bool sweep_run(const struct sweep *sweep, cop_message *first_error, cop_message 
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .turn_passed = PTHREAD_COND_INITIALIZER,
                             .unclaimed = sweep->todo};
-    struct worker *const workers = calloc(sweep->threads, sizeof *workers);
+    const size_t threads = MAX(sweep->threads, 1);
+    struct worker *const workers = calloc(threads, sizeof *workers);
     size_t started = 1; /* the caller's thread is the first */
     first_error->status = COP_OK;
     if (!workers)
         return out_of_memory(error);
-    for (size_t i = 0; i < sweep->threads; i++)
+    for (size_t i = 0; i < threads; i++)
         workers[i] = (struct worker){.shared = &shared, .runner = sweep->runners[i]};
     /* If the system has no more threads to give, those that started do the work. */
-    while (started < sweep->threads &&
+    while (started < threads &&
            pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
         started++;
     work(&workers[0]);

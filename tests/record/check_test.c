@@ -53,6 +53,7 @@ Test(check, a_bad_line_gives_status_2_and_no_file) {
                     "cases:2:");
     cr_assert(!file_exists("new") && !file_exists("xml"));
     assert_fails(sh(CHECK "missing"), 2, "cannot read missing");
+    assert_fails(sh(CHECK "cases --junit no/such"), 2, "cannot write no/such");
     assert_fails(sh(CHECK "cases -o ./cases"), 2, "would overwrite");
 }
 
