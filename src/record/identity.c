@@ -84,7 +84,7 @@ static uint64_t hash_question(const cop_record *record) {
             hash = random_next(&hash) ^ (uint32_t)record_setting(record, setting);
     hash = random_next(&hash) ^ MIN(rows, group ? group : default_group(probe_wave(probe)));
     hash = hash_buffer(random_next(&hash) ^ probe->fill, &probe->fill_bytes);
-    if (probe->refused.size && strcmp(probe->refused.data, "target") != 0)
+    if (probe->refused.size && !has_refused_target(probe))
         hash = hash_buffer(hash, &probe->refused);
     return hash_buffer(hash, &record->texts[TEXT_EXTRA_DIGEST]);
 }

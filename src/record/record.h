@@ -56,6 +56,10 @@ static inline int32_t record_setting(const cop_record *record, enum setting sett
     return value == UNSET ? setting_infos[setting].fallback : value;
 }
 
+static inline bool has_refused_target(const cop_probe *probe) {
+    return strcmp(buffer_text(&probe->refused), "target") == 0;
+}
+
 /* "refused", "unsupported", "fault" or "timeout". */
 const char *error_kind(cop_status status);
 

@@ -1,5 +1,7 @@
 #include "record/retarget.h"
 
+#include "record/record.h"
+
 bool probe_retarget(cop_probe *probe, const struct target_id *id, unsigned *dropped,
                     cop_message *error) {
     int32_t *const value = probe->settings.value;
@@ -7,7 +9,7 @@ bool probe_retarget(cop_probe *probe, const struct target_id *id, unsigned *drop
     if (probe->target.target)
         value[SETTING_WAVE] = (int32_t)probe_wave(probe);
     probe->target = *id;
-    if (strcmp(buffer_text(&probe->refused), "target") == 0)
+    if (has_refused_target(probe))
         buffer_clear(&probe->refused);
     for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++) {
         if (value[mode] != UNSET && !target_in(id->target, setting_infos[mode].families)) {

@@ -118,6 +118,8 @@ static bool add_line(struct worker *worker, cop_record *record, const struct buf
     }
     if (cop_record_error(record) && !worker->error_count++)
         worker->first_error = record->error;
+    if (has_refused_target(&record->probe)) /* the runner has put in its default */
+        record->probe.target = (struct target_id){0};
     worker->line_count++;
     buffer_assign(&record->more, members->data, members->size);
     record_write(record, &worker->lines);

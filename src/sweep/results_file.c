@@ -80,6 +80,17 @@ static bool skip_finished(struct results_file *file, const struct plan *plan, st
            file_failed(error, "write", file->path);
 }
 
+/* Waits two seconds, since a sweep that was just killed holds its lock until it is gone. This kind
+ * of lock is not inherited by a GPU's worker. A file system without locks is used without. */
+static bool take_lock(int descriptor) {
+    for (unsigned tries = 0; tries < 100; tries++) {
+        if (lockf(descriptor, F_TLOCK, 0) == 0 || (errno != EAGAIN && errno != EACCES))
+            return true;
+        usleep(20000);
+    }
+    return false;
+}
+
 bool results_open(struct results_file *file, const char *path, enum if_present if_present,
                   const struct plan *plan, struct stretch *todo, cop_message *error) {
     const bool is_stream = is_standard_stream(path);
@@ -95,12 +106,10 @@ bool results_open(struct results_file *file, const char *path, enum if_present i
     if (is_stream || !file->is_regular)
         return if_present != PRESENT_RESUME ||
                refuse(error, "--resume needs a regular file to read back\nname one with -o FILE");
-    /* Where the file system has no locks, the sweep goes on without. This kind of lock is not
-     * inherited, so a GPU's worker that outlives a killed sweep does not hold it. */
-    if (lockf(file->descriptor, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+    if (!take_lock(file->descriptor))
         return refuse(error, "another sweep is writing %.200s\ngive each shard a file of its own",
                       path);
-    if (!status.st_size)
+    if (fstat(file->descriptor, &status) == 0 && !status.st_size) /* now that it cannot grow */
         return true;
     if (if_present == PRESENT_REFUSE)
         return refuse(

@@ -2,6 +2,9 @@
 #include "support/shell.h"
 #include "sweep/results_file.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #define MOVES "cop sweep --backend model --target gfx1100 --insn 'v_mov_b32 v10, @P@' "
 #define ENDLESS MOVES "--set P=0..999999999 "
 
@@ -61,12 +64,19 @@ Test(sweep_resume, another_sweeps_file_is_left_untouched) {
     sh_ok(MOVES "--set P=1 -o s --force && cop check s --backend model");
 }
 
+Test(sweep_resume, a_file_that_is_being_written_is_refused) {
+    write_text("s", "");
+    const int descriptor = open("s", O_WRONLY | O_CLOEXEC);
+    cr_assert(descriptor >= 0 && lockf(descriptor, F_TLOCK, 0) == 0);
+    assert_fails(sh(MOVES "--set P=1 -o s --resume"), 2, "another sweep is writing");
+    close(descriptor);
+}
+
 Test(sweep_stop, ctrl_c_leaves_whole_records) {
-    const struct outcome outcome =
-        sh("set -m; " ENDLESS "-o s & until [ -s s ] || ! kill -0 $!; do sleep 0.01; done; " ENDLESS
-           "-o s --resume; kill -INT $!; wait $!");
-    assert_fails(outcome, 130, "add --resume");
-    assert_contains(outcome.err, "another sweep is writing");
+    assert_fails(
+        sh("set -m; " ENDLESS
+           "-o s & until [ -s s ] || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!"),
+        130, "add --resume");
     cr_assert_str_eq(sh_ok("tail -c 3 s"), "]}\n");
 }
 

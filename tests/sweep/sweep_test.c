@@ -39,6 +39,12 @@ Test(sweep, errors_become_records_that_replay) {
     assert_contains(sh_ok("cop check s --backend model --timeout 0.1"), "8 passed, 0 failed");
 }
 
+Test(sweep, an_unknown_target_is_not_recorded_as_the_default) {
+    const char *const out = sh(SWEEP "--insn ds_nop --target @T@ --set T=gfx1").out;
+    assert_contains(out, "{\"name\":\"target\",\"value\":\"gfx1\"}");
+    assert_lacks(out, "\"target\":");
+}
+
 Test(sweep, mistakes_are_refused_before_any_file_is_made) {
     static const char *const cases[][2] = {
         {"", "@P@ has no values"},
