@@ -6,6 +6,8 @@ function(add_standin name source)
     add_library(${name} MODULE standin/${source} standin/machine.c)
     target_include_directories(${name} SYSTEM PRIVATE ${HIP_HEADERS} ${HSA_HEADERS})
     target_compile_definitions(${name} PRIVATE __HIP_PLATFORM_AMD__ ${ARGN})
+    # That check takes an enum and the unsigned that cop declares for it as different types.
+    target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
     target_link_libraries(${name} PRIVATE cop_internal)
     target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
     add_dependencies(cop_tests ${name})
