@@ -11,7 +11,7 @@ static void put_key(struct buffer *out, const char *key) {
     char *at = buffer_reserve(out, 64);
     if (!at)
         return;
-    if (at[-1] != '{' && at[-1] != '[')
+    if (out->size && at[-1] != '{' && at[-1] != '[')
         *at++ = ',';
     buffer_commit(out, key ? put_string(put_string(put_string(at, "\""), key), "\":") : at);
 }

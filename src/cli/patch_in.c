@@ -1,6 +1,7 @@
 #include "cli/patch_in.h"
 
 #include "base/file.h"
+#include "probe/probe.h"
 
 #include <cop/inspect.h>
 #include <sys/stat.h>
@@ -72,6 +73,10 @@ enum exit_status patch_in(const struct arguments *arguments, const cop_probe *pr
         report(warning->line ? &body : &whole, "warning", warning);
     ok = ok && write_copy(input, argument(arguments, "output"), copy, size, &error);
     cop_file_close(file);
+    if (ok && (argument(arguments, "lds-dump") || probe->fill == FILL_BYTES))
+        notice("%s needs larger buffers than the convention's, for the bytes of LDS; 'cop run' "
+               "sees to that",
+               argument(arguments, "output"));
     if (ok)
         return EXIT_DONE;
     return report_error(error.line ? &body : error.status == COP_IO ? NULL : &whole, &error);

@@ -66,7 +66,7 @@ static bool has_two_nops(const struct code *code) {
         const size_t end = MIN(from + STRETCH, code->count - 1);
         unsigned found = 0;
         for (size_t at = from; at < end; at++)
-            found |= (code_word(code, at) == S_NOP_WORD) & (code_word(code, at + 1) == S_NOP_WORD);
+            found |= !((code_word(code, at) ^ S_NOP_WORD) | (code_word(code, at + 1) ^ S_NOP_WORD));
         if (found)
             return true;
     }
@@ -147,7 +147,7 @@ bool sleds_find(const struct code_object *object, const struct kernel *kernel,
     const struct code code = code_of_kernel(object, kernel);
     buffer_clear(sleds);
     find_named(object, kernel, &code, sleds);
-    if (!has_two_nops(&code))
+    if (!code.count || !has_two_nops(&code))
         return !sleds->failed;
     uint8_t *const flags = calloc(code.count, 1);
     if (!flags)

@@ -94,9 +94,25 @@ static bool place_body(struct edit *edit, cop_message *error) {
            site_fit(&edit->code, &edit->body, options->force || is_own, &edit->site, error);
 }
 
+/* On gfx9, VCC takes the top of a wave's SGPRs. A compiler leaves it out if the code has no use for
+ * it, unless the registers of XNACK or flat scratch lie below it. */
+static bool may_lack_vcc(const struct edit *edit) {
+    bool uses_vcc = false;
+    for (size_t i = 0; i < body_statement_count(&edit->body); i++)
+        for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+            uses_vcc |= operands_overlap(body_statements(&edit->body)[i].insn.operands[slot],
+                                         (struct operand){REG_VCC, 2});
+    return uses_vcc && !edit->layout.section_at && edit->object.target.xnack == FEATURE_OFF &&
+           target_in(edit->target.target, GFX900 | GFX908 | GFX90A);
+}
+
 static struct registers needed_registers(const struct edit *edit) {
     struct registers least = edit->body.registers;
     least.vgprs = MAX(least.vgprs, edit->probe->extras[EXTRA_VGPRS]);
+    const uint64_t stated =
+        MIN(edit->kernel->meta[META_SGPRS].value, edit->target.target->family->sgprs);
+    if (may_lack_vcc(edit))
+        least.sgprs = MAX(least.sgprs, (uint32_t)stated);
     if (edit->body.unknown) {
         least.vgprs = MAX(least.vgprs, UNCHECKED_VGPRS);
         least.sgprs = MAX(least.sgprs, UNCHECKED_SGPRS);
@@ -142,6 +158,15 @@ static void write_body(struct edit *edit) {
                 i < body_word_count(&edit->body) ? body_words(&edit->body)[i] : S_NOP_WORD);
 }
 
+static bool finish_own_probe(struct edit *edit, cop_message *error) {
+    struct buffer *const bytes = &edit->patched.bytes;
+    const struct descriptor descriptor =
+        descriptor_load((const uint8_t *)bytes->data + edit->kernel->descriptor_at);
+    if (has_body(edit) && !edit->options.has_at)
+        lint_private_addresses(&edit->body, edit->body.assembler.isa.wave, descriptor.lds);
+    return own_probe_refresh(bytes, edit->probe, edit->site, body_word_count(&edit->body), error);
+}
+
 static bool edit_kernel(struct edit *edit, cop_message *error) {
     edit->kernel = code_object_find_kernel(&edit->object, edit->options.kernel, error);
     if (!edit->kernel)
@@ -158,9 +183,7 @@ static bool edit_kernel(struct edit *edit, cop_message *error) {
     kernel_apply(&edit->patched, &changes, edit->patched.bytes.data);
     write_body(edit);
     return check_group(edit, error) &&
-           (!edit->layout.section_at ||
-            own_probe_refresh(&edit->patched.bytes, edit->probe, edit->site,
-                              body_word_count(&edit->body), error)) &&
+           (!edit->layout.section_at || finish_own_probe(edit, error)) &&
            lint_conclude(&edit->body.assembler.warnings, edit->probe->extras[EXTRA_STRICT], error);
 }
 

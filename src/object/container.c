@@ -44,6 +44,13 @@ static bool open_bundle(struct container *container, struct bundle_place *place,
     return bundle_parse(bundle, plain->data, plain->size, error);
 }
 
+/* What is listed for a GPU and is not bitcode is a code object, however damaged. */
+static bool is_meant_as_code_object(const struct bundle_entry *entry, const uint8_t *bytes) {
+    const bool is_bitcode = entry->size >= 2 && memcmp(bytes, "BC", 2) == 0;
+    return file_kind_of(bytes, entry->size) == FILE_AMDGPU ||
+           (memmem(entry->id.start, entry->id.length, "-gfx", 4) && !is_bitcode);
+}
+
 static bool add_bundle(struct container *container, struct bundle_place *place,
                        cop_message *error) {
     const size_t index = container_bundle_count(container);
@@ -53,8 +60,7 @@ static bool add_bundle(struct container *container, struct bundle_place *place,
         const struct bundle_entry *const entry = bundle_entry(&bundle, i);
         if (!entry->size)
             continue;
-        const uint8_t *const bytes = bundle.bytes + entry->at;
-        const bool is_code_object = file_kind_of(bytes, entry->size) == FILE_AMDGPU;
+        const bool is_code_object = is_meant_as_code_object(entry, bundle.bytes + entry->at);
         add_member(container, (struct member){0, index, i, entry->at, entry->size, is_code_object},
                    entry->id);
     }

@@ -53,6 +53,9 @@ Test(bundle, plain) {
     assert_fails(sh("cop patch --in b --target gfx90a" GROW "-o out"), 2,
                  "gfx90a:xnack+, gfx90a:xnack-");
     assert_fails(sh("cop inspect b --target gfx942"), 2, "has no code for gfx942");
+    const struct outcome damaged = sh("sed '0,/ELF/s//FLE/' b | " INSPECT " -");
+    assert_fails(damaged, 2, "member 0: error");
+    assert_contains(damaged.out, "8 kernels, 1 unreadable member");
     assert_contains(sh("sed '0,/gfx1100/s//gfx1101/' b | " INSPECT " -").out,
                     "lists this member as gfx1101");
 }

@@ -84,6 +84,15 @@ Test(patch_in, only_raises_counts) {
     assert_fails(sh(PATCH "--insn 'v_mov_b32 v127, 0'"), 2, "requires workgroups of 1024");
 }
 
+Test(patch_in, makes_room_for_vcc) {
+    assemble(
+        "gfx906",
+        "s/free_sgpr 8/free_sgpr 16\\n.amdhsa_reserve_vcc 0/; s/sgpr_count: 14/sgpr_count: 16/");
+    sh_ok("cop patch --in k.co --target gfx906:xnack- -o k.co && " PATCH
+          "--insn 'v_cmp_eq_u32 vcc, v0, v1'");
+    cr_assert_geq(metadata_of("out.co", "k", ".sgpr_count"), 16 + 2);
+}
+
 static void patch_with_agprs(void) {
     assemble("gfx90a", "s/.amdhsa_next_free_sgpr 8/&\\n.amdhsa_accum_offset 4/");
     sh_ok(PATCH "--lds 65536 --insn 'ds_read_b32 a20, v9' && " INSPECT " out.co");
@@ -169,5 +178,6 @@ Test(patch_in, keeps_a_probe_whole) {
           "--insn 'ds_load_b32 v10, v1' --insn 'ds_load_b64 v[40:41], v1' && cmp out.co fresh.co");
     sh_ok("at=$(" INSPECT " k.co | sed -n 's/.*body: .* at \\(.*\\),.*/\\1/p'); " PATCH
           "--at $((at + 8)) --insn 'ds_load_b64 v[40:41], v1' && cmp out.co fresh.co");
+    assert_fails(sh(PATCH "--lds 64 --insn 'ds_load_b32 v10, v1'"), 0, "beyond the 64 bytes");
     assert_fails(sh(PATCH "--insn 'v_mov_b32 v2, 0'"), 2, "reserved");
 }
