@@ -100,7 +100,7 @@ bool compression_unpack(const uint8_t *bytes, size_t size, struct compression *f
 /* Returns the stream's length, or 0 without memory. `room` is enough for any content. */
 static size_t compress_into(enum method method, int level, const struct buffer *plain,
                             uint8_t *stream, size_t room) {
-    if (method == METHOD_ZLIB) {
+    if (method == METHOD_ZLIB || !COP_ZSTD_COMPRESSOR) {
         uLongf size = room;
         return compress2(stream, &size, plain->data, plain->size, level) == Z_OK ? size : 0;
     }
@@ -118,8 +118,10 @@ static size_t compress_into(enum method method, int level, const struct buffer *
 bool compression_pack(struct compression form, const struct buffer *plain, size_t room,
                       struct buffer *packed, cop_message *error) {
     static const int levels[][2] = {[METHOD_ZLIB] = {6, 9}, [METHOD_ZSTD] = {3, 19}};
+    if (!COP_ZSTD_COMPRESSOR) /* too large for a minimal build; a bundle may use either method */
+        form.method = METHOD_ZLIB;
     const struct header_layout layout = layouts[form.version];
-    const size_t bound = MAX(compressBound(plain->size), ZSTD_compressBound(plain->size));
+    const size_t bound = MAX(compressBound(plain->size), ZSTD_COMPRESSBOUND(plain->size));
     uint8_t *const bytes = buffer_resize(packed, layout.size + bound);
     uint64_t total = UINT64_MAX;
     if (!bytes)
