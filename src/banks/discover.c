@@ -50,15 +50,16 @@ static bool solve_banks(const struct lds_access *model, double **samples, unsign
     double times[MOST_STRIDES] = {0};
     unsigned count = 0;
     double noise = 0;
+    double worst = 0;
     for (uint32_t stride = narrowest_stride(model); stride <= WIDEST_STRIDE; stride *= 2) {
         const struct timing_summary summary = timing_summarise(*samples, STRIDE_SAMPLES);
         noise = MAX(noise, summary.spread);
-        times[count++] = summary.median;
+        worst = times[count++] = summary.median;
         *samples += STRIDE_SAMPLES;
     }
-    const double rise = times[count - 1] - times[0];
+    const double rise = worst - times[0];
     unsigned full = 0;
-    while (full + 1 < count && times[full] < times[count - 1] - rise / 4)
+    while (full + 1 < count && times[full] < worst - rise / 4)
         full++;
     *banks = (narrowest_stride(model) << full) / BANK_BYTES;
     *cycle = rise / model->isa.wave;
@@ -96,7 +97,7 @@ static bool solve_phases(const uint64_t *collisions, struct phase_table *table) 
 
 bool discover_solve(const struct lds_access *model, double *samples, struct phase_table *table,
                     cop_message *error) {
-    uint64_t collisions[MOST_LANES];
+    uint64_t collisions[MOST_LANES] = {0};
     double cycle;
     *table = (struct phase_table){.isa = model->isa, .op = model->insn.op};
     if (!solve_banks(model, &samples, &table->banks, &cycle))

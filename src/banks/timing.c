@@ -67,7 +67,7 @@ void timing_write_body(const struct lds_access *access, struct buffer *body) {
 
 double timing_sample(const struct target *target, uint32_t with, uint32_t without) {
     const uint32_t mask = shader_clock(target)->mask;
-    return ((double)(with & mask) - (double)(without & mask)) / TIMED_ACCESSES;
+    return ((double)(with & mask) - (double)(without & mask)) / (double)TIMED_ACCESSES;
 }
 
 static bool make_probe(cop_probe *probe, const cop_probe *settings, const struct buffer *body,

@@ -12,7 +12,6 @@ void chart_add_row(struct chart *chart, bool after_gap, const char *format, ...)
     va_start(values, format);
     vsnprintf(row.label, sizeof row.label, format, values);
     va_end(values);
-    chart->label_width = MAX(chart->label_width, (unsigned)strlen(row.label));
     buffer_append(&chart->rows, &row, sizeof row);
 }
 
@@ -28,6 +27,7 @@ void chart_add_cell(struct chart *chart, enum paint paint, const char *format, .
         return;
     struct chart_row *const row = (struct chart_row *)chart->rows.data + chart_row_count(chart) - 1;
     row->count++;
+    chart->label_width = MAX(chart->label_width, (unsigned)strlen(row->label));
     chart->columns = MAX(chart->columns, (unsigned)row->count);
 }
 

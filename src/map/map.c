@@ -20,7 +20,7 @@ static bool is_whole_element(const uint32_t *origins, unsigned width) {
             next.at != first.at + bit)
             return false;
     }
-    return first.at % (width == 6 ? 2 : MIN(width, 8)) == 0;
+    return first.at % (width == 6 ? 2 : width == 4 ? 4 : 8) == 0;
 }
 
 struct map_source map_source(const struct map *map, uint32_t row, struct part part) {

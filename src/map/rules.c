@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { FEWEST_COPIES = 4 };
+
 /* The sources of neighbouring parts of one width, as functions of the lane and the part. */
 struct survey {
     int32_t *lanes;
@@ -13,11 +15,11 @@ struct survey {
     uint32_t copies;
 };
 
-/* False unless all the copies are of one kind, and all workgroups agree. */
+/* Takes the copies of one kind. False unless each part has a few, and all workgroups agree. */
 static bool take_survey(struct survey *survey, const struct map *map, const struct part *parts,
                         unsigned count) {
     const uint32_t lanes = map->trace.group_rows;
-    *survey = (struct survey){survey->lanes, survey->places, .lowest = UINT32_MAX};
+    *survey = (struct survey){survey->lanes, survey->places, survey->kind, .lowest = UINT32_MAX};
     for (unsigned i = 0; i < count * lanes; i++)
         survey->lanes[i] = survey->places[i] = NO_VALUE;
     for (unsigned n = 0; n < count; n++) {
@@ -25,19 +27,18 @@ static bool take_survey(struct survey *survey, const struct map *map, const stru
         for (uint32_t row = 0; row < map->trace.rows; row++) {
             const struct map_source source = map_source(map, row, parts[n]);
             const size_t at = (size_t)n * lanes + row % lanes;
-            if (!source_is_copy(source))
+            if (source.kind != survey->kind)
                 continue;
-            if ((survey->copies++ && source.kind != survey->kind) ||
-                (survey->lanes[at] != NO_VALUE && (survey->lanes[at] != (int32_t)source.lane ||
-                                                   survey->places[at] != (int32_t)source.at)))
+            if (survey->lanes[at] != NO_VALUE && (survey->lanes[at] != (int32_t)source.lane ||
+                                                  survey->places[at] != (int32_t)source.at))
                 return false;
-            survey->kind = source.kind;
+            survey->copies++;
             survey->lanes[at] = (int32_t)source.lane;
             survey->places[at] = (int32_t)source.at;
             survey->lowest = MIN(survey->lowest, source.at);
             survey->highest = MAX(survey->highest, source.at);
         }
-        if (survey->copies == before)
+        if (survey->copies - before < MIN(map->trace.rows, FEWEST_COPIES))
             return false;
     }
     return true;
@@ -85,8 +86,18 @@ static bool write_rule(struct survey *survey, const struct map *map, const struc
     else
         buffer_printf(text, "%s (%s) of %s of lane (%s)", element_name(width), place,
                       bits_name(base, round_up(survey->highest + width, 32) - base).text, lane);
-    buffer_puts(text, survey->copies < count * map->trace.rows ? ", where it is a copy\n" : "\n");
+    buffer_puts(text,
+                survey->copies < count * map->trace.rows ? ", where it is such a copy\n" : "\n");
     return true;
+}
+
+/* A part that mixes both kinds gets a rule for each. */
+static bool write_rules(struct survey *survey, const struct map *map, const struct part *parts,
+                        unsigned count, struct buffer *text) {
+    bool any = false;
+    for (survey->kind = FROM_REGISTER; survey->kind <= FROM_LDS; survey->kind++)
+        any |= write_rule(survey, map, parts, count, text);
+    return any;
 }
 
 void map_write_rules(const struct map *map, struct buffer *text) {
@@ -105,7 +116,7 @@ void map_write_rules(const struct map *map, struct buffer *text) {
         for (; count; count--) {
             const unsigned end = parts[0].first + count * parts[0].width;
             if ((end % 32 == 0 || end / 32 == parts[0].first / 32U) &&
-                write_rule(&survey, map, parts, count, text))
+                write_rules(&survey, map, parts, count, text))
                 break;
         }
     }

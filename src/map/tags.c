@@ -11,10 +11,15 @@ static uint32_t seed_of(unsigned run) {
     return run << 20;
 }
 
+/* Random data seldom carries far, but with all ones a small addend reaches the highest bit. */
+enum { ALL_ONES_RUN = NAMING_RUNS };
+
 /* write_tag does the same in instructions. */
 uint32_t tag_of(unsigned run, uint32_t word) {
     if (run < PLACE_RUNS)
         return place_digits[run];
+    if (run == ALL_ONES_RUN)
+        return UINT32_MAX;
     if (run < NAMING_RUNS)
         return 0 - (word >> (run - PLACE_RUNS) & 1);
     word += seed_of(run);
@@ -27,8 +32,8 @@ uint32_t tag_of(unsigned run, uint32_t word) {
 
 static void write_tag(struct buffer *text, const struct target *target, unsigned run,
                       uint32_t first_word, unsigned to, unsigned spare) {
-    if (run < PLACE_RUNS) {
-        buffer_printf(text, "v_mov_b32 v%u, %#x\n", to, place_digits[run]);
+    if (run < PLACE_RUNS || run == ALL_ONES_RUN) {
+        buffer_printf(text, "v_mov_b32 v%u, %#x\n", to, tag_of(run, 0));
         return;
     }
     buffer_printf(text, "%s v%u, %u, v0\n",

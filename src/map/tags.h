@@ -13,7 +13,7 @@ enum {
     ROW_REGISTERS = 0xf << FIRST_INPUT, /* v4 to v7, a bit each */
 
     NAMING_RUNS = 22,   /* run r gives each bit the r-th digit of its number */
-    CHECKING_RUNS = 32, /* random data, in which a computed bit gives itself away */
+    CHECKING_RUNS = 32, /* ones, then random data: a computed bit gives itself away */
     TAGGED_RUNS = NAMING_RUNS + CHECKING_RUNS,
 };
 

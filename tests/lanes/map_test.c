@@ -98,6 +98,7 @@ static const struct {
     {"", "v_mov_b32 v10, 7", "7", 0, "=7"},
     {"", "v_add_nc_u32 v10, v4, v5", "7 0", 0, "*"},
     {"", "v_add_nc_u32 v10, v4, v0", "7", 0, "*"},
+    {"", "v_add_nc_u32 v10, 100, v0", NULL, 0, "*"},
     {"", "v_add_nc_u32 v10, 1, v4", NULL, 0, "*"},
     {"", "ds_store_b32 v1, v4 / ds_max_u32 v1, v5 / ds_load_b32 v10, v1", "7 0", 0, "*"},
     {"", "ds_store_b32 v1, v4 / ds_add_rtn_u32 v10, v1, v5 / ds_load_b32 v11, v1", "7 0", 0,
@@ -170,6 +171,8 @@ Test(lane_map, states_simple_rules_only) {
     cr_expect_str_eq(rules(), "rule: v[10:13] = v[4:7] of lane (lane ^ 5)\n");
     build_map("target=gfx1100", "ds_bpermute_b32 v10, v5, v4", "0 28 / 0 0 / 0 12 / 0 76");
     cr_expect_str_eq(rules(), "");
+    build_map("target=gfx1100", "ds_store_b32 v1, v4 / ds_load_b32 v10, v1 offset:16", NULL);
+    cr_expect_str_eq(rules(), "rule: v10 = v4 of lane (lane + 1), where it is such a copy\n");
 }
 
 #define SWAP "cop patch --target gfx1100 --insn 'ds_swizzle_b32 v10, v4 offset:swizzle(SWAP,1)'"
