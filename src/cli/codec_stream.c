@@ -5,7 +5,7 @@
 #include "base/lines.h"
 #include "cli/probe_options.h"
 
-enum { OUTPUT_BLOCK = 1 << 16 };
+enum { OUTPUT_BLOCK = 1 << 16, INPUT_BLOCK = 1 << 19 };
 
 const struct option_group codec_options = {
     "Target", (const struct option_doc[]){
@@ -47,9 +47,13 @@ static void feed_file(struct codec_stream *stream, const char *path, struct code
     cop_message error;
     const bool opened = lines_open(&lines, path, LIMIT_LINE, &error);
     stream->name = input_name(path);
+    if (steps.block)
+        stream->output.failed = !buffer_reserve(&lines.window, INPUT_BLOCK);
     while (opened && !stream->output.failed && lines_next(&lines, &line, &error)) {
         stream->line = lines.number;
         steps.line(stream, line);
+        if (steps.block)
+            lines.number += steps.block(stream, &lines.whole);
         /* Also before reading on, so that a person who types a line sees its answer. */
         if (stream->output.size < OUTPUT_BLOCK && lines.whole.length)
             continue;
@@ -89,8 +93,11 @@ enum exit_status codec_stream_run(const struct arguments *arguments, struct code
                            "both --insn and the file '%.64s' are given\nuse one of them, "
                            "and quote an instruction that has spaces",
                            arguments->operands[0]);
-    if (open_codec(arguments, &stream.codec))
+    if (open_codec(arguments, &stream.codec) ||
+        (steps.block && open_codec(arguments, &stream.spare_codec))) {
+        cop_codec_close(stream.codec);
         return EXIT_BAD_INPUT;
+    }
     if (has_insns)
         feed_insns(&stream, steps);
     else
@@ -98,6 +105,8 @@ enum exit_status codec_stream_run(const struct arguments *arguments, struct code
     flush(&stream);
     const bool lacked_memory = stream.output.failed;
     cop_codec_close(stream.codec);
+    cop_codec_close(stream.spare_codec);
+    buffer_free(&stream.spare_output);
     buffer_free(&stream.output);
     buffer_free(&stream.words);
     return lacked_memory ? report_out_of_memory() : stream.has_errors ? EXIT_BAD_INPUT : EXIT_DONE;

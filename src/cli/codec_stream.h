@@ -13,7 +13,10 @@ struct codec_stream {
     cop_codec *codec;
     const char *name; /* of the input */
     struct buffer output;
-    struct buffer words; /* that cop decode has read and not yet decoded */
+    struct buffer words;    /* that cop decode has read and not yet decoded */
+    cop_codec *spare_codec; /* these three are for decode_ahead */
+    struct buffer spare_output;
+    bool is_irregular;
     uint32_t line;
     bool has_errors;
 };
@@ -21,6 +24,9 @@ struct codec_stream {
 struct codec_steps {
     void (*line)(struct codec_stream *stream, struct text line);
     void (*end)(struct codec_stream *stream);
+
+    /* May be NULL. Takes leading lines off a block in its own way, and returns how many. */
+    uint32_t (*block)(struct codec_stream *stream, struct text *lines);
 };
 
 /* Feeds the lines of --insn, of the file or of standard input to `steps`. */

@@ -1,6 +1,6 @@
-#include "cli/codec_stream.h"
+#include "cli/decode_ahead.h"
 #include "isa/insn.h"
-#include "isa/plain_words.h"
+
 #include "isa/words.h"
 
 /* Decodes and drops the words read so far. With `may_wait`, it keeps an instruction that is cut
@@ -43,8 +43,7 @@ static void settle_leftovers(struct codec_stream *stream, size_t leftovers) {
 static void decode_line(struct codec_stream *stream, struct text line) {
     const size_t before = stream->words.size;
     cop_message error;
-    if (!plain_words_parse(line, &stream->words) &&
-        !words_parse_line(line, &stream->words, &error)) {
+    if (!words_parse_line(line, &stream->words, &error)) {
         decode_words(stream, false);
         error.line = stream->line;
         codec_stream_report(stream, line, &error, true);
@@ -60,7 +59,7 @@ static void decode_end(struct codec_stream *stream) {
 }
 
 static enum exit_status run(const struct arguments *arguments) {
-    return codec_stream_run(arguments, (struct codec_steps){decode_line, decode_end});
+    return codec_stream_run(arguments, (struct codec_steps){decode_line, decode_end, decode_ahead});
 }
 
 const struct command decode_command = {

@@ -27,24 +27,23 @@ static uint32_t listed_word(const char *at, uint64_t *faults) {
                      faults);
 }
 
-bool plain_words_parse(struct text line, struct buffer *words) {
+size_t plain_words_parse(struct text line, uint32_t words[PLAIN_WORDS_MOST]) {
     const bool is_list = line.length && line.start[0] == '[';
     const size_t count = is_list ? line.length / LISTED_WORD_WIDTH : (line.length + 1) / WORD_WIDTH;
-    uint32_t *const into = buffer_reserve(words, count * sizeof *into);
+
     uint64_t faults =
         line.length != (is_list ? count * LISTED_WORD_WIDTH + 1 : count * WORD_WIDTH - 1);
-    if (!into || !count || faults)
-        return false;
+    if (count > PLAIN_WORDS_MOST || faults)
+        return 0;
     for (size_t i = 0; i < count && is_list; i++) {
         const char *const at = line.start + 1 + i * LISTED_WORD_WIDTH;
-        into[i] = listed_word(at, &faults);
+        words[i] = listed_word(at, &faults);
         faults |= at[LISTED_WORD_WIDTH - 1] != (i + 1 < count ? ',' : ']');
     }
     for (size_t i = 0; i < count && !is_list; i++) {
         const char *const at = line.start + i * WORD_WIDTH;
-        into[i] = __builtin_bswap32(hex_bytes(load64(at), &faults));
+        words[i] = __builtin_bswap32(hex_bytes(load64(at), &faults));
         faults |= i && at[-1] != ' ';
     }
-    words->size += faults ? 0 : count * sizeof *into;
-    return !faults;
+    return faults ? 0 : count;
 }
