@@ -127,8 +127,8 @@ static void check_with_fill(cop_runner *runner, struct choices *choices, cop_pro
     if (cop_record_error(result))
         return;
     choose_fill(choices, probe);
-    cop_run(runner, probe, again);
-    require_agreement(result, again, false, "a fill");
+    if (cop_run(runner, probe, again) != COP_FAULT) /* as an address that was undefined may now */
+        require_agreement(result, again, false, "a fill");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
