@@ -58,9 +58,9 @@ Test(swizzle_command, every_body_gives_its_map) {
             check_body(&shuffle);
         }
         for (unsigned lane = 0; lane < waves[i].wave; lane++)
-            shuffle.sources[lane] = (lane & 32) | rand_r(&seed) % 32;
+            shuffle.sources[lane] = (int32_t)(lane & 32) | rand_r(&seed) % 32;
         cr_assert_eq(check_body(&shuffle), BY_BPERMUTE);
-        shuffle.sources[3] = waves[i].wave - 1;
+        shuffle.sources[3] = (int32_t)waves[i].wave - 1;
         cr_assert_eq(check_body(&shuffle), waves[i].wave == 64 ? waves[i].across : BY_BPERMUTE);
     }
 }
@@ -71,7 +71,7 @@ Test(swizzle_command, finds_a_swizzle_whenever_there_is_one) {
         uint8_t sources[32];
         swizzle_sources(offset, sources);
         for (unsigned lane = 0; lane < 64; lane++)
-            shuffle.sources[lane] = (lane & 32) | sources[lane & 31];
+            shuffle.sources[lane] = (int32_t)(lane & 32) | sources[lane & 31];
         cr_assert_eq(check_body(&shuffle), BY_SWIZZLE, "offset %#x", offset);
     }
 }
