@@ -97,7 +97,7 @@ static unsigned other_length(const struct target *target, uint32_t first, uint32
         return 3;
     if (first >> 26 == 0x3c && (generation == GFX10 || generation == GFX11)) /* image addresses */
         return 2 + (generation == GFX10 ? field_get(first, 1, 2) : first & 1);
-    return lengths[generation][first >> 26 & 15];
+    return lengths[MIN(generation, GFX12)][first >> 26 & 15];
 }
 
 unsigned insn_length(const struct target *target, const uint32_t *words, size_t count) {
