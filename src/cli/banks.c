@@ -141,11 +141,12 @@ static enum exit_status load_basis(const struct arguments *arguments, struct ban
     else if (path && !phases_parse((struct text){buffer_text(&text), text.size}, &tables, &error))
         status =
             report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
-    else if (basis_choose(&report->basis, access->isa, access->insn.op, tables.data,
-                          tables.size / sizeof(struct phase_table), &error))
-        report->has_basis = true;
-    else if (path || !argument(arguments, "measure") || report->suggests ||
-             argument(arguments, "svg"))
+    report->has_basis =
+        !status && basis_choose(&report->basis, access->isa, access->insn.op, tables.data,
+                                tables.size / sizeof(struct phase_table), &error);
+    const bool only_measures =
+        argument(arguments, "measure") && !path && !report->suggests && !argument(arguments, "svg");
+    if (!status && !report->has_basis && !only_measures)
         status = report_error(NULL, &error);
     buffer_free(&text);
     buffer_free(&tables);
