@@ -67,8 +67,8 @@ const struct command decode_command = {
     .summary = "turn words into instructions, in LLVM's spelling",
     .usage = "decode --target GPU [FILE or -]",
     .description =
-        "Takes hex words (d8340000 or 0xd8340000), byte lists ([0x00,0x00,0x34,0xd8]), and\n"
-        "the listings of llvm-mc and llvm-objdump. What cop does not know prints as\n"
+        "Takes hex words (d8340000 or 0xd8340000), byte lists ([0x00,0x00,0x34,0xd8]),\n"
+        "and the listings of llvm-mc and llvm-objdump. What cop does not know prints as\n"
         ".long. Encoding the output gives the same words.",
     .groups = {&codec_options},
     .examples = "echo '0xda840000 0x00000409' | cop decode --target gfx1030",

@@ -131,10 +131,10 @@ const struct command patch_command = {
     .usage = "patch BODY [SETTINGS] [-o FILE] [--run [--rows FILE]]\n"
              "patch --in FILE [--kernel NAME] [BODY] [SETTINGS] -o FILE",
     .description =
-        "Puts a body of instructions into the target's probe kernel. When the body starts,\n"
-        "v0 is the lane's index, v1 and v2 are 16 and 64 times that (private LDS\n"
-        "addresses), v4 to v7 hold the lane's row, and v10 to v25 are zero. What those\n"
-        "hold at the end is the result. The body must not write v2 or s[6:7].",
+        "Puts a body of instructions into the target's probe kernel. At its start, v0 is\n"
+        "the lane's index, v1 and v2 are 16 and 64 times that (private LDS addresses), v4\n"
+        "to v7 hold the lane's row, and v10 to v25 are zero. What those hold at the end\n"
+        "is the result. The body must not write v2 or s[6:7].",
     .groups = {&action_options, &body_options, &setting_options, &row_options, &backend_options,
                &format_options, &patch_in_options},
     .examples = "# Store each lane's row, and load it again\n"

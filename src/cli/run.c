@@ -47,9 +47,8 @@ const struct command run_command = {
     .name = "run",
     .summary = "run a code object that follows the probe convention",
     .usage = "run FILE [--kernel NAME] [--rows FILE] [OPTION]...",
-    .description =
-        "Runs a kernel that takes two pointers: its input, 16 bytes a lane, and its output,\n"
-        "64 bytes a lane. The object decides the target, the wave size and the modes.",
+    .description = "Runs a kernel that takes two pointers: its input, 16 bytes a lane, and its\n"
+                   "output, 64 bytes a lane. The object decides the target, wave size and modes.",
     .groups = {&kernel_options, &row_options, &backend_options, &format_options},
     .examples = "cop patch --target gfx942 --insn 'ds_swizzle_b32 v10, v4 offset:1055' -o p.co\n"
                 "cop run p.co --format hex",

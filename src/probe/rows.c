@@ -1,4 +1,5 @@
 /* Rows files, as people type them and as spreadsheets save them. */
+#include "base/comment.h"
 #include "base/input_limits.h"
 #include "base/lines.h"
 #include "base/number.h"
@@ -26,13 +27,6 @@ static const char *skip_blanks(const char *at, const char *end) {
     return at;
 }
 
-static const char *content_end(struct text line) {
-    const char *const hash = memchr(line.start, '#', line.length);
-    const char *const end = hash ? hash : text_end(line);
-    const char *const slashes = memmem(line.start, (size_t)(end - line.start), "//", 2);
-    return slashes ? slashes : end;
-}
-
 static const char *take_field(const char *at, const char *end, struct text *field) {
     const bool quoted = *at == '"' || *at == '\'';
     const char *const close = quoted ? memchr(at + 1, *at, (size_t)(end - at - 1)) : NULL;
@@ -48,7 +42,7 @@ static const char *take_field(const char *at, const char *end, struct text *fiel
 }
 
 static void split(struct text line, struct fields *fields) {
-    const char *const end = content_end(line);
+    const char *const end = text_end(text_before_comment(line));
     unsigned separators = 0;
     size_t count = 0;
     fields->line = line;
@@ -110,7 +104,7 @@ static bool is_heading(const struct fields *fields) {
         const struct text field = fields->items[i];
         const bool is_word =
             field.length && read_value(field, &unused) == NOT_A_NUMBER && !is_bare_hex(field) &&
-            !is_digit(field.start[0]) &&
+            !is_digit(field.start[0]) && field.start[0] != '#' &&
             !(field.length > 1 && is_digit(field.start[1]) && !is_letter(field.start[0]));
         if (i == 0 && field.length && !is_word)
             return false;

@@ -1,5 +1,6 @@
 #include "sweep/values.h"
 
+#include "base/comment.h"
 #include "base/hash.h"
 #include "base/lines.h"
 #include "isa/opcode.h"
@@ -166,10 +167,8 @@ bool values_parse(struct value_list *list, struct text text, unsigned families,
 
 /* A line without its comment, and without what a spreadsheet adds: empty cells and quotes. */
 static struct text value_of_line(struct text line) {
-    const char *const hash = memchr(line.start, '#', line.length);
-    const char *end = hash ? hash : text_end(line);
-    const char *const slashes = memmem(line.start, (size_t)(end - line.start), "//", 2);
-    for (end = slashes ? slashes : end; end > line.start && end[-1] && strchr(" \t,;", end[-1]);)
+    const char *end = text_end(text_before_comment(line));
+    while (end > line.start && end[-1] && strchr(" \t,;", end[-1]))
         end--;
     const struct text value = text_trim(text_between(line.start, end));
     const bool quoted = value.length >= 2 && value.start[0] == '"' && end[-1] == '"' &&

@@ -40,6 +40,7 @@ Test(rows, faults_and_ambiguities_are_named) {
     assert_contains(parse("-2147483649"), "does not fit");
     assert_contains(parse("1e39"), "does not fit");
     assert_contains(parse("1 2 3 4 5"), "1:9: a row has at most four values");
+    assert_contains(parse("1,#N/A,3"), "1:3: '#N/A' is not a number");
     assert_contains(parse("1,,3"), "1:3: this field is empty");
     assert_contains(parse("1,5;2,5"), "decimal or thousands mark");
     assert_contains(parse("deadbeef cafef00d\n1 2"), "write 0xdeadbeef");
