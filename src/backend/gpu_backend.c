@@ -152,9 +152,10 @@ static void show_only(struct gpu_backend *self, const char *list) {
     uint64_t shown = 0;
     uint64_t number;
     self->base.device_count = 0;
-    for (size_t length; *list; list += length + (list[length] == ',')) {
-        length = strcspn(list, ",");
-        if (!text_to_unsigned(text_trim((struct text){list, length}), &number) ||
+    for (const char *comma; list; list = comma ? comma + 1 : NULL) {
+        comma = strchr(list, ',');
+        if (!text_to_unsigned(text_trim(comma ? text_between(list, comma) : text_of(list)),
+                              &number) ||
             number >= self->batcher.survey.device_count)
             return;
         if (!(shown >> number & 1))

@@ -110,7 +110,7 @@ static enum exit_status examine(const struct arguments *arguments, bool json) {
         struct finding *const finding = &findings[count++];
         finding->kind = kind;
         if (kind != BACKEND_MODEL)
-            gpu_survey(kind, options.timeout ? options.timeout : (double)DEFAULT_TIMEOUT,
+            gpu_survey(kind, options.timeout > 0 ? options.timeout : (double)DEFAULT_TIMEOUT,
                        &finding->survey, &finding->problem);
     }
     if (!json)

@@ -4,6 +4,9 @@
 #include "backend/gpu/module.h"
 #include "probe/patcher.h"
 
+#include <dlfcn.h>
+#include <stdlib.h>
+
 Test(gpu_batch, probes_share_loads_copies_and_waits) {
     for (size_t i = 0; i < COUNT_OF(gpu_backends); i++) {
         standin_use("gfx1100");
@@ -119,4 +122,38 @@ Test(gpu_batch, llvm_reads_the_module) {
                   "'/group_segment_fixed/ {printf $2 \" \"} /ds_swizzle/ {printf $3}'"),
             "1024 2048 3072 v4v5v6");
     }
+}
+
+/* HIP reads a module's metadata and symbols through this library. */
+Test(gpu_batch, comgr_reads_the_module) {
+    struct handle {
+        uint64_t value;
+    };
+    static struct handle data, root, kernels, symbol; /* kept to the end, so they are no leak */
+    unsigned (*create)(unsigned, struct handle *);
+    unsigned (*set)(struct handle, size_t, const char *);
+    unsigned (*metadata)(struct handle, struct handle *);
+    unsigned (*look_up)(struct handle, const char *, struct handle *);
+    unsigned (*list_size)(struct handle, size_t *);
+    unsigned (*find_symbol)(struct handle, const char *, struct handle *);
+    enum { DATA_KIND_EXECUTABLE = 8 };
+    size_t size;
+    void *const comgr = dlopen("libamd_comgr.so", RTLD_NOW);
+    if (!comgr && !getenv("CI")) {
+        cr_log_warn("skipped: libamd_comgr is not installed");
+        cr_skip_test();
+    }
+    cr_assert_not_null(comgr);
+    *(void **)&create = dlsym(comgr, "amd_comgr_create_data");
+    *(void **)&set = dlsym(comgr, "amd_comgr_set_data");
+    *(void **)&metadata = dlsym(comgr, "amd_comgr_get_data_metadata");
+    *(void **)&look_up = dlsym(comgr, "amd_comgr_metadata_lookup");
+    *(void **)&list_size = dlsym(comgr, "amd_comgr_get_metadata_list_size");
+    *(void **)&find_symbol = dlsym(comgr, "amd_comgr_symbol_lookup");
+    write_module("gfx90a");
+    const char *const bytes = read_file("module.co", &size);
+    cr_assert(!create(DATA_KIND_EXECUTABLE, &data) && !set(data, size, bytes));
+    cr_assert(!metadata(data, &root) && !look_up(root, "amdhsa.kernels", &kernels));
+    cr_assert(!list_size(kernels, &size) && size == 3);
+    cr_assert(!find_symbol(data, "probe2.kd", &symbol));
 }

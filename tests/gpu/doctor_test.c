@@ -101,8 +101,9 @@ Test(gpu_real, the_installed_runtimes_open_and_find_no_gpu) {
 }
 
 Test(gpu_real, rocm_6_opens_and_finds_no_gpu) {
-    const char *const prefix = getenv("COP_TEST_ROCM6");
-    if (!prefix || !*prefix) {
+    const char *const given = getenv("COP_TEST_ROCM6");
+    const char *const prefix = format_text("%s", given ? given : "");
+    if (!*prefix) {
         cr_log_warn("skipped: COP_TEST_ROCM6 does not name the prefix of a ROCm 6");
         cr_skip_test();
     }

@@ -54,6 +54,8 @@ static void *try_file(const char *folder, const char *file, char *reason, size_t
 static void *search(const struct driver *driver, cop_message *error) {
     const char *const root = setting("ROCM_PATH");
     const char *const folders[] = {NULL, root ? root : "/opt/rocm"};
+    const char *const first = driver->files[0];
+    const int stem = (int)(strcspn(first, ".") + strlen(".so"));
     char reason[256] = "";
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         for (const char *const *file = driver->files; *file; file++) {
@@ -70,8 +72,7 @@ static void *search(const struct driver *driver, cop_message *error) {
         message_format(error, COP_UNAVAILABLE,
                        "no GPU can be used without the %s library: %.*s is neither on the loader's "
                        "path nor in %s/lib\ninstall ROCm (Debian: %s), or name the library in %s",
-                       driver->title, (int)strcspn(driver->files[0], ".") + 3, driver->files[0],
-                       folders[1], driver->package, driver->variable);
+                       driver->title, stem, first, folders[1], driver->package, driver->variable);
     return NULL;
 }
 
