@@ -89,7 +89,7 @@ size_t machine_start(const char *filter, struct gpu **found) {
         gpu->lds = getenv("STANDIN_LDS") ? (uint32_t)strtoul(variable("STANDIN_LDS"), NULL, 0)
                    : is_known            ? gpu->target.target->family->max_lds
                                          : 65536;
-        rest += length + (rest[length] == ',');
+        rest += length + strspn(rest + length, ",");
     }
     if (getenv("ROCR_VISIBLE_DEVICES"))
         count = keep_listed(gpus, count, variable("ROCR_VISIBLE_DEVICES"));
@@ -139,14 +139,15 @@ size_t machine_reach(const void *address, const struct gpu *gpu, bool for_kernar
 
 static bool is_trapped(const struct module *module, const struct kernel *kernel, const char *how) {
     const uint8_t *const code = module->object.bytes + kernel->code_at;
-    for (const char *trap = variable("STANDIN_TRAPS"); *trap; trap += strspn(trap, " ")) {
-        char *end;
+    char *end;
+    for (const char *trap = variable("STANDIN_TRAPS"), *next; (next = strchr(trap, ' '));
+         trap = next + 1) {
         const uint32_t word = (uint32_t)strtoul(trap, &end, 16);
-        for (size_t at = 0; at < kernel->code_size && text_starts_with(text_of(end + 1), how);
-             at += 4)
+        if (!text_is(text_between(end + 1, next), how))
+            continue;
+        for (size_t at = 0; at < kernel->code_size; at += 4)
             if (load32(code + at) == word)
                 return true;
-        trap += strcspn(trap, " ");
     }
     return false;
 }

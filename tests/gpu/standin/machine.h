@@ -8,8 +8,11 @@
 /* Logs a call, and returns the code that it must fail with, or 0. It may also never return. */
 unsigned machine_enter(const char *function);
 #define ENTER()                                                                                    \
-    for (const unsigned injected = machine_enter(__func__); injected;)                             \
-    return injected
+    do {                                                                                           \
+        const unsigned injected = machine_enter(__func__);                                         \
+        if (injected)                                                                              \
+            return injected;                                                                       \
+    } while (0)
 
 /* Ends the process if cop has broken a rule for which a real runtime has no error. */
 void machine_require(bool condition, const char *rule);
