@@ -10,12 +10,12 @@ static bool is_listed(const struct arguments *arguments, const struct opcode *op
 
 /* Results count as confirmation only for the GPU that gave them. */
 static bool is_confirmed(const struct opcode *op, const struct target *target) {
-    return strstr(evidence_captured_on(op), target->name) != NULL;
+    return strstr(evidence_captured_on(op, target), target->name) != NULL;
 }
 
 static json_t *op_as_json(struct isa isa, const struct opcode *op) {
     const bool keeps_first_name = target_in(isa.target, op->later.first_name);
-    const char *const captured = evidence_captured_on(op);
+    const char *const captured = evidence_captured_on(op, isa.target);
     char example[INSN_TEXT_SIZE];
     return json_pack(
         "{ss s[s*] si ss sb sb ss?}", "name", opcode_name(op, isa.target), "aliases",
@@ -25,7 +25,7 @@ static json_t *op_as_json(struct isa isa, const struct opcode *op) {
 }
 
 static void print_op(struct isa isa, const struct opcode *op) {
-    const char *const captured = evidence_captured_on(op);
+    const char *const captured = evidence_captured_on(op, isa.target);
     char example[INSN_TEXT_SIZE];
     insn_example(isa, op, example);
     printf("%-8s %-11s %s\n", op->action == ACTION_UNMODELLED ? "no" : "yes",

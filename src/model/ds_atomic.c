@@ -84,7 +84,7 @@ static bool perform(struct model *model, const struct opcode *op, struct atomic 
     if (faulting && access->size == 8 && target_in(model->isa.target, GFX103X | FROM_GFX11))
         return model_fail(model, COP_FAULT,
                           "memory violation: lane %d makes a 64-bit atomic access at the "
-                          "misaligned address %u\nuse a multiple of 8",
+                          "misaligned address %u, which faults a gfx1036\nuse a multiple of 8",
                           __builtin_ctzll(faulting), access->addresses[__builtin_ctzll(faulting)]);
     lds_spoil(model, access);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {

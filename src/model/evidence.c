@@ -24,7 +24,10 @@ static const struct {
      "ds_wrxchg_rtn_b64 ds_xor_b32 ds_xor_rtn_b32 ds_xor_rtn_b64 "},
 };
 
-const char *evidence_captured_on(const struct opcode *op) {
+const char *evidence_captured_on(const struct opcode *op, const struct target *target) {
+    /* cmpstore, min_num and max_num are more than new names. */
+    if (opcode_is_renamed(op, target) && (op->later.swaps_data || type_is_float(op->type)))
+        return "";
     const size_t length = strlen(op->name);
     for (size_t i = 0; i < COUNT_OF(captures); i++)
         for (const char *name = captures[i].names; *name; name = strchr(name, ' ') + 1)

@@ -5,7 +5,8 @@
 #include "isa/opcode.h"
 
 /* The GPUs on which published results were captured for this instruction, which the model
- * reproduces, as in "gfx1035, gfx1036". Empty if there are none. */
-const char *evidence_captured_on(const struct opcode *op);
+ * reproduces, as in "gfx1035, gfx1036". Empty if there are none, or if its rules differ on this
+ * target. */
+const char *evidence_captured_on(const struct opcode *op, const struct target *target);
 
 #endif

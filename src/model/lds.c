@@ -70,7 +70,7 @@ static void sort_lane(struct model *model, struct access *access, unsigned lane,
     } else if (address % access->alignment) {
         access->misaligned |= bit;
         access->causes[lane] = cause_here(model, CAUSE_MISALIGNED, access->alignment);
-    } else if (end > model->lds.size) {
+    } else if (end > round_up(model->lds.size, 4)) { /* no hardware allocates part of a word */
         access->causes[lane] = cause_here(model, CAUSE_LDS_EDGE, 0);
     } else {
         access->inside |= bit;
@@ -169,7 +169,7 @@ void lds_write(struct model *model, const struct update *update, struct scalar v
 }
 
 static void spoil(struct model *model, uint32_t from, uint32_t to, uint8_t cause) {
-    to = MIN(to, model->lds.size);
+    to = MIN(to, round_up(model->lds.size, 4));
     if (from >= to)
         return;
     make_ready(&model->lds, from, to);

@@ -14,6 +14,13 @@ struct late {
     uint32_t writer_pc;
 };
 
+/* Two of the instructions that write a byte, so that each wave can be told of another's. */
+struct culprits {
+    wave_mask first_wave;
+    uint32_t first_pc;
+    uint32_t other_pc; /* of any other wave */
+};
+
 /* One byte of LDS in one phase. */
 struct cell {
     uint64_t phase; /* the rest is stale unless this is the current one */
@@ -22,7 +29,7 @@ struct cell {
     wave_mask storers; /* that replaced all of it */
     wave_mask readers;
     wave_mask blind_readers; /* that read it before they had stored it */
-    uint32_t writer_pc;
+    struct culprits culprits;
     bool changed;
     struct late late[2]; /* by the phase's parity */
 };
@@ -31,9 +38,10 @@ struct cell {
 struct race {
     uint64_t key; /* the phase within the workgroup, and the address; 0 for a free place */
     wave_mask writers;
-    uint32_t writer_pc;
+    struct culprits culprits;
     bool one_value; /* every write stores the same */
     bool final_is_racy;
+    bool carry_is_racy; /* out of this word, in a 64-bit sum */
 };
 
 struct races {
@@ -62,10 +70,10 @@ bool races_start_group(struct model *model) {
     if (!model->races && !(model->races = calloc(1, sizeof *model->races)))
         return false;
     struct races *const races = model->races;
-    if (races->cell_count <= model->lds.size) {
+    if (races->cell_count <= model->lds.rounded_size) {
         free(races->cells);
-        races->cells = calloc(model->lds.size + 1, sizeof *races->cells);
-        races->cell_count = races->cells ? model->lds.size + 1 : 0;
+        races->cells = calloc(model->lds.rounded_size + 1, sizeof *races->cells);
+        races->cell_count = races->cells ? model->lds.rounded_size + 1 : 0;
     }
     free(races->table);
     races->table = NULL;
@@ -131,11 +139,11 @@ static void learn(struct races *races, struct race news) {
         news.writers |= race->writers;
         news.one_value &= race->one_value;
         news.final_is_racy |= race->final_is_racy;
-        news.writer_pc = race->writer_pc;
+        news.carry_is_racy |= race->carry_is_racy;
     }
-    races->learned |= !race->key || news.writers != race->writers ||
-                      news.one_value != race->one_value ||
-                      news.final_is_racy != race->final_is_racy;
+    races->learned |=
+        !race->key || news.writers != race->writers || news.one_value != race->one_value ||
+        news.final_is_racy != race->final_is_racy || news.carry_is_racy != race->carry_is_racy;
     races->count += !race->key;
     *race = news;
 }
@@ -164,10 +172,18 @@ static void look_for_race(struct races *races, const struct cell *cell, uint32_t
     const bool one_value = cell->order.kind == ORDER_FORCES_BITS;
     const wave_mask exposed = one_value ? cell->blind_readers : cell->readers;
     const bool final_is_racy = several(cell->writers) && cell->order.kind == ORDER_MATTERS;
-    /* If no write changed the byte, then no order of them would have. */
-    if (cell->changed && (final_is_racy || (exposed && several(exposed | cell->writers))))
+    const bool carry_is_racy = several(cell->writers) && cell->order.kind == ORDER_MIXED_SUM;
+    /* If no write changed its operand, then no order of them would have. */
+    if (cell->changed &&
+        (final_is_racy || carry_is_racy || (exposed && several(exposed | cell->writers))))
         learn(races, (struct race){key_of(races, races->phase, address), cell->writers,
-                                   cell->writer_pc, one_value, final_is_racy});
+                                   cell->culprits, one_value, final_is_racy, carry_is_racy});
+}
+
+static uint8_t cause_of(struct model *model, const struct race *race) {
+    const bool wrote_first = race->culprits.first_wave >> model->wave->index & 1;
+    return cause_here(model, CAUSE_WAVES_RACE,
+                      wrote_first ? race->culprits.other_pc : race->culprits.first_pc);
 }
 
 static void mark_late(struct races *races, uint32_t address, wave_mask wave, bool writes,
@@ -188,7 +204,7 @@ void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *c
         look_for_race(races, cell, at);
         const struct race *const race = find_race(races, races->phase, at);
         if (race && (race->writers & ~wave) && !(race->one_value && (cell->storers & wave)))
-            causes[at - address] = cause_here(model, CAUSE_WAVES_RACE, race->writer_pc);
+            causes[at - address] = cause_of(model, race);
         else if (late->writers & ~wave)
             causes[at - address] = cause_here(model, CAUSE_WAVES_RACE, late->writer_pc);
         if (model->wave->signalled)
@@ -196,30 +212,63 @@ void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *c
     }
 }
 
-void races_write(struct model *model, const struct update *update, uint64_t old, uint64_t changed) {
+static void note_write(struct model *model, const struct update *update, unsigned byte,
+                       uint64_t old, bool changes) {
     struct races *const races = model->races;
     const wave_mask wave = UINT32_C(1) << model->wave->index;
     const uint32_t pc = model->wave->pc;
-    for (uint32_t byte = 0, at = update->address; byte < update->size; byte++, at++) {
-        struct cell *const cell = cell_at(races, at);
-        const struct late *const late = late_in(cell, races->phase);
-        const bool changes = (uint8_t)(changed >> 8 * byte);
-        order_add(model, &cell->order, update, byte, old);
-        cell->writers |= wave;
-        cell->storers |= update->function == FUNCTION_MOVE ? wave : 0;
-        cell->writer_pc = changes ? pc : cell->writer_pc;
-        cell->changed |= changes;
-        look_for_race(races, cell, at);
-        if (changes && (late->readers & ~wave))
-            learn(races,
-                  (struct race){key_of(races, races->phase - 1, at), wave, pc, false, false});
+    const uint32_t at = update->address + byte;
+    struct cell *const cell = cell_at(races, at);
+    const struct culprits alone = {wave, pc, pc};
+    order_add(model, &cell->order, update, byte, old);
+    if (!cell->writers)
+        cell->culprits = alone;
+    if (cell->culprits.first_wave != wave)
+        cell->culprits.other_pc = pc;
+    cell->writers |= wave;
+    cell->storers |= update->function == FUNCTION_MOVE ? wave : 0;
+    cell->changed |= changes;
+    look_for_race(races, cell, at);
+    if (changes && (late_in(cell, races->phase)->readers & ~wave))
+        learn(races, (struct race){.key = key_of(races, races->phase - 1, at),
+                                   .writers = wave,
+                                   .culprits = alone});
+    if (model->wave->signalled)
+        mark_late(races, at, wave, true, pc);
+}
+
+/* The causes of the bytes that the update leaves undefined. Unless it works byte by byte, carries
+ * and comparisons spread a race over its whole operand. */
+static uint64_t racy_bytes(struct model *model, const struct update *update, uint64_t changed) {
+    struct races *const races = model->races;
+    const wave_mask others = ~(UINT32_C(1) << model->wave->index);
+    const bool is_bytewise = update_is_bytewise(update);
+    uint64_t causes = 0;
+    for (unsigned byte = 0; byte < update->size; byte++) {
+        const uint32_t at = update->address + byte;
         const struct race *const race = find_race(races, races->phase, at);
+        const struct late *const late = late_in(cell_at(races, at), races->phase);
+        const uint64_t reach = is_bytewise ? UINT64_C(0xff) << 8 * byte : UINT64_MAX;
         if (race && race->final_is_racy)
-            model->lds.causes[at] = cause_here(model, CAUSE_WAVES_RACE, race->writer_pc);
-        else if (changes && (late->writers & ~wave))
-            model->lds.causes[at] = cause_here(model, CAUSE_WAVES_RACE, late->writer_pc);
-        if (model->wave->signalled)
-            mark_late(races, at, wave, true, pc);
+            causes |= causes_for(reach & ~nonzero_bytes(causes), cause_of(model, race));
+        else if ((late->writers & others) && (!is_bytewise || (changed & reach)))
+            causes |= causes_for(reach & ~nonzero_bytes(causes),
+                                 cause_here(model, CAUSE_WAVES_RACE, late->writer_pc));
+        else if (race && race->carry_is_racy && !causes)
+            causes = causes_for(UINT64_MAX << 32, cause_of(model, race));
+    }
+    return causes & low_bits(8 * update->size);
+}
+
+void races_write(struct model *model, const struct update *update, uint64_t old, uint64_t changed) {
+    const uint64_t causes = racy_bytes(model, update, changed);
+    changed = (changed | causes) & low_bits(8 * update->size);
+    if (changed && !update_is_bytewise(update))
+        changed = UINT64_MAX;
+    for (unsigned byte = 0; byte < update->size; byte++) {
+        note_write(model, update, byte, old, (uint8_t)(changed >> 8 * byte));
+        if ((uint8_t)(causes >> 8 * byte))
+            model->lds.causes[update->address + byte] = (uint8_t)(causes >> 8 * byte);
     }
 }
 

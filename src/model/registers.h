@@ -64,6 +64,15 @@ static inline void write_scalar(struct model *model, struct operand operand, str
     }
 }
 
+/* Whether the instruction is x ^ x or x - x, which is 0 whatever x holds. */
+static inline bool cancels_itself(const struct model *model, const struct insn *insn) {
+    const unsigned code = insn->operands[SLOT_SOURCE0].code;
+    const enum function function = insn->op->function;
+    return (function == FUNCTION_XOR || function == FUNCTION_SUB || function == FUNCTION_RSUB) &&
+           insn->operands[SLOT_SOURCE1].count && insn->operands[SLOT_SOURCE1].code == code &&
+           !model->wave->awaited[code];
+}
+
 struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch);
 
 /* Reads one vector register. The view may point into `scratch`, or at the register itself. */

@@ -51,5 +51,7 @@ __attribute__((flatten)) void execute_scalar(struct model *model, const struct i
     }
     const struct scalar b =
         operands[SLOT_SOURCE1].count ? read_scalar(model, insn, operands[SLOT_SOURCE1]) : known(0);
-    write_scalar(model, operands[SLOT_RESULT], compute(model, insn, a, b));
+    const bool cancels = a.unknown && cancels_itself(model, insn);
+    write_scalar(model, operands[SLOT_RESULT],
+                 compute(model, insn, cancels ? known(0) : a, cancels ? known(0) : b));
 }

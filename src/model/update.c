@@ -99,8 +99,6 @@ static uint64_t key_of(const struct update *update, uint64_t old) {
     const bool is_float = type_is_float(update->type);
     const bool has_nan =
         is_float && (float_is_nan(format, update->first.value) || float_is_nan(format, old));
-    if (!is_float && (function == FUNCTION_ADD || function == FUNCTION_SUB))
-        return hash_mix(update->address + update->size); /* sums that wrap at the same byte */
     if (function == FUNCTION_XOR)
         return 0;
     if (function == FUNCTION_SUB_CLAMP ||
@@ -118,6 +116,11 @@ static void add_term(struct order *order, struct float_format format, unsigned m
     int exponent;
     if (!float_split(format, term, &significand, &exponent))
         order->magnitude = too_large;
+    /* Two numbers commute, exact or not. */
+    const bool is_awkward = float_is_nan(format, term) || (mode != (KEEP_INPUTS | KEEP_OUTPUTS) &&
+                                                           exponent <= (int)format.fraction_bits);
+    if (significand)
+        order->terms = (uint8_t)(is_awkward ? 3 : MIN(order->terms + 1, 3));
     if (!significand || order->magnitude >= too_large)
         return;
     const int unit = exponent + __builtin_ctzll(significand);
@@ -155,7 +158,7 @@ static void add_to_float_sum(const struct model *model, struct order *order,
     }
     add_term(order, format, mode, term);
     if (order->kind != ORDER_FLOAT_SUM || order->type != update->type ||
-        (!order->identical && order->magnitude >> format.fraction_bits > 1))
+        (!order->identical && order->terms > 2 && order->magnitude >> format.fraction_bits > 1))
         order->kind = ORDER_MATTERS;
 }
 
@@ -169,6 +172,14 @@ void order_add(const struct model *model, struct order *order, const struct upda
         return;
     if (type_is_float(update->type) && update->function == FUNCTION_ADD) {
         add_to_float_sum(model, order, update, byte, old);
+    } else if (update->function == FUNCTION_ADD || update->function == FUNCTION_SUB) {
+        const uint64_t end = update->address + update->size;
+        const bool is_sum = order->kind == ORDER_SUM || order->kind == ORDER_MIXED_SUM;
+        order->kind = is_first            ? ORDER_SUM
+                      : !is_sum           ? ORDER_MATTERS
+                      : order->key == end ? order->kind
+                                          : ORDER_MIXED_SUM;
+        order->key = end;
     } else if (forced_bits(update, &ones, &zeros)) {
         order->ones |= (uint8_t)(ones >> 8 * byte);
         order->zeros |= (uint8_t)(zeros >> 8 * byte);

@@ -14,16 +14,32 @@ struct update {
     struct scalar second; /* for CMPST, the value to store */
 };
 
+/* Whether each byte of its result depends on that byte of memory alone. */
+static inline bool update_is_bytewise(const struct update *update) {
+    const enum function function = update->function;
+    return function == FUNCTION_MOVE || function == FUNCTION_AND || function == FUNCTION_OR ||
+           function == FUNCTION_XOR || function == FUNCTION_MSKOR || function == FUNCTION_CONDXCHG;
+}
+
 /* What the update leaves in memory that held `old`. */
 struct scalar update_apply(struct model *model, const struct update *update, struct scalar old);
 
 /* What is known of the updates so far to one byte. All zeros means that there were none. */
 struct order {
-    enum { ORDER_EMPTY, ORDER_FORCES_BITS, ORDER_ONE_KIND, ORDER_FLOAT_SUM, ORDER_MATTERS } kind;
+    enum {
+        ORDER_EMPTY,
+        ORDER_FORCES_BITS,
+        ORDER_ONE_KIND,
+        ORDER_SUM,
+        ORDER_MIXED_SUM, /* of 32 and 64 bits: this word is safe, but not the carry out of it */
+        ORDER_FLOAT_SUM,
+        ORDER_MATTERS,
+    } kind;
     uint8_t ones; /* the bits forced to each value */
     uint8_t zeros;
     uint8_t type;       /* of a float sum */
     bool identical;     /* whether its terms all are */
+    uint8_t terms;      /* that are not zero, counted up to three */
     int16_t unit;       /* the exponent of a float sum's lowest bit */
     uint64_t magnitude; /* the sum of its terms' sizes, in that unit */
     uint64_t key;       /* updates of one kind share it */

@@ -143,6 +143,8 @@ void execute_vector(struct model *model, const struct insn *insn) {
             sources.views[index] = read_source(model, insn, slot, &scratch[index]);
         sources.defined &= !sources.views[index].causes;
     }
+    if (first.causes && cancels_itself(model, insn))
+        sources.views[0].causes = sources.views[1].causes = NULL;
     const uint32_t *const second = sources.views[1].values;
     uint32_t result[MAX_LANES];
     if (sources.defined && op->action == ACTION_VCMP)

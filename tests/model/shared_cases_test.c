@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "isa/mnemonic.h"
 #include "model/evidence.h"
+#include "support/llvm.h"
 #include "support/probes.h"
 
 #include <jansson.h>
@@ -78,6 +79,6 @@ Test(shared_cases, hardware_evidence_is_claimed_for_exactly_what_was_captured) {
         json_decref(record);
     }
     for (size_t i = 0; i < opcode_count; i++)
-        cr_expect_str_eq(evidence_captured_on(&opcodes[i]), captured[i] ? captured[i] : "", "%s",
-                         opcodes[i].name);
+        cr_expect_str_eq(evidence_captured_on(&opcodes[i], target_named("gfx1036")),
+                         captured[i] ? captured[i] : "", "%s", opcodes[i].name);
 }

@@ -86,8 +86,25 @@ Test(undefined, waves_without_a_barrier) {
         check(ZEROED, AT_0 "ds_add_u32 v3, v4" SYNC READ_0, rows, row, "00000820", "");
         check(ZEROED, AT_0 "ds_store_b32 v3, v3 / ds_add_u32 v3, v4" SYNC READ_0, rows, row, "????????", "races");
         check(PLAIN, AT_0 "v_mov_b32 v8, 7 / ds_store_b32 v3, v8 / " READ_0, rows, row, "00000007", "");
-        check(ZEROED, AT_0 "s_mov_b32 m0, 0 / ds_append v11" SYNC READ_0, rows, row, "00000040 000000??", "races");
+        check(ZEROED, AT_0 "s_mov_b32 m0, 0 / ds_append v11" SYNC READ_0, rows, row, "00000040 ????????", "races");
     }
+}
+
+/* Lanes 0 and 32 get these rows; the others keep to the address 2048. */
+static const char *two_waves(const char *first, const char *second) {
+    return sh_ok("echo %s; for i in {1..31}; do echo 2048 2048; done; echo %s", first, second);
+}
+
+Test(undefined, a_race_covers_an_atomics_whole_operand) {
+    check(ZEROED, "ds_max_rtn_u64 v[10:11], v4, v[6:7]", two_waves("0 0 0 2", "0 0 7 1"), 0, "???????? ????????", "races");
+    check(ZEROED, "ds_cmpstore_b32 v4, v7, v6 / ds_store_b32 v5, v6" SYNC "ds_load_b32 v10, v4", two_waves("0 2048 5 0x11223300", "2048 0 5"), 0, "????????", "line 2 races with another wave's write at line 1");
+    check(ZEROED, "ds_add_u64 v4, v[6:7] / ds_add_u32 v5, v6" SYNC "ds_load_b64 v[10:11], v4", two_waves("0 2048 1", "2048 0 -1"), 0, "00000000 ????????", "races");
+}
+
+Test(undefined, what_does_not_depend_on_the_unknown) {
+    check(PLAIN, "v_xor_b32 v10, v30, v30 / s_sub_u32 s8, s9, s9 / v_mov_b32 v11, s8", NULL, 0, "00000000 00000000", "");
+    check(ZEROED, AT_0 "ds_add_f32 v3, v4 / " READ_0, "0.1 / 0.2", 0, "3e99999a", "");
+    check(PLAIN " lds=6 lds-fill=index8", "ds_load_u8 v10, v1 offset:5", "0", 0, "00000005", "");
 }
 
 Test(undefined, split_barriers) {
