@@ -211,6 +211,9 @@ static void submit(cop_runner *runner, struct placement placement, const struct 
 static bool place_record(cop_runner *runner, cop_record *record, struct placement *placement) {
     if (runner_place(runner, &record->probe.target, placement, &record->error)) {
         result_name_backend(record, placement->backend, placement->device);
+        for (enum record_text key = 0; key < TEXT_COUNT; key++)
+            if (record->texts[key].failed)
+                return out_of_memory(&record->error);
         return true;
     }
     buffer_puts(&record->texts[TEXT_BACKEND],

@@ -1,8 +1,10 @@
 #include "banks/phases.h"
 
+#include "base/json_load.h"
 #include "base/json_text.h"
 #include "base/lines.h"
 
+#include <errno.h>
 #include <jansson.h>
 
 const struct opcode *ds_opcode_named(const struct target *target, struct text name) {
@@ -178,7 +180,9 @@ bool phases_parse(struct text text, struct buffer *tables, cop_message *error) {
     if (!check_not_utf16(text, error))
         return false;
     text = text_without_bom(text);
-    json_t *const root = json_loadb(text.start, text.length, 0, &fault);
+    json_t *const root = json_load_text(text, 0, &fault);
+    if (!root && errno == ENOMEM)
+        return out_of_memory(error);
     if (!root) {
         message_format(error, COP_REFUSED, "%s\nit must be JSON, as --discover writes it",
                        fault.text);

@@ -105,7 +105,7 @@ void layout_write(const struct lds_layout *layout, const struct lds_access *acce
         addresses[lane] = access_has_lane(access, lane)
                               ? (int32_t)moved(layout, access->addresses[lane])
                               : NO_VALUE;
-    if (formula_find((struct samples){addresses, access->isa.wave, 1}, formula) &&
+    if (formula_find((struct samples){addresses, access->isa.wave, 1}, formula, &text->failed) &&
         (layout->kind == LAYOUT_SWIZZLED || !strchr(formula, '^')))
         buffer_puts(text, formula);
     else

@@ -40,6 +40,8 @@ struct check {
 static void note_backend(struct check *check, cop_record *result) {
     const char *const device = cop_record_text(result, "device");
     const char *const backend = cop_record_text(result, "backend");
+    if (!backend) /* memory ran out before one was named */
+        return;
     if (strcmp(backend, "model") == 0) {
         if (!check->on_model++)
             announce_backend(check->arguments, result, true);

@@ -123,6 +123,8 @@ static enum exit_status conclude(struct diff *diff) {
     const uint64_t different = diff->counts[VERDICT_DIFFERENT];
     const uint64_t empty = diff->counts[VERDICT_NOTHING_COMPARED];
     const uint64_t alone = diff->findings[ONLY_IN_A].count + diff->findings[ONLY_IN_B].count;
+    if (diff->origins[0].failed || diff->origins[1].failed)
+        return report_out_of_memory();
     for (size_t side = 0; side < 2; side++)
         printf("%c: %s%s\n", "AB"[side], diff->names[side], buffer_text(&diff->origins[side]));
     summary_print(diff->summary);

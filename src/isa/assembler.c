@@ -201,6 +201,7 @@ static const char *open_comment(struct text line) {
  * now, with blanks in place of the comment so that columns stay true. */
 static void join_around_comment(struct assembler *assembler, struct text *line) {
     struct buffer *const held = &assembler->held;
+    size_t searched = 0; /* what was held is not read again, or many lines would take long */
     if (assembler->comment_line) {
         const char *const close = memmem(line->start, line->length, "*/", 2);
         if (!close) {
@@ -209,16 +210,21 @@ static void join_around_comment(struct assembler *assembler, struct text *line) 
         }
         for (size_t width = (size_t)(close + 2 - line->start); held->size < width && !held->failed;)
             buffer_puts(held, " ");
+        searched = held->size;
         buffer_append(held, close + 2, (size_t)(text_end(*line) - close - 2));
         *line = (struct text){buffer_text(held), held->size};
     }
-    const char *const open = open_comment(*line);
+    const char *const open = open_comment(text_between(line->start + searched, text_end(*line)));
     if (open) {
-        const struct text before = text_trim(text_between(line->start, open));
-        if (assembler->comment_line)
-            held->size = before.length ? (size_t)(text_end(before) - line->start) : 0;
-        else
+        struct text before = text_between(line->start, open);
+        while (before.length && is_blank(before.start[before.length - 1]))
+            before.length--;
+        if (assembler->comment_line) {
+            held->size = before.length;
+        } else {
+            before = text_trim(before);
             buffer_assign(held, before.start, before.length);
+        }
         buffer_puts(held, " ");
         *line = text_of("");
     }

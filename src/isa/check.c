@@ -123,6 +123,12 @@ static bool is_writable_literal(const struct target *target, struct operand oper
            (literal <= INT32_MAX && inline_constant_for(literal, 2) == LITERAL);
 }
 
+static bool mixes_literal_sizes(const struct insn *insn) {
+    const unsigned first = insn->operands[SLOT_SOURCE0].code;
+    const unsigned second = insn->operands[SLOT_SOURCE1].code;
+    return is_literal(first) && is_literal(second) && first != second;
+}
+
 __attribute__((noinline)) static bool check_operand(const struct checker *c, unsigned registers) {
     const struct target *const target = c->isa.target;
     const struct operand operand = c->insn->operands[c->slot];
@@ -134,7 +140,8 @@ __attribute__((noinline)) static bool check_operand(const struct checker *c, uns
     if (is_inline_constant(operand.code))
         return true;
     if (is_literal(operand.code))
-        return is_writable_literal(target, operand, c->insn->literal) ||
+        return (is_writable_literal(target, operand, c->insn->literal) &&
+                !mixes_literal_sizes(c->insn)) ||
                refuse(c->error, "no text gives this literal");
     if (operand.code % 2 && needs_even_start(c, operand) &&
         (operand.code < REG_M0 || operand.code >= REG_V0))

@@ -242,10 +242,10 @@ static void write_rotation(unsigned lanes, unsigned mask, unsigned step, struct 
 static void keep_shorter(struct buffer *candidate, char best[FORMULA_SIZE]) {
     if (!candidate->failed && candidate->size < (*best ? strlen(best) : FORMULA_SIZE))
         snprintf(best, FORMULA_SIZE, "%s", buffer_text(candidate));
-    buffer_clear(candidate);
+    candidate->size = 0;
 }
 
-bool formula_find(struct samples samples, char text[FORMULA_SIZE]) {
+bool formula_find(struct samples samples, char text[FORMULA_SIZE], bool *failed) {
     struct buffer candidate = {0};
     int32_t least = INT32_MAX;
     *text = '\0';
@@ -262,6 +262,7 @@ bool formula_find(struct samples samples, char text[FORMULA_SIZE]) {
         write_rotation(samples.lanes, (unsigned)low_bits(bits), step, &candidate);
         keep_shorter(&candidate, text);
     }
+    *failed |= candidate.failed;
     buffer_free(&candidate);
     if (text[0] == '(' && strchr(text, ')')[1] == '\0' && !strchr(text + 1, '(')) { /* one field */
         *strchr(text, ')') = '\0';

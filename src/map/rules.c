@@ -67,8 +67,8 @@ static bool write_rule(struct survey *survey, const struct map *map, const struc
     const bool from_lds = survey->kind == FROM_LDS;
     const uint32_t base = from_lds ? 0 : survey->lowest & ~31U;
     if (!rescale(survey->places, (size_t)count * lanes, base, from_lds ? map->lds_unit : width) ||
-        !formula_find((struct samples){survey->places, lanes, count}, place) ||
-        !formula_find((struct samples){survey->lanes, lanes, count}, lane))
+        !formula_find((struct samples){survey->places, lanes, count}, place, &text->failed) ||
+        !formula_find((struct samples){survey->lanes, lanes, count}, lane, &text->failed))
         return false;
     const bool same_order =
         !from_lds && strcmp(place, "n") == 0 && width == 32 &&

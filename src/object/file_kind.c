@@ -3,6 +3,7 @@
 #include "object/bundle.h"
 #include "object/compression.h"
 
+#include <errno.h>
 #include <gelf.h>
 #include <pthread.h>
 
@@ -90,8 +91,11 @@ static void start_libelf(void) {
 Elf *elf_open_bytes(const uint8_t *bytes, size_t size, cop_message *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libelf);
+    errno = 0;
     Elf *const elf = elf_memory((char *)bytes, size); /* which only reads them */
-    if (!elf)
+    if (!elf && errno == ENOMEM)
+        (void)out_of_memory(error);
+    else if (!elf)
         message_format(error, COP_REFUSED,
                        "this is %s, but truncated or inconsistent: %s\ncopy or build it again",
                        file_describe(bytes, size), elf_errmsg(-1));

@@ -1,5 +1,9 @@
 #include "object/metadata.h"
 
+#include "object/msgpack_counts.h"
+
+#include <errno.h>
+
 enum { NT_AMDGPU_METADATA = 32 };
 
 const char *const meta_key_names[META_KEY_COUNT] = {
@@ -113,8 +117,13 @@ static bool unpack_note(struct code_object *object, struct note *note, cop_messa
     size_t used = 0;
     if (!object->zone && !(object->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)))
         return out_of_memory(error);
+    if (!msgpack_counts_hold(object->bytes + note->at, note->size))
+        return refuse_note("holds no valid msgpack map", note->header_at, error);
+    errno = 0; /* msgpack-c says "no memory" of deep nesting too */
     const msgpack_unpack_return result = msgpack_unpack(
         (const char *)object->bytes + note->at, note->size, &used, object->zone, &note->root);
+    if (result < 0 && errno == ENOMEM)
+        return out_of_memory(error);
     if (result <= MSGPACK_UNPACK_CONTINUE || note->root.type != MSGPACK_OBJECT_MAP)
         return refuse_note("holds no valid msgpack map", note->header_at, error);
     note->target = locate(object, &note->root, "amdhsa.target", MSGPACK_OBJECT_STR);

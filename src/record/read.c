@@ -1,8 +1,10 @@
 #include "record/read.h"
 
 #include "base/input_limits.h"
+#include "base/json_load.h"
 #include "record/hw_oracle.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 /* A member's value; NULL if it is absent or null. */
@@ -195,6 +197,7 @@ static bool read_texts(cop_record *record, const json_t *object, cop_message *er
     }
     read_messages(member(object, "warnings"), &record->warnings);
     read_messages(member(object, "notes"), &record->notes);
+    ok &= !record->warnings.items.failed && !record->notes.items.failed;
     return (ok && !record->more.failed) || out_of_memory(error);
 }
 
@@ -228,8 +231,10 @@ json_t *json_parse_text(struct text text, cop_message *error) {
                      LIMIT_RECORD / MIB);
         return NULL;
     }
-    json_t *const value = json_loadb(text.start, text.length, JSON_ALLOW_NUL, &problem);
-    if (!value) {
+    json_t *const value = json_load_text(text, JSON_ALLOW_NUL, &problem);
+    if (!value && errno == ENOMEM) {
+        (void)out_of_memory(error);
+    } else if (!value) {
         message_format(error, COP_REFUSED,
                        "this is not valid JSON: %s\na record is one JSON object on one line",
                        problem.text);

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *spool_folder(void) {
@@ -38,44 +37,23 @@ bool spool_rewind(FILE *spool, cop_message *error) {
            spool_failed(error);
 }
 
-static bool copy_and_close(FILE *spool, const char *head, int descriptor) {
-    char block[65536];
-    if (descriptor < 0)
-        return false;
-    bool ok = file_write_all(descriptor, head, strlen(head));
-    while (ok && !feof(spool)) {
-        const size_t size = fread(block, 1, sizeof block, spool);
-        ok = !ferror(spool) && file_write_all(descriptor, block, size);
-    }
-    return close(descriptor) == 0 && ok;
-}
+struct publication {
+    const char *head;
+    FILE *spool;
+};
 
-static bool copy_and_rename(FILE *spool, const char *head, const char *path,
-                            const struct stat *old) {
-    char resolved[PATH_MAX];
-    char staged[PATH_MAX + 32];
-    if (old && (!(path = realpath(path, resolved)) || access(path, W_OK) != 0))
-        return false;
-    snprintf(staged, sizeof staged, "%s.%d.tmp", path, (int)gettid());
-    if (copy_and_close(spool, head, open(staged, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) &&
-        (!old || chmod(staged, old->st_mode & 07777) == 0) && rename(staged, path) == 0)
-        return true;
-    const int cause = errno;
-    unlink(staged);
-    errno = cause;
-    return false;
+static bool copy(int descriptor, void *content) {
+    const struct publication *const from = content;
+    char block[65536];
+    bool ok = file_write_all(descriptor, from->head, strlen(from->head));
+    while (ok && !feof(from->spool)) {
+        const size_t size = fread(block, 1, sizeof block, from->spool);
+        ok = !ferror(from->spool) && file_write_all(descriptor, block, size);
+    }
+    return ok;
 }
 
 bool spool_publish(FILE *spool, const char *head, const char *path, cop_message *error) {
-    struct stat old;
-    if (!spool_rewind(spool, error))
-        return false;
-    if (is_standard_stream(path))
-        return copy_and_close(spool, head, dup(STDOUT_FILENO)) ||
-               file_failed(error, "write", "standard output");
-    const bool exists = stat(path, &old) == 0;
-    return (exists && !S_ISREG(old.st_mode)
-                ? copy_and_close(spool, head, open(path, O_WRONLY | O_CLOEXEC))
-                : copy_and_rename(spool, head, path, exists ? &old : NULL)) ||
-           file_failed(error, "write", path);
+    return spool_rewind(spool, error) &&
+           file_replace_with(path, copy, &(struct publication){head, spool}, error);
 }

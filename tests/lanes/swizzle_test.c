@@ -121,7 +121,8 @@ Test(formula, gives_the_values_that_it_was_found_from) {
                                       20000 - factor * lane, (lane + base) & 63};
             values[lane] = round % 8 < 4 || lane < 48 ? (int32_t)forms[round % 4] : NO_VALUE;
         }
-        cr_assert(formula_find((struct samples){values, 64, 1}, text), "round %u", round);
+        cr_assert(formula_find((struct samples){values, 64, 1}, text, &(bool){false}), "round %u",
+                  round);
         for (unsigned lane = 0; lane < 64 && values[lane] != NO_VALUE; lane++) {
             int64_t value;
             cr_assert(formula_evaluate(text, lane, NULL, &value, &error), "%s", text);
