@@ -1,13 +1,13 @@
 /* When Jansson 2.14 cannot grow the buffer for a token, it drops the character and goes on: a
  * string comes out wrong or, without its closing quote, overruns the heap. That buffer never
- * shrinks. So the text is read as "[0.000...,TEXT]", where the number, which can lose digits
+ * shrinks. So the text is read as "[0.111...,TEXT]", where the number, which can lose digits
  * without harm, is as long as any string. Replacing Jansson's allocator would be simpler, but that
  * is the host's. */
 #include "base/json_load.h"
 
 #include <errno.h>
 
-enum part { START, ZEROS, COMMA, TEXT, END, PART_COUNT };
+enum part { START, DIGITS, COMMA, TEXT, END, PART_COUNT };
 
 struct feed {
     struct text parts[PART_COUNT];
@@ -33,12 +33,12 @@ static size_t give(void *room, size_t capacity, void *context) {
     feed->lacked_memory |= errno == ENOMEM;
     while (feed->part < PART_COUNT && !feed->parts[feed->part].length)
         feed->part++;
-    if (feed->lacked_memory || feed->part == PART_COUNT)
+    if (feed->lacked_memory || feed->part >= PART_COUNT)
         return 0;
     struct text *const rest = &feed->parts[feed->part];
     const size_t size = MIN(capacity, rest->length);
-    if (feed->part == ZEROS) {
-        memset(room, '0', size);
+    if (feed->part == DIGITS) {
+        memset(room, '1', size);
     } else {
         memcpy(room, rest->start, size);
         rest->start += size;

@@ -30,7 +30,8 @@ text_seeds() {
     shift 2
     while IFS= read -r line; do
         for start in "$@"; do
-            printf '%b' "$start$line" >"$folder/$((count += 1))"
+            count=$((count + 1))
+            printf '%b' "$start$line" >"$folder/$count"
         done
     done <"$here/seeds/$target.txt"
 }
@@ -88,13 +89,18 @@ make_bundles() {
 
 # Puts each file after several choices of a patch; see file_properties.h.
 file_seeds() {
-    local make=$1 folder=$2 file choices count=0
+    local target=$1 folder=$2 file choices count=0
     mkdir "$folder.files"
-    "$make" "$folder.files"
+    case $target in
+    objects) make_objects "$folder.files" ;;
+    metadata) make_metadata "$folder.files" ;;
+    bundles) make_bundles "$folder.files" ;;
+    esac
     for file in "$folder.files"/*; do
         for choices in '\0\0\0\2\0\2\5' '\0\1\1\3\1\7\3' '\xf0\0\0\0\0\13\2' '\0\0\0\2\41\11\1' \
             '\7\0\0\0\0\0\0'; do
-            { printf '%b' "$choices" && cat "$file"; } >"$folder/$((count += 1))"
+            count=$((count + 1))
+            printf '%b' "$choices" | cat - "$file" >"$folder/$count"
         done
     done
 }
@@ -103,7 +109,7 @@ make_seeds() {
     local target=$1 folder=$2
     case $target in
     assembly | words) text_seeds "$target" "$folder" '\x00' '\x0c' '\x14' '\x21' '\x2a' '\x3a' '\x3e' ;;
-    objects | metadata | bundles) file_seeds "make_$target" "$folder" ;;
+    objects | metadata | bundles) file_seeds "$target" "$folder" ;;
     model) random_seeds "$folder" ;;
     *) text_seeds "$target" "$folder" '' ;;
     esac
