@@ -12,11 +12,12 @@ static const char *const fills[PAINT_COUNT] = {"#ffc4c4", "#ffdcb0", "#f8f0a8", 
 
 /* A byte that is not printable ASCII becomes '?', so that any name gives well-formed XML. */
 static void put_escaped(struct buffer *out, struct text text) {
-    for (const char *at = text.start; at < text_end(text); at++) {
-        if (*at == '<' || *at == '>' || *at == '&')
-            buffer_puts(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+    for (size_t i = 0; i < text.length; i++) {
+        const char c = text.start[i];
+        if (c == '<' || c == '>' || c == '&')
+            buffer_puts(out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");
         else
-            buffer_append(out, *at >= ' ' && *at <= '~' ? at : "?", 1);
+            buffer_append(out, c >= ' ' && c <= '~' ? &c : "?", 1);
     }
 }
 

@@ -150,7 +150,9 @@ static void warn_of_second_insn(struct assembler *assembler, struct scanner *sca
         return;
     while (scan_take(scanner, ';')) {
     }
-    const struct text word = scan_name(scanner);
+    struct text word = scan_name(scanner);
+    if (word.length && scan_take(scanner, ':'))
+        word = scan_name(scanner);
     if (mnemonic_is_plausible(word))
         messages_add(&assembler->warnings, assembler->line, column_of(scanner, word.start),
                      "';' starts a comment, so this " QUOTE " is dropped, as LLVM drops it\ngive "
@@ -168,10 +170,9 @@ static bool assemble_statement(struct assembler *assembler, struct scanner *scan
                 return false;
             continue;
         }
-        if (scan_take(scanner, '='))
-            return assign(assembler, scanner, name);
-        if (!(name.start[0] == '.' ? assemble_directive(assembler, scanner, name)
-                                   : assemble_insn(assembler, scanner, name)))
+        if (!(scan_take(scanner, '=') ? assign(assembler, scanner, name)
+              : name.start[0] == '.'  ? assemble_directive(assembler, scanner, name)
+                                      : assemble_insn(assembler, scanner, name)))
             return false;
         warn_of_second_insn(assembler, scanner);
         break;
@@ -238,10 +239,12 @@ static bool assemble_line(struct assembler *assembler, struct text line, cop_mes
                       LIMIT_LINE / MIB);
     }
     join_around_comment(assembler, &line);
+    assembler->culprit = line;
+    if (!line.length)
+        return !assembler->held.failed || out_of_memory(error);
     struct scanner scanner = scanner_of(line, error);
     scanner.lookup = look_up_value;
     scanner.context = &assembler->symbols;
-    assembler->culprit = line;
     const bool ok = assemble_statement(assembler, &scanner);
     if (!assembler_is_settled(assembler))
         labels_settle(assembler);

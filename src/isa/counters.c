@@ -210,6 +210,8 @@ struct wait wait_of(const struct target *target, const struct insn *insn) {
         const uint8_t shared = named_count(target, "lgkmcnt", insn->immediate);
         return (struct wait){{shared, shared, named_count(target, "vmcnt", insn->immediate)}};
     }
+    if (insn->operands[SLOT_SOURCE0].count && insn->operands[SLOT_SOURCE0].code != REG_NULL)
+        return (struct wait){{NO_WAIT, NO_WAIT, NO_WAIT}}; /* a register adds to the count */
     const uint8_t count = insn->immediate & 63;
     const uint8_t loads = flags & WAITS_DS ? insn->immediate >> 8 & 63 : count;
     return (struct wait){{flags & WAITS_DS ? count : NO_WAIT,

@@ -62,6 +62,7 @@ enum immediate {
     IMMEDIATE_DELAY,
     IMMEDIATE_LABEL,
     IMMEDIATE_HEX,      /* 16 bits, printed in hex */
+    IMMEDIATE_UNSIGNED, /* the same, but never negative */
     IMMEDIATE_ANY,      /* any number, of which LLVM keeps 16 bits; printed in decimal up to 64 */
     IMMEDIATE_OPTIONAL, /* 16 bits, left out when 0 */
 };

@@ -209,7 +209,8 @@ static bool scan_label(struct scanner *scanner, struct text *label) {
 
 static bool parse_number(struct scanner *scanner, struct isa isa, struct parsed_insn *parsed) {
     const struct opcode *const op = parsed->insn.op;
-    const int64_t low = op->immediate == IMMEDIATE_OPTIONAL ? 0 : INT16_MIN;
+    const int64_t low =
+        op->immediate == IMMEDIATE_OPTIONAL || op->immediate == IMMEDIATE_UNSIGNED ? 0 : INT16_MIN;
     int64_t value = 0;
     if (scan_at_end(scanner))
         return op->immediate == IMMEDIATE_OPTIONAL || refuse_operand_count(scanner, isa, op, "few");

@@ -30,6 +30,7 @@ char *put_immediate(char *out, struct isa isa, const struct opcode *op, uint16_t
     case IMMEDIATE_DELAY: return put_delay(put_string(out, " "), value);
     case IMMEDIATE_LABEL: return put_decimal(put_string(out, " "), value);
     case IMMEDIATE_HEX:
+    case IMMEDIATE_UNSIGNED:
         return put_hex(put_string(out, op->format == FORMAT_SOPK ? ", " : " "), value);
 
     case IMMEDIATE_ANY: break;

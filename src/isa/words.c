@@ -1,6 +1,6 @@
 #include "isa/words.h"
 
-#include "isa/scanner.h"
+#include "isa/expression.h"
 
 static bool is_separator(char c) {
     return is_blank(c) || c == ',';
@@ -41,6 +41,10 @@ static bool scan_byte_list(struct scanner *scanner, struct buffer *words) {
         size_t digits;
         if (!scan_hex(scanner, &value, &digits))
             return false;
+        if (digits == 1 && *place == 'A')
+            return scan_refuse(scanner, place,
+                               "llvm-mc writes A for a byte that it has yet to work out\ndecode "
+                               "llvm-objdump's listing of the object instead");
         const bool is_word = digits == 8 && words->size % 4 == 0 && bracketed;
         if (digits > 2 && !is_word)
             return scan_refuse(scanner, place,
@@ -55,20 +59,33 @@ static bool scan_byte_list(struct scanner *scanner, struct buffer *words) {
     return !bracketed || scan_require(scanner, ']');
 }
 
-/* Whether the line holds nothing but a multiple of four numbers of exactly two digits. */
+/* Whether the line holds several numbers, and none of more than two digits. */
 static bool is_bare_byte_list(struct scanner ahead) {
     size_t count = 0;
     for (; !at_end(&ahead); count++) {
         ahead.at += ahead.at[0] == '0' && to_lower(ahead.at[1]) == 'x' ? 2 : 0;
-        if (digit_value(ahead.at[0]) > 15 || digit_value(ahead.at[1]) > 15 ||
-            is_name_part(ahead.at[2]))
+        if (digit_value(*ahead.at++) > 15)
             return false;
-        ahead.at += 2;
+        ahead.at += digit_value(*ahead.at) < 16;
+        if (is_name_part(*ahead.at))
+            return false;
     }
-    return count % 4 == 0;
+    return count > 1;
+}
+
+/* After .long, numbers are as the assembler reads them. */
+static bool scan_long(struct scanner *scanner, struct buffer *words) {
+    for (int64_t value = 0; !at_end(scanner);) {
+        if (!scan_bounded(scanner, "the word", INT32_MIN, UINT32_MAX, &value))
+            return false;
+        buffer_append(words, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+    }
+    return true;
 }
 
 static bool scan_line(struct scanner *scanner, struct buffer *words) {
+    if (scan_word(scanner, ".long"))
+        return scan_long(scanner, words);
     if (is_bare_byte_list(*scanner))
         return scan_byte_list(scanner, words);
     while (!at_end(scanner)) {
@@ -79,7 +96,7 @@ static bool scan_line(struct scanner *scanner, struct buffer *words) {
         if (*scanner->at == '[') {
             if (!scan_byte_list(scanner, words))
                 return false;
-        } else if (*scanner->at != '.' || !scan_word(scanner, ".long")) {
+        } else {
             if (!scan_hex(scanner, word, &digits))
                 return false;
             words->size += sizeof *word;
@@ -99,10 +116,24 @@ static const char *listed_encoding(struct text line) {
     return colon && *colon == ':' && colon - comment > 8 ? colon + 1 : NULL;
 }
 
+/* What LLVM's listings have between the instructions: labels, headings and two directives. */
+static bool is_listing_filler(struct text line) {
+    line = text_trim(line);
+    const bool is_label = line.length > 1 && text_end(line)[-1] == ':' &&
+                          (text_end(line)[-2] == '>' || !memchr(line.start, ' ', line.length));
+    return is_label || text_is(line, ".text") || text_starts_with(line, ".amdgcn_target") ||
+           text_starts_with(line, "disassembly of section") ||
+           memmem(line.start, line.length, "file format elf64-amdgpu", 24);
+}
+
 bool words_parse_line(struct text line, struct buffer *words, cop_message *error) {
     struct scanner scanner = scanner_of(line, error);
     const size_t before = words->size;
     bool ok = scan_line(&scanner, words);
+    if (!ok && is_listing_filler(line)) {
+        words->size = before;
+        return !words->failed || out_of_memory(error);
+    }
     const char *const listed = ok ? NULL : listed_encoding(line);
     if (listed) {
         scanner.at = listed;

@@ -60,10 +60,12 @@ bool model_fail(struct model *model, cop_status status, const char *format, ...)
     return false;
 }
 
-static void explain_data(const struct model *model, const struct cause *cause, const char *place,
-                         cop_message *note) {
-    const struct target *const target = model->isa.target;
 #define say(format, ...) message_format(note, COP_OK, "%s " format, __VA_ARGS__)
+
+/* What the body does wrong. */
+static void explain_mistake(const struct model *model, const struct cause *cause, const char *place,
+                            cop_message *note) {
+    const struct target *const target = model->isa.target;
     switch (cause->kind) {
     case CAUSE_UNWRITTEN_LDS:
         if (model->kernel->has_body && !statement_at(model, cause->pc))
@@ -90,6 +92,15 @@ static void explain_data(const struct model *model, const struct cause *cause, c
         say("races with another wave's write at %s\nput a wait and a barrier between them", place,
             place_of(model, cause->detail).text);
         break;
+    default: break;
+    }
+}
+
+/* What is not known of the hardware. */
+static void explain_unknown(const struct model *model, const struct cause *cause, const char *place,
+                            cop_message *note) {
+    const struct target *const target = model->isa.target;
+    switch (cause->kind) {
     case CAUSE_MISALIGNED:
         say("uses a misaligned LDS address, and what that does is not known\nuse a multiple of %u, "
             "or measure it on a GPU",
@@ -120,7 +131,7 @@ static void explain_data(const struct model *model, const struct cause *cause, c
     case CAUSE_HARDWARE_STATE:
         say("reads a state of the hardware that the model does not have\nrun it on a GPU", place);
         break;
-    case CAUSE_BRANCH: break;
+    default: break;
     }
 }
 
@@ -141,8 +152,10 @@ void model_explain(const struct model *model, uint8_t number, cop_message *note)
         say("depends on an undefined value for where to go, so all of the workgroup's results are "
             "undefined: %s\n%s",
             place.text, reason.text, reason.remedy);
+    } else if (cause->kind < CAUSE_MISALIGNED) {
+        explain_mistake(model, cause, place.text, note);
     } else {
-        explain_data(model, cause, place.text, note);
+        explain_unknown(model, cause, place.text, note);
     }
     point_at(model, cause->pc, note);
 }

@@ -40,7 +40,7 @@ struct causes {
 
 /* The first cause among a value's bytes, or 0. */
 static inline uint8_t first_cause(uint64_t causes) {
-    return causes ? (uint8_t)(causes >> (__builtin_ctzll(causes) & ~7)) : 0;
+    return (uint8_t)(causes ? causes >> (__builtin_ctzll(causes) & ~7) : 0);
 }
 
 /* A mask of the bytes that are not zero. */

@@ -1,6 +1,6 @@
 #include "model/lds.h"
 
-#include <stdio.h>
+#include "isa/reach.h"
 
 void lds_reset(struct lds *lds, const struct target *target, uint32_t size) {
     lds->size = MIN(size, LDS_CAPACITY);
@@ -41,21 +41,16 @@ struct view lds_base(struct model *model, const struct insn *insn, struct vector
     return (struct view){scratch->values, m0.unknown ? scratch->causes : NULL};
 }
 
-static void warn_of_reach(struct model *model, unsigned lane, uint64_t end) {
+static void warn_once(struct model *model, unsigned lane, uint64_t end) {
     const struct statement *const statement = statement_at(model, model->wave->pc);
     const uint32_t row = model->wave->index * model->isa.wave + lane;
-    char remedy[64] = "check the address";
+
     if (!statement || row >= model->dispatch->shown_lanes)
         return;
     for (size_t i = 0; i < messages_count(&model->warnings); i++)
         if (messages_at(&model->warnings, i)->line == statement->line)
             return;
-    if (end <= model->isa.target->family->max_lds)
-        snprintf(remedy, sizeof remedy, "use --lds %u or more", (uint32_t)end);
-    messages_add(&model->warnings, statement->line, statement->column,
-                 "lane %u reaches LDS byte %u, beyond the %u bytes allocated; a store there is "
-                 "lost\n%s",
-                 row, (uint32_t)(end - 1), model->lds.size, remedy);
+    warn_of_reach(&model->warnings, model->isa.target, statement, row, end, model->lds.size);
 }
 
 static void sort_lane(struct model *model, struct access *access, unsigned lane, uint32_t causes) {
@@ -95,7 +90,7 @@ static void sort_lanes(struct model *model, struct view base, lane_mask active,
     }
     access->unknown = active & ~access->inside & ~access->beyond;
     if (reach > model->lds.size)
-        warn_of_reach(model, farthest, reach);
+        warn_once(model, farthest, reach);
 }
 
 static void keep_footprint(struct model *model, const struct insn *insn, unsigned part,

@@ -10,9 +10,12 @@ enum { MAX_LANES = 64, MAX_WAVES = 32, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048
 
 typedef uint64_t lane_mask;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here. */
 #define FOR_EACH_LANE(lane, mask)                                                                  \
     for (lane_mask rest_ = (mask), lane = 0;                                                       \
          rest_ && ((lane) = (unsigned)__builtin_ctzll(rest_), true); rest_ &= rest_ - 1)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool has_lane(lane_mask mask, uint64_t lane) {
     return mask >> lane & 1;

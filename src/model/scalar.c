@@ -36,12 +36,28 @@ static struct scalar compute(struct model *model, const struct insn *insn, struc
     return result;
 }
 
+/* One field names the register that is read, written, or both. */
+static void execute_with_constant(struct model *model, const struct insn *insn) {
+    const struct operand result = insn->operands[SLOT_RESULT];
+    const uint64_t bits = type_is_signed(insn->op->type)
+                              ? (uint64_t)sign_extend(insn->immediate, 16)
+                              : insn->immediate;
+    const struct scalar constant = known(bits & UINT32_MAX);
+    const struct scalar first =
+        insn->op->function == FUNCTION_MOVE
+            ? constant
+            : read_scalar(model, insn, result.count ? result : insn->operands[SLOT_SOURCE0]);
+    write_scalar(model, result, compute(model, insn, first, constant));
+}
+
 /* Flattened, so that the values stay in machine registers. */
 __attribute__((flatten)) void execute_scalar(struct model *model, const struct insn *insn) {
     const struct operand *const operands = insn->operands;
-    const struct scalar a = operands[SLOT_SOURCE0].count
-                                ? read_scalar(model, insn, operands[SLOT_SOURCE0])
-                                : known((uint64_t)sign_extend(insn->immediate, 16) & UINT32_MAX);
+    if (insn->op->format == FORMAT_SOPK) {
+        execute_with_constant(model, insn);
+        return;
+    }
+    const struct scalar a = read_scalar(model, insn, operands[SLOT_SOURCE0]);
     if (insn->op->action == ACTION_SAVE_EXEC) {
         const struct operand exec = {REG_EXEC, operands[SLOT_RESULT].count};
         const struct scalar old = read_scalar(model, insn, exec);

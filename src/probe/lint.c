@@ -1,6 +1,7 @@
 #include "probe/lint.h"
 
 #include "isa/counters.h"
+#include "isa/reach.h"
 
 #define warn(body, step, column, ...)                                                              \
     messages_add(&(body)->assembler.warnings, (step)->line, column, __VA_ARGS__)
@@ -209,6 +210,21 @@ static void check_async_barrier(struct body *body, size_t index) {
              step->insn.op->name);
 }
 
+static void check_destination(struct body *body, size_t index) {
+    const struct statement *const step = &body_statements(body)[index];
+    const int64_t destination = branch_destination(step);
+    const int64_t end = (int64_t)body_word_count(body);
+    uint16_t next[2];
+    successors(body, index, next);
+    if (destination < 0 || destination > end)
+        warn(body, step, step->column, "this branch leaves the body\nbranch to a label instead");
+    else if (next[1] == NOWHERE && destination < end &&
+             body_statement_count(body) <= LINT_MAX_STEPS)
+        warn(body, step, step->column,
+             "this branch lands inside an instruction: its number counts words\nbranch to a label "
+             "instead");
+}
+
 static void check_from(struct body *body, size_t index, bool *warned) {
     const struct statement *const step = &body_statements(body)[index];
     const struct opcode *const op = step->insn.op;
@@ -224,9 +240,8 @@ static void check_from(struct body *body, size_t index, bool *warned) {
     if (op->action == ACTION_UNMODELLED &&
         strcmp(op->name, "ds_atomic_async_barrier_arrive_b64") == 0)
         check_async_barrier(body, index);
-    if (op->immediate == IMMEDIATE_LABEL &&
-        (branch_destination(step) < 0 || branch_destination(step) > (int64_t)body_word_count(body)))
-        warn(body, step, step->column, "this branch leaves the body\nbranch to a label instead");
+    if (op->immediate == IMMEDIATE_LABEL)
+        check_destination(body, index);
 }
 
 void lint_body(struct body *body, bool m0_is_set) {
@@ -249,6 +264,16 @@ void lint_body(struct body *body, bool m0_is_set) {
              body_words(body)[body->unknown->first]);
 }
 
+void lint_early_end(struct body *body) {
+    for (size_t i = 0; i < body_statement_count(body); i++) {
+        const struct statement *const step = &body_statements(body)[i];
+        if (does(step, ACTION_END))
+            warn(body, step, step->column,
+                 "s_endpgm ends the wave before the kernel stores its results\nremove it, or "
+                 "branch to a label at the end of the body");
+    }
+}
+
 void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds) {
     bool v1_is_intact = true;
     for (size_t i = 0; i < body_statement_count(body); i++) {
@@ -265,10 +290,8 @@ void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds) {
                                  MAX(insn_byte_offset(insn, 0), insn_byte_offset(insn, 1)) +
                                  opcode_access_size(insn->op);
             if (end > lds)
-                warn(body, step, step->columns[SLOT_ADDRESS],
-                     "lane %u reaches LDS byte %u, beyond the %u bytes allocated; a store there is "
-                     "lost\nuse --lds %u or more",
-                     lanes - 1, end - 1, lds, end);
+                warn_of_reach(&body->assembler.warnings, target_of(body), step, lanes - 1, end,
+                              lds);
         }
         v1_is_intact &= !insn_writes(insn, (struct operand){REG_V0 + 1, 1});
     }

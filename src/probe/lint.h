@@ -10,6 +10,9 @@ enum { LINT_MAX_STEPS = 4096 };
  * through the body. `m0_is_set` says whether the code before the body may have set M0. */
 void lint_body(struct body *body, bool m0_is_set);
 
+/* Warns of an s_endpgm, which in a probe loses the results. */
+void lint_early_end(struct body *body);
+
 /* Warns where v1 or v2, as the probe kernel sets them for `lanes` lanes, reach beyond LDS. */
 void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds);
 

@@ -87,6 +87,7 @@ bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t cap
         !body_check_reserved(body, error))
         return false;
     lint_body(body, false);
+    lint_early_end(body);
     return true;
 }
 

@@ -93,23 +93,30 @@ static bool is_bare_hex(struct text field) {
     for (size_t i = 0; i < field.length; i++)
         if (digit_value(field.start[i]) > 15)
             return false;
-    return field.length >= 4;
+    return field.length >= 2;
+}
+
+/* Neither a number, nor a slip for one, nor a mark for a missing one. */
+static bool is_word(struct text field) {
+    bool has_letter = false;
+    bool has_digit = false;
+    uint32_t unused;
+    for (size_t i = 0; i < field.length; i++) {
+        has_letter |= is_letter(field.start[i]) && !has_digit;
+        has_digit |= is_digit(field.start[i]);
+    }
+    return field.length && (has_letter || !has_digit) && field.start[0] != '#' &&
+           read_value(field, &unused) == NOT_A_NUMBER && !is_bare_hex(field) &&
+           !text_is(field, "na") && !text_is(field, "n/a") && !text_is(field, "null");
 }
 
 /* A title or header has words. A line that could be a row with one typing slip is not one. */
 static bool is_heading(const struct fields *fields) {
     size_t words = 0;
-    uint32_t unused;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct text field = fields->items[i];
-        const bool is_word =
-            field.length && read_value(field, &unused) == NOT_A_NUMBER && !is_bare_hex(field) &&
-            !is_digit(field.start[0]) && field.start[0] != '#' &&
-            !(field.length > 1 && is_digit(field.start[1]) && !is_letter(field.start[0]));
-        if (i == 0 && field.length && !is_word)
-            return false;
-        words += is_word;
-    }
+    if (fields->items[0].length && !is_word(fields->items[0]))
+        return false;
+    for (size_t i = 0; i < fields->count; i++)
+        words += is_word(fields->items[i]);
     return words >= 2 || words == fields->count;
 }
 
@@ -120,12 +127,13 @@ static bool check_heading(const struct fields *fields, cop_message *error) {
         return refuse_field(fields, first, error,
                             "the first column seems to number the rows, but would go to v4\nremove "
                             "that column, or rename it v4");
-    for (size_t i = 0; i < MIN(fields->count, ROW_VALUES); i++) {
+    /* v0 or v1 first only numbers the columns. */
+    for (size_t i = 0; i < fields->count && !text_is(first, "v0") && !text_is(first, "v1"); i++) {
         const struct text name = fields->items[i];
         const bool names_input = name.length == 2 && to_lower(name.start[0]) == 'v' &&
                                  name.start[1] >= '4' && name.start[1] <= '7';
         if (names_input && (size_t)(name.start[1] - '0') != FIRST_INPUT + i &&
-            to_lower(first.start[0]) == 'v' && first.length == 2 && first.start[1] >= '4')
+            (fields->separators != BY_BLANKS || fields->count <= ROW_VALUES + 1))
             return refuse_field(fields, name, error,
                                 "the header calls this column " QUOTE ", but it would go to "
                                 "v%zu\nput the columns in the order v4, v5, v6, v7",
@@ -156,8 +164,32 @@ static bool read_field(const struct fields *fields, struct text field, uint32_t 
                         QUOTED(field));
 }
 
+/* 1,000 may be one value or two. */
+static bool looks_like_thousands(const struct fields *fields) {
+    bool has_zeros = false;
+    for (size_t i = 1; i < fields->count; i++) {
+        if (fields->items[i].length != 3)
+            return false;
+        has_zeros |= text_is(fields->items[i], "000");
+    }
+    return has_zeros && fields->separators == BY_BARE_COMMA && fields->items[0].length <= 3;
+}
+
+/* Two tabs may line values up, or stand for a spreadsheet's empty cell. */
+static bool may_skip_a_cell(const struct fields *fields) {
+    const struct text values =
+        text_between(fields->items[0].start, fields->items[fields->count - 1].start);
+    return fields->count < ROW_VALUES && memmem(values.start, values.length, "\t\t", 2);
+}
+
 static bool read_row(const struct fields *fields, struct buffer *rows, cop_message *error) {
     uint32_t row[ROW_VALUES] = {0};
+    if (looks_like_thousands(fields))
+        return refuse(error, "the comma may part values, or mark thousands\nwrite 1000 for one "
+                             "value, or 1, 0 for two");
+    if (may_skip_a_cell(fields))
+        return refuse(
+            error, "two tabs in a row may stand for an empty cell\nwrite 0 there, or use one tab");
     if ((fields->separators & BY_BARE_COMMA) && (fields->separators & (BY_BLANKS | BY_SEMICOLON)))
         return refuse(error, "this line has commas and another separator, so a comma may be a "
                              "decimal or thousands mark\nuse one separator, and write numbers "

@@ -88,7 +88,10 @@ Test(decode, takes_every_way_of_writing_words) {
         "DA840000, 00000409 # captured",
         "da840000\r\n00000409",
         "[0x00,0x00,0x84,0xda,0x09,0x04,0x00,0x00]",
-        "0x00 0x00 0x84 0xda 0x09 0x04 0x00 0x00",
+        "0x0 0x0 0x84 0xda 0x9 0x04 0x00 0x00",
+        ".long 0xda840000, 1033",
+        "p.co:\tfile format elf64-amdgpu\nDisassembly of section .text:\n0000000000001600 "
+        "<k>:\nda840000 00000409",
         "\tds_write_b16_d16_hi v9, v4 ; encoding: [0x00,0x00,0x84,0xda,0x09,0x04,0x00,0x00]",
         "\tds_write_b16_d16_hi v9, v4 // 000000001600: DA840000 00000409",
     };
@@ -98,6 +101,9 @@ Test(decode, takes_every_way_of_writing_words) {
                          "%s", forms[i]);
     }
     assert_fails(sh("echo da840000 | cop decode"), 2, "--target");
+    assert_fails(sh("echo 0x00,0x84,0xda | cop decode --target gfx1030"), 2, "whole words");
+    assert_fails(sh("echo 's_branch a ; encoding: [A,A,0xa0,0xbf]' | cop decode --target gfx1100"),
+                 2, "yet to work out");
     assert_fails(sh("echo da84000g | cop decode --target gfx1030"), 2, "<stdin>:1:1: error");
 }
 

@@ -90,6 +90,7 @@ Test(model, scalar_instructions) {
     gives(RDNA3, "s_sub_u32 s8, 1, 2 / s_subb_u32 s8, 5, 2" SCC_TO_V11, NULL, 0, "00000002 00000000");
     gives(RDNA3, "s_ashr_i32 s8, -16, 34" SCC_TO_V11, NULL, 0, "fffffffc 00000001");
     gives(RDNA3, "s_movk_i32 s8, 0x8000 / s_cmp_lt_i32 s8, 0" SCC_TO_V11, NULL, 0, "ffff8000 00000001");
+    gives(RDNA3, "s_mov_b32 s8, 0x8002 / s_addk_i32 s8, -2 / s_cmpk_eq_u32 s8, 0x8000" SCC_TO_V11, NULL, 0, "00008000 00000001");
     gives(RDNA3, "s_mov_b32 s8, 1.0 / s_cmp_lt_u32 -1, 0" SCC_TO_V11, NULL, 0, "3f800000 00000000");
     gives(RDNA3, "s_mov_b64 s[8:9], 0xffffffff / s_lshl_b64 s[8:9], s[8:9], 4 / v_mov_b32 v10, s8 / v_mov_b32 v11, s9", NULL, 0, "fffffff0 0000000f");
     gives(RDNA3, "s_mov_b32 s8, 5 / top: v_add_nc_u32 v10, s8, v10 / s_sub_u32 s8, s8, 1 / s_cmp_lg_u32 s8, 0 / s_cbranch_scc1 top", NULL, 0, "0000000f");

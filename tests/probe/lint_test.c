@@ -29,6 +29,9 @@ Test(lint, follows_branches) {
     warns("gfx1100", "s_mov_b32 s8, 2 / top: v_mov_b32 v11, v10 / ds_load_b32 v10, v1 / s_sub_u32 s8, s8, 1 / s_cmp_lg_u32 s8, 0 / s_cbranch_scc1 top", "line 2 reads v10, which line 3");
     warns("gfx1100", "ds_load_b32 v10, v1 / s_cbranch_execnz on / s_waitcnt lgkmcnt(0) / on: v_mov_b32 v11, v10", "line 4 reads v10");
     is_clean("gfx1100", "ds_load_b32 v10, v1 / s_branch wait / use: v_mov_b32 v11, v10 / s_branch end / wait: s_waitcnt lgkmcnt(0) / s_branch use / end:");
+    warns("gfx1100", "s_branch 1 / v_mov_b32 v10, 0xbf800001", "lands inside an instruction");
+    warns("gfx1100", "s_endpgm", "before the kernel stores its results");
+    warns("gfx1030", LOADS "s_waitcnt_lgkmcnt s4, 0 / v_mov_b32 v12, v11", "line 4 reads v11");
     warns("gfx1100", "s_cbranch_execz 100", "leaves the body");
 }
 

@@ -41,6 +41,11 @@ Test(rows, faults_and_ambiguities_are_named) {
     assert_contains(parse("1e39"), "does not fit");
     assert_contains(parse("1 2 3 4 5"), "1:9: a row has at most four values");
     assert_contains(parse("1,#N/A,3"), "1:3: '#N/A' is not a number");
+    assert_contains(parse("ff ee\n1 2"), "write 0xff");
+    assert_contains(parse("\342\210\2221\n2"), "1:1:");
+    assert_contains(parse("row,v4,v5\n0,1,2"), "would go to v5");
+    assert_contains(parse("1\t\t3"), "empty cell");
+    assert_contains(parse("1,000"), "mark thousands");
     assert_contains(parse("1,,3"), "1:3: this field is empty");
     assert_contains(parse("1,5;2,5"), "decimal or thousands mark");
     assert_contains(parse("deadbeef cafef00d\n1 2"), "write 0xdeadbeef");
