@@ -25,6 +25,23 @@ for backend in hip hsa; do
         "*\"backend\":\"$backend\"*[[7],[7],*"
 done
 
+# A compressed bundle's header (version 1, zstd, 64 bytes, a hash), then a frame of zstd 0.5 to 0.7.
+for magic in 25 26 27; do
+    printf "CCOB\1\0\1\0@\0\0\0hashhash\x$magic\xb5\x2f\xfd%32s" '' >old.hipfb
+    expect "$(build-minimal/cop inspect old.hipfb 2>&1 || echo $?)" '*zstd cannot decompress*2'
+done
+
+# It reads a zstd bundle, and LLVM reads the one that it packs.
+if command -v clang-offload-bundler-22 >/dev/null; then
+    bundler=(clang-offload-bundler-22 --type=o --targets=hipv4-amdgcn-amd-amdhsa--gfx1100)
+    quietly "${bundler[@]}" --targets=host-x86_64-unknown-linux-gnu --compress \
+        --input=blobs/gfx1100.co --input=/dev/null --output=in.hipfb
+    expect "$(build-minimal/cop inspect in.hipfb)" '*zstd*'
+    quietly build-minimal/cop patch --in in.hipfb --insn 'v_mov_b32 v10, 7' -o out.hipfb
+    quietly "${bundler[@]}" --unbundle --input=out.hipfb --output=out.co
+    expect "$(build-minimal/cop run out.co --backend model --outs 1 --format hex)" '00000007*'
+fi
+
 mkdir "$work/root"
 cp build-minimal/cop "$work/root"
 ldd build-minimal/cop | grep -o '/[^ ]*' | xargs cp --parents --target-directory "$work/root"

@@ -18,3 +18,10 @@ if(COP_LIBM_ARCHIVE AND CMAKE_SIZEOF_VOID_P EQUAL 8)
         COMMAND ${CMAKE_LINKER} -r -u fegetenv -u fesetenv ${COP_LIBM_ARCHIVE} -o fenv.o VERBATIM)
     target_sources(cop_cli PRIVATE ${PROJECT_BINARY_DIR}/fenv.o)
 endif()
+
+# A build that does without the compressor, for its size, also does without the oldest decoders.
+add_library(cop_no_legacy_zstd OBJECT EXCLUDE_FROM_ALL tools/package/no_legacy_zstd.c)
+target_include_directories(cop_no_legacy_zstd SYSTEM PRIVATE ${COP_LIBS_INCLUDE_DIRS})
+if(NOT COP_ZSTD_COMPRESSOR)
+    target_link_libraries(cop_cli PRIVATE cop_no_legacy_zstd)
+endif()
