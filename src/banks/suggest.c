@@ -20,12 +20,15 @@ static uint64_t moved(const struct lds_layout *layout, uint64_t address) {
 /* What a lane fetches lies at fixed distances from its address, so it must move as one. */
 static bool moves_as_one(const struct lds_layout *layout, const struct lds_access *access,
                          uint64_t address) {
-    const uint32_t offsets[] = {insn_byte_offset(&access->insn, 0),
-                                insn_byte_offset(&access->insn, 1)};
-    const uint32_t apart = MAX(offsets[0], offsets[1]) - MIN(offsets[0], offsets[1]);
     const uint32_t last = opcode_access_size(access->insn.op) - 1;
-    return moved(layout, address + last) == moved(layout, address) + last &&
-           moved(layout, address + apart) == moved(layout, address) + apart;
+    const uint64_t base = moved(layout, address);
+    for (unsigned part = 0; part < access_parts(access); part++) {
+        const uint64_t offset = insn_byte_offset(&access->insn, part);
+        if (moved(layout, address + offset) != base + offset ||
+            moved(layout, address + offset + last) != base + offset + last)
+            return false;
+    }
+    return true;
 }
 
 static void try_layout(struct search *search, struct lds_layout layout) {

@@ -107,7 +107,7 @@ static void build_grid(struct chart *chart, const void *subject, unsigned column
     if (marks.shared)
         buffer_puts(&chart->legend, "N*: lane N and others, which share the word at no cost\n");
     if (marks.more)
-        buffer_puts(&chart->legend, "+N: N more cycles\n");
+        buffer_puts(&chart->legend, "+N: N more cycles, whose lanes are listed below\n");
 }
 
 static void put_phase(const struct banks_report *report, unsigned index, struct buffer *text) {
@@ -134,6 +134,22 @@ static void put_phase(const struct banks_report *report, unsigned index, struct 
         buffer_printf(text, "  and %u more; --format json lists all\n", count - CONFLICTS_SHOWN);
 }
 
+static bool solves_conflicts(const struct banks_report *report) {
+    for (unsigned i = 0; i < report->suggestion_count; i++)
+        if (report->suggestions[i].layout.ways == 1)
+            return true;
+    return false;
+}
+
+static void put_fixed_offsets(const struct lds_access *access, struct buffer *text) {
+    if (access_parts(access) > 1)
+        buffer_puts(text, "The instruction's two offsets were held fixed. To search more layouts,\n"
+                          "try an instruction with one address.\n");
+    else if (insn_byte_offset(&access->insn, 0))
+        buffer_puts(text, "The instruction's offset was held fixed. To search more layouts, leave\n"
+                          "it out and add it to the addresses.\n");
+}
+
 static void put_suggestions(const struct banks_report *report, struct buffer *text) {
     if (report->prediction.ways == 1)
         buffer_puts(text, "\nThere are no conflicts, so there is nothing to suggest.\n");
@@ -154,6 +170,8 @@ static void put_suggestions(const struct banks_report *report, struct buffer *te
                       layout->ways == 1 ? "no conflicts" : "the best found", layout->reach,
                       buffer_text(&suggestion->address), buffer_text(&suggestion->general));
     }
+    if (report->prediction.ways > 1 && !solves_conflicts(report))
+        put_fixed_offsets(&report->access, text);
 }
 
 static void put_timing(const char *what, struct timing_summary timing, struct buffer *text) {
@@ -181,9 +199,17 @@ static void build_all(struct chart *chart, const void *subject, unsigned columns
 }
 
 static void build_picture(struct chart *chart, const void *subject, unsigned columns) {
+    const struct banks_report *const report = subject;
+    const struct prediction *const prediction = &report->prediction;
     build_grid(chart, subject, columns);
-    if (((const struct banks_report *)subject)->prediction.ways > 1)
-        buffer_puts(&chart->legend, "Red lanes collide: they want different words of one bank.\n");
+    if (prediction->ways > 1)
+        buffer_printf(&chart->legend, "Red lanes collide: %s.\n",
+                      report->access.insn.op->action == ACTION_DS_ATOMIC
+                          ? "in an atomic they take turns at a bank, even for the same word"
+                          : "they want different words of one bank");
+    for (unsigned i = 0; i < prediction->phase_count; i++)
+        if (prediction->phases[i].ways > CYCLES_SHOWN)
+            put_phase(report, i, &chart->legend);
 }
 
 enum exit_status banks_print(const struct banks_report *report) {

@@ -157,3 +157,23 @@ Test(banks, refuses_what_it_cannot_answer) {
     assert_fails(sh(B128 "--discover --backend model -o t.json"), 3, "the model has no clock");
     cr_assert(!file_exists("t.json"));
 }
+
+Test(banks, a_suggestion_finds_the_same_data_at_an_offset) {
+    need_tool("jq");
+    for (unsigned offset = 4; offset <= 256; offset *= 4)
+        sh_ok("cop banks --target gfx942 --op 'ds_read_b32 offset:%u' --stride 128 --suggest "
+              "--format json | jq -er '.suggestions[] | .address, .layout' | "
+              "while read -r new && read -r layout; do for lane in {0..63}; do "
+              "address=$((128 * lane + %u)); (( (new) + %u == (layout) )) || exit 1; done; done",
+              offset, offset, offset);
+    assert_contains(sh_ok("cop banks --target gfx942 --op 'ds_read2_b32 offset1:255' --stride 128 "
+                          "--suggest"),
+                    "two offsets were held fixed");
+}
+
+Test(banks, the_picture_names_every_colliding_lane) {
+    const char *const svg = sh_ok("cop banks --target gfx1100 --op ds_add_u32 --stride 0 --svg -");
+    assert_contains(svg, "lanes 0-31 collide on bank 0");
+    assert_contains(svg, "even for the same word");
+    assert_lacks(svg, "different words");
+}
