@@ -2,7 +2,9 @@
  * with 'cop patch --in FILE --sled NAME'. This header needs no other, and no library.
  *
  * `name` is an identifier, and `words` the room, in 32-bit words; a DS instruction takes two. A
- * sled must end up in the kernel itself, so a function that holds one must be inlined. */
+ * sled must end up in the kernel itself, so a function that holds one must be inlined. Compile
+ * with -O1 or more: at -O0 the sled is lost. `words` must be a literal, or a macro for one, since
+ * the assembler reads it as text. */
 #ifndef COP_SLED_H
 #define COP_SLED_H
 

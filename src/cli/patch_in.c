@@ -15,7 +15,7 @@ const struct option_group patch_in_options = {
         {"member", "N", "which member, where --target and --kernel leave several"},
         {"sled", "N|NAME", "which sled takes the body, from 0 (the only one)"},
         {"at", "OFFSET", "overwrite instructions, this many bytes into the kernel"},
-        {"force", NULL, "change the wave size of compiled code"},
+        {"force", NULL, "change compiled code's wave size, or overwrite s_endpgm"},
         {0}}};
 
 static enum exit_status load_options(const struct arguments *arguments,
@@ -55,10 +55,9 @@ static bool write_copy(const char *input, const char *path, const void *bytes, s
            file_failed(error, "write", path);
 }
 
-enum exit_status patch_in(const struct arguments *arguments, const cop_probe *probe) {
+enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe) {
     const char *const input = argument(arguments, "in");
     const struct source whole = {.name = input_name(input)};
-    const struct source body = body_source(arguments, probe);
     cop_file_patch_options options;
     const cop_message *warning;
     cop_message error;
@@ -67,6 +66,11 @@ enum exit_status patch_in(const struct arguments *arguments, const cop_probe *pr
     size_t size;
     if (load_options(arguments, &options))
         return EXIT_BAD_INPUT;
+    /* To the library an empty body is none, unless it has a place; a blank line clears a sled. */
+    if (has_body(arguments) && !*cop_probe_body(probe) &&
+        cop_probe_set_body(probe, "\n", 1, &error) != COP_OK)
+        return report_error(NULL, &error);
+    const struct source body = body_source(arguments, probe);
     bool ok = cop_file_open(input, &file, &error) == COP_OK &&
               cop_file_patch(file, probe, &options, &copy, &size, &error) == COP_OK;
     for (size_t i = 0; ok && (warning = cop_file_warning(file, i)); i++)

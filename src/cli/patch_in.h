@@ -7,6 +7,6 @@
 extern const struct option_group patch_in_options;
 
 /* `probe` holds the body and the settings that were given. Writes the file that -o names. */
-enum exit_status patch_in(const struct arguments *arguments, const cop_probe *probe);
+enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe);
 
 #endif

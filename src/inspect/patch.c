@@ -167,6 +167,16 @@ static bool finish_own_probe(struct edit *edit, cop_message *error) {
     return own_probe_refresh(bytes, edit->probe, edit->site, body_word_count(&edit->body), error);
 }
 
+static void warn_of_new_target(struct edit *edit) {
+    const size_t count = code_object_kernel_count(&edit->object);
+    char name[TARGET_ID_SIZE];
+    if (count > 1 && !target_id_equal(&edit->target, &edit->object.target))
+        messages_add(&edit->body.assembler.warnings, 0, 0,
+                     "an object has one target, so all its %zu kernels are now for %s\nto keep "
+                     "the target, leave the suffix out of --target",
+                     count, target_id_format(&edit->target, name));
+}
+
 static bool edit_kernel(struct edit *edit, cop_message *error) {
     edit->kernel = code_object_find_kernel(&edit->object, edit->options.kernel, error);
     if (!edit->kernel)
@@ -182,6 +192,7 @@ static bool edit_kernel(struct edit *edit, cop_message *error) {
         return false;
     kernel_apply(&edit->patched, &changes, edit->patched.bytes.data);
     write_body(edit);
+    warn_of_new_target(edit);
     return check_group(edit, error) &&
            (!edit->layout.section_at || finish_own_probe(edit, error)) &&
            lint_conclude(&edit->body.assembler.warnings, edit->probe->extras[EXTRA_STRICT], error);
@@ -193,7 +204,7 @@ static struct target_id target_of_copy(const struct edit *edit, enum file_kind k
     struct target_id id = edit->object.target;
     if (kind == FILE_AMDGPU && given->xnack >= FEATURE_OFF)
         id.xnack = given->xnack;
-    if (kind == FILE_AMDGPU && given->sramecc >= FEATURE_OFF)
+    if (kind == FILE_AMDGPU && given->sramecc >= FEATURE_OFF && id.target->features & SRAMECC)
         id.sramecc = given->sramecc;
     return id;
 }

@@ -76,23 +76,48 @@ static bool refuse_target(const struct container *container, struct member_choic
                   is_one ? "member" : "file", choice.target, *list ? list : "no AMD GPU");
 }
 
-bool file_select(cop_file *file, struct member_choice choice, struct buffer *members,
-                 cop_message *error) {
-    struct container *const container = &file->container;
-    bool has_target = false;
-    buffer_clear(members);
-    if (choice.member != COP_NONE && !file_check_member(file, choice.member, error))
-        return false;
+/* Writes the generic target that covers a GPU, with the same suffixes; NULL if there is none. */
+static const char *generic_of(const char *name, char text[TARGET_ID_SIZE]) {
+    struct target_id id;
+    cop_message ignored;
+    if (!name || !target_id_parse(name, &id, &ignored) || id.target->generic || id.target->retired)
+        return NULL;
+    const unsigned family = target_in(id.target, GFX950) ? GFX942 : id.target->family->bit;
+    for (id.target = targets; id.target < targets + target_count; id.target++)
+        if (id.target->generic && target_in(id.target, family))
+            return target_id_format(&id, text);
+    return NULL;
+}
+
+static bool collect(struct container *container, struct member_choice choice,
+                    struct buffer *members, bool *has_target, cop_message *error) {
     for (size_t i = 0; i < container_count(container); i++) {
         bool fits = (choice.member == COP_NONE || choice.member == i) &&
                     (!choice.target || strcmp(choice.target, container_id(container, i)) == 0 ||
                      targets_agree(choice.target, container_target(container, i)));
-        has_target |= fits;
+        *has_target |= fits;
         if (fits && choice.kernel && !has_kernel(container, i, choice.kernel, &fits, error))
             return false;
         if (fits)
             buffer_append(members, &i, sizeof i);
     }
+    return true;
+}
+
+bool file_select(cop_file *file, struct member_choice choice, struct buffer *members,
+                 cop_message *error) {
+    struct container *const container = &file->container;
+    char name[TARGET_ID_SIZE];
+    const struct member_choice generic = {generic_of(choice.target, name), choice.kernel,
+                                          choice.member};
+    bool has_target = false;
+    buffer_clear(members);
+    if ((choice.member != COP_NONE && !file_check_member(file, choice.member, error)) ||
+        !collect(container, choice, members, &has_target, error))
+        return false;
+    if (!members->size && generic.target &&
+        !collect(container, generic, members, &has_target, error))
+        return false;
     if (members->failed)
         return out_of_memory(error);
     if (!has_target)
@@ -105,16 +130,15 @@ bool file_select(cop_file *file, struct member_choice choice, struct buffer *mem
 }
 
 static bool refuse_several(const struct container *container, const size_t *members, size_t count,
-                           cop_message *error) {
+                           bool names_kernel, cop_message *error) {
     char list[TARGET_LIST_SIZE];
     if (list_targets(container, members, count, list) > 1)
         return refuse(error, "the file has %zu members to choose from\nchoose with --target: %s",
                       count, list);
-    return refuse(
-        error,
-        "the file has %zu members to choose from, such as %zu and %zu\nchoose with --kernel "
-        "NAME or --member N; 'cop inspect' lists them",
-        count, members[0], members[1]);
+    return refuse(error,
+                  "the file has %zu members to choose from, such as %zu and %zu\nchoose with "
+                  "%s--member N; 'cop inspect' lists them",
+                  count, members[0], members[1], names_kernel ? "" : "--kernel NAME or ");
 }
 
 bool file_select_one(cop_file *file, struct member_choice choice, size_t *member,
@@ -129,7 +153,7 @@ bool file_select_one(cop_file *file, struct member_choice choice, size_t *member
         if (strcasecmp(choice.target, container_target(container, found[i])) == 0)
             found[exact++] = found[i];
     count = exact ? exact : count;
-    ok = ok && (count == 1 || refuse_several(container, found, count, error));
+    ok = ok && (count == 1 || refuse_several(container, found, count, choice.kernel, error));
     *member = ok ? found[0] : COP_NONE;
     buffer_free(&members);
     return ok;

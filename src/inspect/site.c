@@ -2,21 +2,36 @@
 
 #include <inttypes.h>
 
+/* By its name, if that tells it from the others, and else by its number. */
+static void put_choice(const struct sled *sleds, size_t count, size_t index, struct buffer *list) {
+    const struct sled *const sled = &sleds[index];
+    size_t namesakes = 0;
+    for (size_t i = 0; i < count; i++)
+        namesakes += text_compare(sleds[i].name, sled->name) == 0;
+    if (sled->name.length && namesakes == 1)
+        buffer_printf(list, QUOTE " (", QUOTED(sled->name));
+    else
+        buffer_printf(list, "%zu (" QUOTE "%s", index, QUOTED(sled->name),
+                      sled->name.length ? ", " : "");
+    buffer_printf(list, "%zu words at 0x%zx)", sled->words, 4 * sled->at);
+}
+
 static bool refuse_sled(const struct kernel *kernel, const struct sled *sleds, size_t count,
                         const char *name, size_t matches, cop_message *error) {
     enum { MOST_LISTED = 4 };
     struct buffer list = {0};
-    for (size_t i = 0; i < MIN(count, MOST_LISTED); i++)
-        buffer_printf(&list, "%s%zu (" QUOTE "%s%zu words at 0x%zx)", i ? ", " : "", i,
-                      QUOTED(sleds[i].name), sleds[i].name.length ? ", " : "", sleds[i].words,
-                      4 * sleds[i].at);
+    for (size_t i = 0; i < MIN(count, MOST_LISTED); i++) {
+        buffer_puts(&list, i ? ", " : "");
+        put_choice(sleds, count, i, &list);
+    }
     buffer_puts(&list, count > MOST_LISTED ? ", ..." : "");
     const char *const choices = list.failed ? "see 'cop inspect'" : buffer_text(&list);
     if (!count)
         message_format(error, COP_REFUSED,
                        "the kernel '" QUOTE
                        "' has no sled, which is a run of s_nop 0\nleave one with "
-                       "COP_SLED from <cop/sled.h>, or overwrite instructions with --at OFFSET",
+                       "COP_SLED from <cop/sled.h> and compile with -O1 or more, or overwrite "
+                       "instructions with --at OFFSET",
                        QUOTED(kernel->name));
     else if (name && !matches)
         message_format(error, COP_REFUSED,
@@ -24,8 +39,7 @@ static bool refuse_sled(const struct kernel *kernel, const struct sled *sleds, s
                        QUOTED(kernel->name), name, choices);
     else
         message_format(error, COP_REFUSED,
-                       "the kernel '" QUOTE
-                       "' has %zu sleds%s%.64s\nchoose by number with --sled: %s",
+                       "the kernel '" QUOTE "' has %zu sleds%s%.64s\nchoose with --sled: %s",
                        QUOTED(kernel->name), name ? matches : count, name ? " named " : "",
                        name ? name : "", choices);
     buffer_free(&list);

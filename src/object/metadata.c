@@ -138,7 +138,11 @@ static uint64_t padded(uint64_t size) {
 static bool list_notes(const struct code_object *object, size_t at, size_t size,
                        struct buffer *notes, cop_message *error) {
     for (const size_t end = at + size; at < end;) {
+        static const Elf64_Nhdr zeros;
         Elf64_Nhdr header;
+        /* Removing a note's section leaves its segment full of zeros, of any length. */
+        if (end - at < sizeof header && memcmp(object->bytes + at, &zeros, end - at) == 0)
+            break;
         if (end - at < sizeof header)
             return refuse_note("is cut short", at, error);
         memcpy(&header, object->bytes + at, sizeof header);

@@ -188,3 +188,18 @@ Test(inspect, has_a_public_api) {
     cop_object_close(object);
     cop_file_close(file);
 }
+
+Test(inspect, takes_a_removed_note_for_padding) {
+    need_tool("llvm-objcopy-22");
+    for (unsigned i = 0; i < 3; i++) { /* the zeros may end at any place in a note's header */
+        assemble("gfx906",
+                 format_text("s/^    .symbol.*/&\\n    .x: a%.*s/", 4 * (int)i, "aaaaaaaa"));
+        const struct outcome outcome =
+            sh("llvm-objcopy-22 --remove-section .note k.co && " INSPECT " k.co --format json");
+        cr_assert_eq(outcome.status, 1, "%s", outcome.err);
+        assert_contains(outcome.out, "no-metadata");
+    }
+    sh_ok("cop patch --target gfx942 --insn 'v_mov_b32 v10, v4' -o p.co && llvm-objcopy-22 "
+          "--remove-section .note p.co q.co && cop run p.co --backend model --format hex > p && "
+          "cop run q.co --backend model --format hex | cmp - p");
+}

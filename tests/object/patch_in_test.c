@@ -181,3 +181,41 @@ Test(patch_in, keeps_a_probe_whole) {
     assert_fails(sh(PATCH "--lds 64 --insn 'ds_load_b32 v10, v1'"), 0, "beyond the 64 bytes");
     assert_fails(sh(PATCH "--insn 'v_mov_b32 v2, 0'"), 2, "reserved");
 }
+
+Test(patch_in, warns_that_a_suffix_holds_for_every_kernel) {
+    compile("gfx90a", 5, "k.co");
+    assert_fails(sh(PATCH "--target gfx90a:xnack+ --kernel no_sled"), 0,
+                 "all its 4 kernels are now for gfx90a:xnack+");
+    cr_assert_str_empty(sh(PATCH "--target gfx90a --kernel no_sled --lds 512").err);
+}
+
+Test(patch_in, an_empty_body_clears_the_only_sled) {
+    compile("gfx90a", 5, "k.co");
+    sh_ok(PATCH "--kernel one_sled --insn ds_nop && ! cmp -s k.co out.co");
+    sh_ok("cop patch --in out.co --kernel one_sled --body /dev/null -o out.co && cmp k.co out.co");
+}
+
+Test(patch_in, advises_what_is_left_to_choose) {
+    compile("gfx90a", 5, "k.co");
+    assert_fails(sh(PATCH "--kernel three_sleds --insn ds_nop"), 2, "--sled: before (4 words");
+    assert_fails(sh(PATCH "--kernel no_sled --insn ds_nop"), 2, "-O1");
+    sh_ok(HIP_CC " --offload-device-only --offload-arch=gfx90a " KERNELS " -o one.fb && "
+                 "truncate -s %%4096 one.fb && cat one.fb one.fb > two.fb");
+    assert_fails(sh("cop patch --in two.fb --kernel no_sled --lds 512 -o out.fb"), 2,
+                 "choose with --member N");
+}
+
+Test(patch_in, falls_back_on_a_generic_member) {
+    need_llvm();
+    sh_ok(HIP_CC " --offload-device-only --offload-arch=gfx11-generic --offload-arch=gfx1101 "
+                 "--offload-arch=gfx9-4-generic " KERNELS " -o k.fb");
+    static const char *const cases[][2] = {
+        {"gfx1100", "gfx11-generic"}, {"gfx1101", "gfx1101"}, {"gfx950:xnack-", "gfx9-4-generic"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        sh_ok("cop patch --in k.fb --target %s --kernel no_sled --lds 512 -o out.fb && "
+              "cop inspect out.fb --extract --target %s -o out.co",
+              cases[i][0], cases[i][1]);
+        cr_assert_eq(metadata_of("out.co", "no_sled", ".group_segment_fixed_size"), 512);
+    }
+    assert_fails(sh("cop inspect k.fb --target gfx90a"), 2, "no code for gfx90a");
+}
