@@ -156,7 +156,7 @@ static void write_legend(struct buffer *legend, const struct drawing *drawing) {
     static const char *const symbols[] = {
         [FROM_REGISTER] = "v4@7: v4 of lane 7; .l and .h are halves, .bN bytes and .nN nibbles\n",
         [FROM_LDS] = "LDS@8: place 8 in LDS, and so on\n",
-        [FROM_SIGN] = "s: copies of the sign of the part below it\n",
+        [FROM_SIGN] = "s: copies of the sign of the lower bits\n",
         [FROM_CONSTANT] = "=X: no copy, but the value X, in hex\n",
         [FROM_SEVERAL] = "*: no copy, but computed from the data\n",
         [FROM_UNDEFINED] = "?: undefined\n"};
@@ -212,9 +212,14 @@ static void build_picture(struct chart *chart, const void *subject, unsigned col
     heading = count == 1 ? heading : text_of("Where each lane's result came from");
     buffer_printf(&chart->title, "%.*s\n", (int)MIN(heading.length, 80), heading.start);
     build(chart, subject, columns);
-    if (drawing->kinds & 1U << FROM_LDS)
-        buffer_printf(&chart->legend, "The colour marks the source's %u-byte stretch of LDS.\n",
-                      drawing->lds_stretch / 8);
+    if (!(drawing->kinds & 1U << FROM_LDS))
+        return;
+    buffer_printf(&chart->legend, "%s colour marks the source's %u-byte stretch of LDS.\n",
+                  drawing->kinds == 1U << FROM_LDS ? "The" : "In a cell from LDS, the",
+                  drawing->lds_stretch / 8);
+    if (drawing->kinds & 1U << FROM_REGISTER)
+        buffer_printf(&chart->legend,
+                      "In a cell from a register, it marks the source's lane, modulo %d.\n", HUES);
 }
 
 static enum exit_status show(const struct presentation *presentation, struct drawing *drawing) {

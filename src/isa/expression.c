@@ -50,9 +50,18 @@ struct parser {
     struct scanner *scanner;
     enum dialect dialect;
     unsigned depth;
+    bool is_unused; /* in an operand that C does not evaluate */
 };
 
 static bool parse_binary(struct parser *parser, unsigned weakest, int64_t *value);
+static bool parse_whole(struct parser *parser, int64_t *value);
+
+static bool descend(struct parser *parser) {
+    return ++parser->depth <= LIMIT_EXPRESSION_DEPTH ||
+           scan_refuse(parser->scanner, parser->scanner->at,
+                       "the expression nests deeper than the limit of %d\nsimplify it",
+                       LIMIT_EXPRESSION_DEPTH);
+}
 
 static void skip_integer_suffix(struct scanner *scanner) {
     scanner->at += to_lower(*scanner->at) == 'u';
@@ -108,10 +117,10 @@ static bool parse_character(struct scanner *scanner, int64_t *value) {
 
 /* max(a, ...) and or(a, ...), which LLVM adds for AMD GPUs. */
 static bool parse_call(struct parser *parser, bool is_max, int64_t *value) {
-    if (!parse_binary(parser, 1, value))
+    if (!parse_whole(parser, value))
         return false;
     for (int64_t next; scan_take(parser->scanner, ',');) {
-        if (!parse_binary(parser, 1, &next))
+        if (!parse_whole(parser, &next))
             return false;
         *value = is_max ? MAX(*value, next) : *value | next;
     }
@@ -140,16 +149,14 @@ static bool parse_unary(struct parser *parser, int64_t *value) {
         return parse_character(scanner, value);
     if (!is_name_start(next) && (!next || !strchr("([-+~!", next)))
         return scan_expected(scanner, "a number");
-    if (++parser->depth > LIMIT_EXPRESSION_DEPTH)
-        return scan_refuse(scanner, scanner->at,
-                           "the expression nests deeper than the limit of %d\nsimplify it",
-                           LIMIT_EXPRESSION_DEPTH);
+    if (!descend(parser))
+        return false;
     bool ok;
     scanner->at += !is_name_start(next);
     if (is_name_start(next)) {
         ok = parse_name(parser, value);
     } else if (next == '(' || next == '[') {
-        ok = parse_binary(parser, 1, value) && scan_require(scanner, next == '(' ? ')' : ']');
+        ok = parse_whole(parser, value) && scan_require(scanner, next == '(' ? ')' : ']');
     } else {
         ok = parse_unary(parser, value);
         if (ok && next != '+')
@@ -207,12 +214,35 @@ static bool parse_binary(struct parser *parser, unsigned weakest, int64_t *value
         if (!op || op->precedence[parser->dialect] < weakest)
             return true;
         parser->scanner->at += strlen(op->spelling);
+        const bool was_unused = parser->is_unused;
+        parser->is_unused |=
+            parser->dialect == C_LANGUAGE && op->operation == (*value ? OR_ELSE : AND_ALSO);
         if (!parse_binary(parser, op->precedence[parser->dialect] + 1U, &right))
             return false;
-        if (op->operation >= DIVIDE && right == 0)
+        parser->is_unused = was_unused;
+        if (op->operation < DIVIDE || right != 0)
+            *value = apply(op->operation, parser->dialect, *value, right);
+        else if (!was_unused)
             return scan_refuse(parser->scanner, place, "division by zero");
-        *value = apply(op->operation, parser->dialect, *value, right);
     }
+}
+
+/* With C's ?:, which binds weakest and groups from the right. */
+static bool parse_whole(struct parser *parser, int64_t *value) {
+    if (!parse_binary(parser, 1, value))
+        return false;
+    if (parser->dialect != C_LANGUAGE || !scan_take(parser->scanner, '?'))
+        return true;
+    struct parser first = *parser;
+    if (!descend(&first))
+        return false;
+    struct parser second = first;
+    const bool holds = *value != 0;
+    int64_t unused = 0;
+    first.is_unused |= !holds;
+    second.is_unused |= holds;
+    return parse_whole(&first, holds ? value : &unused) && scan_require(parser->scanner, ':') &&
+           parse_whole(&second, holds ? &unused : value);
 }
 
 /* Nearly all are a short decimal number that nothing follows but a name or a closing mark. */
@@ -236,7 +266,7 @@ bool scan_expression(struct scanner *scanner, int64_t *value) {
 }
 
 bool scan_c_expression(struct scanner *scanner, int64_t *value) {
-    return parse_binary(&(struct parser){scanner, C_LANGUAGE, 0}, 1, value);
+    return parse_whole(&(struct parser){scanner, C_LANGUAGE, 0}, value);
 }
 
 bool scan_bounded(struct scanner *scanner, const char *what, int64_t low, int64_t high,

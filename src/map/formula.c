@@ -214,29 +214,44 @@ static bool write_fit(const struct fit *fit, struct buffer *text) {
     return true;
 }
 
-/* Whether each group of mask + 1 lanes is turned by one step, which is the same for all. */
-static bool fit_rotation(struct samples samples, unsigned mask, unsigned *step) {
+/* (factor*lane + step) & mask, within each group of mask + 1 lanes. A factor of 1 rotates. */
+struct wrap {
+    unsigned mask, factor, step;
+};
+
+/* Finds the step, which must be the same for all. */
+static bool fit_wrap(struct samples samples, struct wrap *wrap) {
     bool started = false;
     for (unsigned at = 0; at < samples.lanes * samples.elements; at++) {
         const unsigned lane = at % samples.lanes;
         const unsigned value = (unsigned)samples.values[at];
+        const unsigned step = (value - wrap->factor * lane) & wrap->mask;
         if (samples.values[at] == NO_VALUE)
             continue;
-        if ((value ^ lane) & ~mask || (started && *step != ((value - lane) & mask)))
+        if ((value ^ lane) & ~wrap->mask || (started && wrap->step != step))
             return false;
-        *step = (value - lane) & mask;
+        wrap->step = step;
         started = true;
     }
     return started;
 }
 
-static void write_rotation(unsigned lanes, unsigned mask, unsigned step, struct buffer *text) {
-    const bool back = step > mask / 2;
-    const bool grouped = lanes > mask + 1;
-    if (grouped)
-        buffer_printf(text, "(lane & ~%u) | (", mask);
-    buffer_printf(text, "(lane %c %u) & %u%s", back ? '-' : '+', back ? mask + 1 - step : step,
-                  mask, grouped ? ")" : "");
+static void write_wrap(unsigned lanes, struct wrap wrap, struct buffer *text) {
+    const unsigned size = wrap.mask + 1;
+    const bool falls = wrap.factor > size / 2;
+    const bool back = wrap.step >= size / 2;
+    const unsigned factor = falls ? size - wrap.factor : wrap.factor;
+    if (lanes > size)
+        buffer_printf(text, "(lane & ~%u) | (", wrap.mask);
+    buffer_puts(text, "(");
+    if (falls)
+        buffer_printf(text, "%u - ", wrap.step);
+    if (factor != 1)
+        buffer_printf(text, "%u*", factor);
+    buffer_puts(text, "lane");
+    if (!falls && wrap.step)
+        buffer_printf(text, " %c %u", back ? '-' : '+', back ? size - wrap.step : wrap.step);
+    buffer_printf(text, ") & %u%s", wrap.mask, lanes > size ? ")" : "");
 }
 
 static void keep_shorter(struct buffer *candidate, char best[FORMULA_SIZE]) {
@@ -256,11 +271,15 @@ bool formula_find(struct samples samples, char text[FORMULA_SIZE], bool *failed)
     for (size_t i = 0; i < COUNT_OF(fits); i++)
         if (fit_samples(samples, &fits[i]) && write_fit(&fits[i], &candidate))
             keep_shorter(&candidate, text);
-    for (unsigned bits = 2, step = 0; bits <= bits_for(samples.lanes); bits++) {
-        if (!fit_rotation(samples, (unsigned)low_bits(bits), &step))
-            continue;
-        write_rotation(samples.lanes, (unsigned)low_bits(bits), step, &candidate);
-        keep_shorter(&candidate, text);
+    const bool only_rotations = *text; /* bit fields say more than a product does */
+    for (unsigned bits = 2; bits <= bits_for(samples.lanes); bits++) {
+        struct wrap wrap = {.mask = (unsigned)low_bits(bits)};
+        for (wrap.factor = 1; wrap.factor <= (only_rotations ? 1 : wrap.mask); wrap.factor++) {
+            if (!fit_wrap(samples, &wrap))
+                continue;
+            write_wrap(samples.lanes, wrap, &candidate);
+            keep_shorter(&candidate, text);
+        }
     }
     *failed |= candidate.failed;
     buffer_free(&candidate);

@@ -19,7 +19,8 @@ struct samples {
 };
 
 /* Writes the shortest formula that gives every value: a weighted sum of bit fields, an XOR of them,
- * or a rotation. False if no short one does. Lack of memory sets `*failed`. */
+ * or a multiple of the lane that wraps around. False if no short one does. Lack of memory sets
+ * `*failed`. */
 bool formula_find(struct samples samples, char text[FORMULA_SIZE], bool *failed);
 
 #endif

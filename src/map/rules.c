@@ -56,6 +56,11 @@ static bool rescale(int32_t *places, size_t count, uint32_t base, uint32_t unit)
     return true;
 }
 
+/* A lone name or number needs no parentheses. */
+static void put_numbered(const char *noun, const char *formula, struct buffer *text) {
+    buffer_printf(text, strpbrk(formula, " *") ? "%s (%s)" : "%s %s", noun, formula);
+}
+
 static bool write_rule(struct survey *survey, const struct map *map, const struct part *parts,
                        unsigned count, struct buffer *text) {
     const uint32_t lanes = map->trace.group_rows;
@@ -80,12 +85,16 @@ static bool write_rule(struct survey *survey, const struct map *map, const struc
     if (from_lds)
         buffer_printf(text, "LDS %s %s", element_name(map->lds_unit), place);
     else if (same_order || survey->lowest == survey->highest)
-        buffer_printf(text, "%s of lane (%s)",
-                      bits_name(survey->lowest, survey->highest - survey->lowest + width).text,
-                      lane);
-    else
-        buffer_printf(text, "%s (%s) of %s of lane (%s)", element_name(width), place,
-                      bits_name(base, round_up(survey->highest + width, 32) - base).text, lane);
+        buffer_puts(text, bits_name(survey->lowest, survey->highest - survey->lowest + width).text);
+    else {
+        put_numbered(element_name(width), place, text);
+        buffer_printf(text, " of %s",
+                      bits_name(base, round_up(survey->highest + width, 32) - base).text);
+    }
+    if (!from_lds && strcmp(lane, "lane") == 0)
+        buffer_puts(text, " of the same lane");
+    else if (!from_lds)
+        put_numbered(" of lane", lane, text);
     buffer_puts(text,
                 survey->copies < count * map->trace.rows ? ", where it is such a copy\n" : "\n");
     return true;

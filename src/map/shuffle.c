@@ -21,7 +21,7 @@ static struct text next_entry(const char **at) {
 static bool is_list(const char *text) {
     unsigned count = 0;
     for (struct text entry; (entry = next_entry(&text)).length; count++)
-        if (strcspn(entry.start, "+*/%&|^~<>()") < entry.length || text_is(entry, "-") ||
+        if (strcspn(entry.start, "+*/%&|^~<>()?") < entry.length || text_is(entry, "-") ||
             memmem(entry.start, entry.length, "lane", 4))
             return false;
     return count > 1;
@@ -45,11 +45,16 @@ static bool parse_list(struct shuffle *shuffle, const char *text, cop_message *e
         shuffle->sources[count] = is_free ? NO_VALUE : (int32_t)source;
         highest = MAX(highest, shuffle->sources[count]);
     }
-    if (!count || wave % count || highest >= (int32_t)count)
+    if (!count || wave % count)
         return refuse(error,
                       "the list has %u entries, but the wave has %u lanes\ngive them all, or the "
                       "pattern within a group of 2, 4, 8, 16 or 32 lanes, such as 1,0,3,2",
                       count, wave);
+    if (highest >= (int32_t)count)
+        return refuse(error,
+                      "lane %d is outside the group of %u lanes that the list describes\nuse 0 to "
+                      "%u, or give a longer list",
+                      highest, count, count - 1);
     for (unsigned lane = count; lane < wave; lane++) {
         const int32_t source = shuffle->sources[lane - count];
         shuffle->sources[lane] = source == NO_VALUE ? NO_VALUE : source + (int32_t)count;

@@ -224,3 +224,25 @@ Test(lane_map, the_pictures_in_the_docs_are_current) {
     sh_ok("cmp lane-map.svg '" SOURCE_DIR "/docs/images/lane-map.svg'");
     sh_ok("cmp banks.svg '" SOURCE_DIR "/docs/images/banks.svg'");
 }
+
+Test(lane_map, states_the_rules_that_swizzle_takes) {
+    static const char *const maps[][2] = {{"(5 - lane) & 63", "lane ((5 - lane) & 63)"},
+                                          {"(3*lane) & 63", "lane ((3*lane) & 63)"},
+                                          {"1", "lane 1"},
+                                          {"lane", "the same lane"}};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        const char *const out = sh_ok("cop swizzle --target gfx942 '%s' | cop patch --target "
+                                      "gfx942 --body - --run --backend model --format map",
+                                      maps[i][0]);
+        assert_contains(out, format_text("rule: v10 = v4 of %s\n", maps[i][1]));
+    }
+}
+
+Test(lane_map, the_legend_fits_mixed_sources) {
+    const char *const svg =
+        sh_ok("cop patch --target gfx942 --lds-fill index8 --insn 'ds_read_i8 v10, v0' --insn "
+              "'v_mov_b32 v11, v4' --run --backend model --svg -");
+    assert_contains(svg, "the sign of the lower bits");
+    assert_contains(svg, "In a cell from LDS, the colour");
+    assert_contains(svg, "In a cell from a register");
+}

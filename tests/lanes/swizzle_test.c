@@ -130,3 +130,30 @@ Test(formula, gives_the_values_that_it_was_found_from) {
         }
     }
 }
+
+Test(swizzle_command, conditions_are_those_of_c) {
+    static const struct {
+        const char *text;
+        int64_t values[3];
+    } cases[] = {{"lane ? 6 / lane : 9", {9, 6, 3}},
+                 {"lane == 0 ? 4 : lane == 1 ? 5 : 6 % lane", {4, 5, 0}},
+                 {"1 + (lane ? lane & 1 ? 2 : 3 : 4 + 1)", {6, 3, 4}},
+                 {"lane && 2 / lane", {0, 1, 1}},
+                 {"!lane || 1 / lane ? 7 : 8", {7, 7, 8}}};
+    cop_message error;
+    int64_t value;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (unsigned lane = 0; lane < 3; lane++) {
+            cr_assert(formula_evaluate(cases[i].text, lane, NULL, &value, &error), "%s",
+                      error.text);
+            cr_assert_eq(value, cases[i].values[lane], "%s", cases[i].text);
+        }
+    }
+    assert_fails(sh(SWIZZLE "'lane ? 1 : 1 / lane'"), 2, "division by zero");
+    assert_fails(sh(SWIZZLE "'lane ? 1'"), 2, "':'");
+    assert_fails(sh(SWIZZLE "\"$(printf 'lane?1:%%.0s' {1..5000})0\""), 2, "nests deeper");
+}
+
+Test(swizzle_command, names_a_lane_outside_its_group) {
+    assert_fails(sh(SWIZZLE "3,2,1,4"), 2, "lane 4 is outside the group of 4");
+}
