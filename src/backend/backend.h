@@ -5,6 +5,8 @@
 #include "probe/body.h"
 #include "probe/grid.h"
 
+#include <stdatomic.h>
+
 enum backend_kind {
     BACKEND_HSA,
     BACKEND_HIP,
@@ -45,6 +47,7 @@ struct backend {
     char gfx_override[64]; /* HSA_OVERRIDE_GFX_VERSION, where that is set */
     size_t device_count;   /* 0 for the model, which runs any target */
     struct device devices[MAX_DEVICES];
+    const atomic_int *stop; /* may be NULL; see runner_stop_on */
 
     /* Runs every job, whatever becomes of the others. */
     void (*run)(struct backend *backend, struct job *const *jobs, size_t count);

@@ -92,6 +92,7 @@ static void run_some(struct gpu_backend *self, struct job *const *jobs, size_t c
 static void run(struct backend *backend, struct job *const *jobs, size_t count) {
     struct gpu_backend *const self = (struct gpu_backend *)backend;
     self->batcher.halt.status = COP_OK;
+    self->batcher.stop = backend->stop;
     for (size_t first = 0; first < count; first += BATCH_JOBS)
         run_some(self, jobs + first, MIN(count - first, BATCH_JOBS));
 }

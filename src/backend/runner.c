@@ -28,6 +28,7 @@ struct cop_runner {
     cop_patcher patcher;
     struct pending *pending; /* BATCH_JOBS of them, and a last for a job that runs at once */
     size_t pending_count;
+    const atomic_int *stop;
 };
 
 static bool open_backend(cop_runner *runner, enum backend_kind kind, cop_message *error) {
@@ -140,6 +141,10 @@ bool runner_place(cop_runner *runner, struct target_id *target, struct placement
     return target->target || target_id_parse("gfx1100", target, error);
 }
 
+void runner_stop_on(cop_runner *runner, const atomic_int *stop) {
+    runner->stop = stop;
+}
+
 static void flush(cop_runner *runner) {
     struct job *jobs[BATCH_JOBS];
     if (!runner->pending_count)
@@ -147,6 +152,7 @@ static void flush(cop_runner *runner) {
     struct backend *const backend = runner->pending[0].backend; /* a runner has one with GPUs */
     for (size_t i = 0; i < runner->pending_count; i++)
         jobs[i] = &runner->pending[i].job;
+    backend->stop = runner->stop;
     backend->run(backend, jobs, runner->pending_count);
     for (size_t i = 0; i < runner->pending_count; i++)
         result_collect(runner->pending[i].record, backend, jobs[i]);

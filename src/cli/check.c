@@ -1,3 +1,4 @@
+#include "backend/backend.h"
 #include "base/file.h"
 #include "cli/differences.h"
 #include "cli/junit.h"
@@ -8,28 +9,28 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct check {
     const struct arguments *arguments;
     struct target_id target; /* whose target is NULL unless --target is given */
-    unsigned dropped;        /* the settings that a notice has told of, a bit each */
+    unsigned changes;        /* those that a notice has told of, a bit each */
     cop_runner *runner;
     FILE *out; /* for the findings */
     FILE *junit;
     FILE *replayed;
 
     /* Records wait here, to share a module load. */
-    cop_record *expected[GPU_BATCH];
-    cop_record *results[GPU_BATCH];
-    uint32_t lines[GPU_BATCH];
+    cop_record *expected[BATCH_JOBS];
+    cop_record *results[BATCH_JOBS];
+    uint32_t lines[BATCH_JOBS];
     size_t waiting;
     size_t waiting_bytes;
 
     uint64_t counts[VERDICT_COUNT];
     uint64_t compared;
     uint64_t uncompared;
+    uint64_t same_errors;
     uint64_t on_model;
     char gpu_backend[8]; /* empty until a record has run on a GPU */
     struct buffer devices;
@@ -78,6 +79,13 @@ static void explain_failure(const cop_record *expected, const cop_record *result
         buffer_printf(details, "  undefined: %s\n", note->text);
 }
 
+/* No GPU of the record's target was there, which says nothing about the probe. */
+static bool found_no_device(const cop_record *result) {
+    const char *const backend = cop_record_text(result, "backend");
+    return result->error.status == COP_UNSUPPORTED && !cop_record_text(result, "device") &&
+           backend && strcmp(backend, "model") != 0;
+}
+
 static bool judge(struct check *check, const char *file, size_t slot, cop_message *error) {
     const cop_record *const expected = check->expected[slot];
     cop_record *const result = check->results[slot];
@@ -90,7 +98,12 @@ static bool judge(struct check *check, const char *file, size_t slot, cop_messag
         message_format(&result->error, COP_UNSUPPORTED,
                        "hw-oracle ran this with --extra, and its report does not hold those "
                        "bytes\n'cop diff' can still compare such reports");
-    const enum verdict verdict = compare_records(expected, result, true, &comparison);
+    enum verdict verdict = compare_records(expected, result, true, &comparison);
+    if (found_no_device(result)) {
+        comparison = (struct comparison){.outcomes_differ = true};
+        verdict = VERDICT_DIFFERENT;
+    }
+    check->same_errors += comparison.errors_agree;
     note_backend(check, result);
     check->counts[verdict]++;
     check->compared += comparison.compared;
@@ -119,7 +132,7 @@ static void free_slot(struct check *check, size_t slot) {
 }
 
 static enum exit_status run_waiting(struct check *check, const char *path) {
-    const cop_probe *probes[GPU_BATCH] = {0};
+    const cop_probe *probes[BATCH_JOBS] = {0};
     const size_t count = check->waiting;
     cop_message error;
     check->waiting = check->waiting_bytes = 0;
@@ -129,7 +142,7 @@ static enum exit_status run_waiting(struct check *check, const char *path) {
     for (size_t i = 0; i < count; i++) {
         if (!judge(check, input_name(path), i, &error))
             return report_error(NULL, &error);
-        if (batched_footprint(probes[i]) > BATCH_MEMORY / GPU_BATCH)
+        if (batched_footprint(probes[i]) > BATCH_MEMORY / BATCH_JOBS)
             free_slot(check, i); /* or every slot would grow to hold the largest record */
     }
     return EXIT_DONE;
@@ -137,11 +150,13 @@ static enum exit_status run_waiting(struct check *check, const char *path) {
 
 static bool retarget(struct check *check, cop_probe *probe, cop_message *error) {
     const struct target *const target = check->target.target;
-    const unsigned told = check->dropped;
-    if (!probe_retarget(probe, &check->target, &check->dropped, error))
+    const unsigned told = check->changes;
+    if (!probe_retarget(probe, &check->target, &check->changes, error))
         return false;
+    if ((check->changes ^ told) & RESPELLED)
+        notice("%s has other names for some instructions, so they are renamed", target->name);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (!((check->dropped ^ told) >> setting & 1))
+        if (!((check->changes ^ told) >> setting & 1))
             continue;
         if (setting == SETTING_WAVE)
             notice("%s has wave%u only, so the records' wave size is dropped", target->name,
@@ -177,7 +192,7 @@ static enum exit_status check_file(struct check *check, const char *path) {
     if (cop_reader_open(path, &reader, &error) != COP_OK)
         return report_error(NULL, &error);
     while (!status && read_one(check, reader, &error))
-        if (check->waiting == GPU_BATCH || check->waiting_bytes > BATCH_MEMORY)
+        if (check->waiting == BATCH_JOBS || check->waiting_bytes > BATCH_MEMORY)
             status = run_waiting(check, path);
     close_record_file(reader);
     status = status ? status : run_waiting(check, path);
@@ -194,6 +209,9 @@ static void print_totals(const struct check *check) {
     fputs(check->on_model ? "model (predicted, not measured)\n" : "\n", out);
     fprintf(out, "%" PRIu64 " value%s compared, %" PRIu64 " not compared (null or absent)\n",
             check->compared, plural(check->compared), check->uncompared);
+    if (check->same_errors)
+        fprintf(out, "%" PRIu64 " record%s with the expected kind of error, and no values\n",
+                check->same_errors, plural(check->same_errors));
     if (skipped)
         fprintf(out, "%" PRIu64 " record%s skipped, with nothing to compare\n", skipped,
                 plural(skipped));
@@ -215,12 +233,6 @@ static enum exit_status conclude(const struct check *check) {
         return report_error(NULL, &error);
     return check->counts[VERDICT_SAME] && !check->counts[VERDICT_DIFFERENT] ? EXIT_DONE
                                                                             : EXIT_DIFFERENT;
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return a && !is_standard_stream(a) && stat(a, &first) == 0 && S_ISREG(first.st_mode) &&
-           stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 /* The file is written last, but a wrong path should not cost a whole run. */
@@ -263,7 +275,7 @@ static enum exit_status run(const struct arguments *arguments) {
     for (size_t i = 0; !status && i < arguments->operand_count; i++)
         status = check_file(&check, arguments->operands[i]);
     status = status ? status : conclude(&check);
-    for (size_t slot = 0; slot < GPU_BATCH; slot++)
+    for (size_t slot = 0; slot < BATCH_JOBS; slot++)
         free_slot(&check, slot);
     if (check.junit)
         fclose(check.junit);

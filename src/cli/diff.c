@@ -25,6 +25,7 @@ enum { ONLY_IN_A, ONLY_IN_B, DIFFERENT, FINDING_KINDS };
 struct diff {
     const char *names[2];
     struct buffer origins[2]; /* the backends that each file names */
+    unsigned waves[2];        /* the sizes that each file has, ORed */
     uint64_t most_details;
     struct findings findings[FINDING_KINDS];
     struct summary *summary;
@@ -88,9 +89,12 @@ static void visit_pair(struct diff *diff, const cop_record *const records[2],
 
 static void visit(void *context, const cop_record *const records[2], const uint32_t lines[2]) {
     struct diff *const diff = context;
-    for (size_t side = 0; side < 2; side++)
-        if (records[side])
-            note_origin(&diff->origins[side], records[side]);
+    for (size_t side = 0; side < 2; side++) {
+        if (!records[side])
+            continue;
+        note_origin(&diff->origins[side], records[side]);
+        diff->waves[side] |= probe_wave(&records[side]->probe);
+    }
     if (records[0] && records[1]) {
         visit_pair(diff, records, lines);
         return;
@@ -143,8 +147,14 @@ static enum exit_status conclude(struct diff *diff) {
            different, alone);
     if (!same && !different && !empty) {
         fflush(stdout);
-        notice("partners need the same body, rows, wave size, LDS and modes; 'cop check A --target "
-               "GPU -o B' asks another target the same questions");
+        if (diff->waves[0] && diff->waves[1] && !(diff->waves[0] & diff->waves[1]))
+            notice("the wave size differs: A has wave%u and B has wave%u; make both with a --wave "
+                   "that both targets have",
+                   diff->waves[0], diff->waves[1]);
+        else
+            notice("partners need the same body, rows, wave size, LDS and modes; 'cop check A "
+                   "--target "
+                   "GPU -o B' asks another target the same questions");
     }
     return same && !different && !alone ? EXIT_DONE : EXIT_DIFFERENT;
 }

@@ -5,6 +5,8 @@
 #include "record/reader.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 void close_record_file(cop_reader *reader) {
     if (reader && reader->has_records && reader->header_line)
@@ -54,16 +56,28 @@ void describe_record(const cop_record *record, struct buffer *out) {
         buffer_printf(out, " (%s)", cop_probe_target(&record->probe));
 }
 
+bool is_same_file(const char *output, const char *input) {
+    struct stat first, second;
+    return output && !is_standard_stream(output) && stat(output, &first) == 0 &&
+           S_ISREG(first.st_mode) &&
+           (is_standard_stream(input) ? fstat(STDIN_FILENO, &second) : stat(input, &second)) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static void describe_outcome(const cop_record *record, const char *label, struct buffer *out) {
     const cop_message *const error = cop_record_error(record);
     if (!error) {
         buffer_printf(out, "  %s: %s\n", label, record->has_out ? "a result" : "no error");
         return;
     }
-    buffer_printf(out, "  %s: %s%s", label, error_kind(error->status), error->text[0] ? ": " : "");
+    const char *const kind = error_kind(error->status);
+    const char *text = error->text;
+    if (text_starts_with(text_of(text), kind) && strncmp(text + strlen(kind), ": ", 2) == 0)
+        text += strlen(kind) + 2;
+    buffer_printf(out, "  %s: %s%s", label, kind, *text ? ": " : "");
     if (error->line)
         buffer_printf(out, "line %u: ", error->line);
-    buffer_printf(out, "%s%s%s\n", error->text, error->remedy[0] ? "; " : "", error->remedy);
+    buffer_printf(out, "%s%s%s\n", text, error->remedy[0] ? "; " : "", error->remedy);
 }
 
 static void describe_value(const struct difference *at, size_t side, const char *label,

@@ -9,6 +9,9 @@
 /* As cop_reader_close, but it tells of a header line that was skipped. */
 void close_record_file(cop_reader *reader);
 
+/* Whether writing `output`, which may be NULL, would destroy `input`. */
+bool is_same_file(const char *output, const char *input);
+
 /* Reports a reader's error against its file. */
 enum exit_status report_record_error(const char *path, const cop_message *error);
 

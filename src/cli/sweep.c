@@ -3,12 +3,11 @@
 #include "cli/progress.h"
 #include "cli/sweep_plan.h"
 #include "cli/sweep_runners.h"
+#include "sweep/emit_folder.h"
 #include "sweep/engine.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct request {
@@ -122,19 +121,20 @@ static enum exit_status write_records(struct request *request, struct sweep swee
 
 static enum exit_status emit_objects(struct request *request, const char *folder) {
     const size_t threads = count_threads(request->arguments, &request->plan, request->share);
+    const char *const output = argument(request->arguments, "output");
     struct buffer index = {0};
     cop_message error;
     if (!threads)
         return EXIT_BAD_INPUT;
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
-        file_failed(&error, "create", folder);
+    plan_sign(&request->plan, 0);
+    if ((output && request->if_present == PRESENT_REFUSE &&
+         !results_check_absent(output, &error)) ||
+        !emit_folder_claim(folder, &request->plan, request->if_present == PRESENT_REPLACE, &error))
         return report_error(NULL, &error);
-    }
     buffer_printf(&index, "%s/index", folder);
     if (request->shards > 1)
         buffer_printf(&index, "-%" PRIu64 "-of-%" PRIu64, request->shard, request->shards);
     buffer_puts(&index, ".jsonl");
-    plan_sign(&request->plan, 0);
     const struct sweep sweep = {.threads = threads, .batch = 1, .emit_folder = folder};
     const enum exit_status status =
         index.failed ? report_out_of_memory() : write_records(request, sweep, index.data);
@@ -178,6 +178,7 @@ static enum exit_status run(const struct arguments *arguments) {
     probe_init(&request.plan.base);
     enum exit_status status = check_usage(&request);
     status = status ? status : load_plan(arguments, &request.plan, &body);
+    status = status ? status : protect_inputs(arguments, &request.plan);
     status = status ? status : crew_choose_target(&request.crew, arguments, &request.plan);
     status = status ? status : load_values(&request.plan);
     status = status ? status : carry_out(&request);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "cli/differences.h"
 #include "sweep/random_rows.h"
 
 #include <sys/stat.h>
@@ -136,6 +137,19 @@ static bool names_fills(const struct plan *plan, size_t variable) {
     return false;
 }
 
+/* Whether a setting that uses the variable takes this text, as --denorm32 takes "keep". */
+static bool is_setting_value(const struct plan *plan, size_t variable, const char *text) {
+    bool is_taken = false;
+    cop_message unused;
+    cop_probe probe;
+    probe_init(&probe);
+    for (size_t i = 0; !is_taken && i < plan->setting_count; i++)
+        is_taken = (plan->settings[i].value.uses >> variable & 1) &&
+                   plan->set(&probe, plan->settings[i].name, text, &unused);
+    probe_release(&probe);
+    return is_taken;
+}
+
 /* @FILE is always a file of values. So is a bare path, unless it could be a value itself. */
 static const char *file_of_values(const struct plan *plan, size_t variable) {
     const char *const text = values_text(plan, variable);
@@ -147,7 +161,7 @@ static const char *file_of_values(const struct plan *plan, size_t variable) {
     if (*text == '@' || is_standard_stream(text))
         return text + (*text == '@');
     if (names_fills(plan, variable) || text_to_unsigned(text_of(text), &number) ||
-        target_id_parse(text, &target, &unused))
+        target_id_parse(text, &target, &unused) || is_setting_value(plan, variable, text))
         return NULL;
     if (suffix && (text_is(text_of(suffix), ".txt") || text_is(text_of(suffix), ".csv")))
         return text;
@@ -163,6 +177,9 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
     cop_message error;
     if (path ? values_read(list, path, name, &header_line, &error)
              : values_parse(list, text_of(values_text(plan, variable)), families, &error)) {
+        if (path == values_text(plan, variable) && !strpbrk(path, "./-"))
+            notice("the values of " QUOTE " come from the file %s; write @%s to say so",
+                   QUOTED(name), path, path);
         if (header_line)
             notice("%s:%u is taken for a header, and skipped", input_name(path), header_line);
         return EXIT_DONE;
@@ -171,6 +188,20 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
     const bool blames_file = path && error.status == COP_REFUSED;
     return report_error(
         &(struct source){blames_file ? input_name(path) : place, text_of(""), false}, &error);
+}
+
+enum exit_status protect_inputs(const struct arguments *arguments, const struct plan *plan) {
+    const char *inputs[LIMIT_VARIABLES + 3] = {
+        argument(arguments, "body"), argument(arguments, "rows"), argument(arguments, "lds-fill")};
+    for (size_t i = 0; i < plan->variable_count; i++)
+        inputs[3 + i] = file_of_values(plan, i);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (inputs[i] && is_same_file(argument(arguments, "output"), inputs[i]))
+            return usage_error(
+                arguments,
+                "this would overwrite %.200s, which the sweep reads\nwrite to another file",
+                input_name(inputs[i]));
+    return EXIT_DONE;
 }
 
 enum exit_status load_values(struct plan *plan) {

@@ -11,4 +11,7 @@ enum exit_status load_plan(const struct arguments *arguments, struct plan *plan,
 /* The values, for which the plan must have a target, fixed or swept. */
 enum exit_status load_values(struct plan *plan);
 
+/* Refuses an -o that names a file which the sweep reads. */
+enum exit_status protect_inputs(const struct arguments *arguments, const struct plan *plan);
+
 #endif

@@ -127,7 +127,7 @@ static void announce(const struct arguments *arguments, const struct plan *plan,
     else
         notice("running on %s (%s), through %s%s", backend->devices[placement.device].name,
                backend->devices[placement.device].architecture, backend_names[backend->kind],
-               plan->target ? "; targets that no GPU has run on the model" : "");
+               plan->target ? "; a target without a GPU here runs on the model" : "");
 }
 
 /* Any runner may get any probe, so the devices must be able to stand in for each other. */
@@ -164,8 +164,9 @@ enum exit_status crew_open(struct crew *crew, const struct arguments *arguments,
     const char *const backend = backend_names[first.backend->kind];
     crew->context = hash_bytes(0, backend, strlen(backend));
     if (first.backend->kind != BACKEND_MODEL) {
-        const size_t affordable = BATCH_MEMORY / largest_footprint(plan, batched_footprint);
-        crew->batch = MAX(MIN(affordable, GPU_BATCH), 1);
+        const size_t affordable =
+            BATCH_MEMORY / MAX(devices.count, 1) / largest_footprint(plan, batched_footprint);
+        crew->batch = MAX(MIN(affordable, BATCH_JOBS), 1);
         return EXIT_DONE;
     }
     /* On the model the timeout is a count of instructions, and so part of the question. */

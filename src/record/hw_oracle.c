@@ -116,6 +116,14 @@ bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error
     return true;
 }
 
+static bool has_undefined(const struct values *values) {
+    const uint8_t *const undefined = values->undefined.data;
+    for (size_t i = 0; i < values->undefined.size; i++)
+        if (undefined[i])
+            return true;
+    return false;
+}
+
 static bool check_reportable(const cop_record *record, cop_message *error) {
     const cop_probe *const probe = &record->probe;
     const size_t rows = cop_probe_row_count(probe);
@@ -130,6 +138,7 @@ static bool check_reportable(const cop_record *record, cop_message *error) {
         : probe->extras[EXTRA_DUMP]                            ? "--lds-dump"
         : probe->settings.value[SETTING_LDS] > MOST_REPORT_LDS ? "more than 65536 bytes of LDS"
         : group && MIN(group, rows) != MIN(usual_group, rows)  ? "another size of workgroup"
+        : has_undefined(&record->out)                          ? "an undefined value"
         : !probe->body.size                                    ? "a kernel whose body is not known"
                                                                : NULL;
     return !obstacle ||

@@ -14,23 +14,51 @@ static struct text first_word(struct text text) {
     return (struct text){text.start, length};
 }
 
-static struct text without_comment(struct text line) {
-    for (size_t i = 0; i < line.length; i++)
-        if (line.start[i] == ';' || (i && line.start[i] == '/' && line.start[i - 1] == '/'))
-            return (struct text){line.start, i - (line.start[i] == '/')};
-    return line;
+static bool has_pair(const char *at, const char *end, const char *pair) {
+    return end - at >= 2 && at[0] == pair[0] && at[1] == pair[1];
+}
+
+static const char *after_block_comment(const char *opening, const char *end) {
+    const char *const close = memmem(opening + 2, (size_t)(end - opening - 2), "*/", 2);
+    return close ? close + 2 : end;
+}
+
+/* Skips blanks and block comments. */
+static const char *after_space(const char *at, const char *end) {
+    while (at < end && (is_blank(*at) || has_pair(at, end, "/*")))
+        at = is_blank(*at) ? at + 1 : after_block_comment(at, end);
+    return at;
+}
+
+/* The line up to its ; or //. A block comment that it leaves open takes more lines off `rest`. */
+static struct text statement_of(struct text line, struct text *rest, const char *body_end) {
+    const char *at = line.start;
+    const char *end = text_end(line);
+    while (at < end && *at != ';' && !has_pair(at, end, "//")) {
+        at = has_pair(at, end, "/*") ? after_block_comment(at, body_end) : at + 1;
+        if (at > end) {
+            struct text tail;
+            *rest = text_between(at, body_end);
+            end = text_next_line(rest, &tail) ? text_end(tail) : at;
+        }
+    }
+    return text_trim(text_between(line.start, at));
 }
 
 bool next_body_line(struct text *rest, struct body_line *line) {
+    const char *const body_end = text_end(*rest);
     for (struct text text; text_next_line(rest, &text);) {
-        text = text_trim(without_comment(text_without_bom(text)));
-        const char *const end = text_end(text);
-        if (!text.length || text.start[0] == '#')
+        text = text_trim(text_without_bom(text));
+        if (text_starts_with(text, "#"))
             continue;
-        struct text word = first_word(text);
+        const char *const end = text_end(statement_of(text, rest, body_end));
+        const char *const start = after_space(text.start, end);
+        if (start == end)
+            continue;
+        struct text word = first_word(text_between(start, end));
         while (text_end(word) < end && *text_end(word) == ':')
-            word = first_word(text_trim(text_between(text_end(word) + 1, end)));
-        *line = (struct body_line){text_between(text.start, word.start), word,
+            word = first_word(text_between(after_space(text_end(word) + 1, end), end));
+        *line = (struct body_line){text_between(start, word.start), word,
                                    text_between(text_end(word), end)};
         return true;
     }
@@ -40,23 +68,32 @@ bool next_body_line(struct text *rest, struct body_line *line) {
 /* In either case. Blanks count only where they part two words. */
 static uint64_t hash_loosely(uint64_t hash, struct text text) {
     char last = ' ';
-    for (size_t i = 0; i < text.length; i++) {
-        const char c = to_lower(text.start[i]);
-        if (is_blank(c))
-            continue;
-        const bool is_parted = is_word_part(last) && is_word_part(c) && is_blank(text.start[i - 1]);
+    const char *const end = text_end(text);
+    for (const char *from = text.start, *at; (at = after_space(from, end)) < end; from = at + 1) {
+        const char c = to_lower(*at);
+        const bool is_parted = is_word_part(last) && is_word_part(c) && at > from;
         hash = random_next(&hash) ^ ((uint64_t)(uint8_t)c << 1 | is_parted);
         last = c;
     }
     return random_next(&hash);
 }
 
-/* ds_load_b32 is ds_read_b32, but ds_cmpstore takes its data in another order than ds_cmpst. */
-static struct text lasting_name(const struct target *target, struct text mnemonic) {
-    const struct opcode *const op =
-        target && mnemonic.length ? mnemonic_find(target, mnemonic) : NULL;
-    const bool is_later = op && op->later.name && text_is(mnemonic, op->later.name);
-    return is_later && !op->later.swaps_data ? text_of(op->name) : mnemonic;
+const struct opcode *plainly_renamed(struct text mnemonic) {
+    for (size_t i = 0; mnemonic.length && i < target_count; i++) {
+        if (i && targets[i].family == targets[i - 1].family)
+            continue;
+        const struct opcode *const op = mnemonic_find(&targets[i], mnemonic);
+        if (op && op->later.name && !op->later.swaps_data &&
+            (text_is(mnemonic, op->name) || text_is(mnemonic, op->later.name)))
+            return op;
+    }
+    return NULL;
+}
+
+/* The target plays no part, so that equal text always gives equal hashes. */
+static struct text lasting_name(struct text mnemonic) {
+    const struct opcode *const op = plainly_renamed(mnemonic);
+    return op ? text_of(op->name) : mnemonic;
 }
 
 static uint64_t hash_body(const cop_probe *probe) {
@@ -64,7 +101,7 @@ static uint64_t hash_body(const cop_probe *probe) {
     uint64_t hash = 0;
     for (struct body_line line; next_body_line(&rest, &line);) {
         hash = hash_loosely(hash, line.labels);
-        hash = hash_loosely(hash, lasting_name(probe->target.target, line.mnemonic));
+        hash = hash_loosely(hash, lasting_name(line.mnemonic));
         hash = hash_loosely(hash, line.operands);
     }
     return hash;

@@ -2,6 +2,7 @@
 #ifndef RECORD_IDENTITY_H
 #define RECORD_IDENTITY_H
 
+#include "isa/opcode.h"
 #include "record/record.h"
 
 /* The parts of a trait word. */
@@ -27,5 +28,9 @@ struct body_line {
     struct text operands;
 };
 bool next_body_line(struct text *rest, struct body_line *line);
+
+/* The instruction that has this name on some target and another elsewhere, or NULL. ds_load_b32 is
+ * ds_read_b32, but ds_cmpstore takes its data in another order than ds_cmpst, and gives NULL. */
+const struct opcode *plainly_renamed(struct text mnemonic);
 
 #endif

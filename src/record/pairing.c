@@ -51,14 +51,13 @@ static void visit(struct work *work, uint32_t first_line, uint32_t second_line) 
 
 static bool put_aside(struct work *work, struct entry entry, cop_message *error) {
     const cop_reader *const reader = work->pairing->readers[entry.side];
-    const uint64_t most = UINT64_MAX >> 1;
     if (!work->index && !(spool_open(&work->index, error) && spool_open(&work->spool, error)))
         return false;
     if (reader->is_seekable) {
-        entry.offset = reader->start & most;
+        entry.offset = reader->start & (UINT64_MAX >> 1);
         entry.length = (uint32_t)(reader->end - reader->start);
     } else {
-        entry.offset = work->spooled & most;
+        entry.offset = work->spooled & (UINT64_MAX >> 1);
         entry.length = (uint32_t)reader->text.length;
         work->spooled += entry.length;
         if (fwrite(reader->text.start, entry.length, 1, work->spool) != 1)

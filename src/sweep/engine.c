@@ -3,15 +3,15 @@
  * depend on the threads. */
 #include "sweep/engine.h"
 
+#include "backend/runner.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "record/write.h"
-#include "sweep/footprint.h"
 
 #include <cop/patch.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { MOST_CLAIMED = 256, MOST_HELD_BYTES = 512 * 1024, LONGEST_CLAIM_MS = 50 };
 
@@ -61,8 +61,6 @@ static void end_sweep(struct shared *shared, const cop_message *error) {
     pthread_mutex_unlock(&shared->lock);
 }
 
-/* Ctrl-C may also have hit a GPU's worker process, so what is held then is dropped: it could show
- * faults that no probe caused. */
 static bool write_in_turn(struct worker *worker) {
     struct shared *const shared = worker->shared;
     const struct sweep *const sweep = shared->sweep;
@@ -71,7 +69,7 @@ static bool write_in_turn(struct worker *worker) {
     while (shared->turn != worker->claim && !shared->has_ended)
         pthread_cond_wait(&shared->turn_passed, &shared->lock);
     pthread_mutex_unlock(&shared->lock);
-    if (is_stopping(shared) || !results_append(sweep->file, lines, &worker->error))
+    if (shared->has_ended || !results_append(sweep->file, lines, &worker->error))
         return false;
     if (worker->error_count && shared->first_error->status == COP_OK)
         *shared->first_error = worker->first_error;
@@ -116,6 +114,9 @@ static bool add_line(struct worker *worker, cop_record *record, const struct buf
         worker->error = record->error;
         return false;
     }
+    /* Ctrl-C may also have hit a GPU's worker process, and caused a fault that no probe did. */
+    if (record->error.status == COP_FAULT && *worker->shared->sweep->interrupted)
+        return false;
     if (cop_record_error(record) && !worker->error_count++)
         worker->first_error = record->error;
     if (has_refused_target(&record->probe)) /* the runner has put in its default */
@@ -130,8 +131,8 @@ static bool add_line(struct worker *worker, cop_record *record, const struct buf
 
 static bool run_batch(struct worker *worker, struct stretch *rest) {
     const struct sweep *const sweep = worker->shared->sweep;
-    const cop_probe *probes[GPU_BATCH];
-    cop_record *results[GPU_BATCH];
+    const cop_probe *probes[BATCH_JOBS];
+    cop_record *results[BATCH_JOBS];
     size_t count = 0;
     for (; count < sweep->batch && rest->count; count++) {
         const uint64_t index = plan_take(sweep->plan, rest, 1).first;
@@ -150,12 +151,6 @@ static bool run_batch(struct worker *worker, struct stretch *rest) {
     return true;
 }
 
-static int64_t milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* Claims grow while they are quick and small, so that fast probes share the cost of a write, and
  * slow ones are still shared among the threads and saved often. */
 static bool work_through_claims(struct worker *worker) {
@@ -170,17 +165,30 @@ static bool work_through_claims(struct worker *worker) {
         pthread_mutex_unlock(&shared->lock);
         if (!rest.count)
             return true;
-        const int64_t start = milliseconds();
+        const double start = seconds_now();
         while (rest.count)
             if (is_stopping(shared) || !run_batch(worker, &rest))
                 return false;
-        if (milliseconds() - start > LONGEST_CLAIM_MS || worker->line_count < wanted)
+        if ((seconds_now() - start) * 1000 > (double)LONGEST_CLAIM_MS ||
+            worker->line_count < wanted)
             wanted = MAX(wanted / 2, sweep->batch);
         else if (worker->lines.size < MOST_HELD_BYTES / 2)
             wanted = MIN(wanted * 2, MOST_CLAIMED);
         if (!write_in_turn(worker))
             return false;
     }
+}
+
+/* After an interruption, the first unfinished claim still writes the records that it has. */
+static bool work_and_save(struct worker *worker) {
+    const atomic_int *const interrupted = worker->shared->sweep->interrupted;
+    if (worker->runner)
+        runner_stop_on(worker->runner, interrupted);
+    if (work_through_claims(worker))
+        return true;
+    if (*interrupted && worker->error.status != COP_IO && worker->error.status != COP_NO_MEMORY)
+        write_in_turn(worker);
+    return false;
 }
 
 static void *work(void *argument) {
@@ -194,7 +202,7 @@ static void *work(void *argument) {
     const bool has_memory = worker->patcher && worker->records && worker->members;
     for (size_t i = 0; has_memory && i < batch; i++)
         record_init(&worker->records[i]);
-    if (!(has_memory ? work_through_claims(worker) : out_of_memory(&worker->error)))
+    if (!(has_memory ? work_and_save(worker) : out_of_memory(&worker->error)))
         end_sweep(shared, is_stopping(shared) ? NULL : &worker->error);
     for (size_t i = 0; has_memory && i < batch; i++) {
         record_release(&worker->records[i]);

@@ -18,7 +18,7 @@ struct sweep {
     /* If this is set, nothing runs: code objects go here, and the records are their index. */
     const char *emit_folder;
 
-    const atomic_int *interrupted; /* once this is not 0, no more is written */
+    const atomic_int *interrupted; /* once this is not 0, no further probe starts */
 
     /* Called after each write, by one thread at a time. */
     void (*wrote)(void *context, const struct results_file *file);

@@ -6,8 +6,6 @@
 #include "base/input_limits.h"
 #include "probe/probe.h"
 
-enum { GPU_BATCH = 256 }; /* probes that share a module load */
-
 #define BATCH_MEMORY (40 * MIB)
 
 /* A probe that waits in a batch: its code object, its buffers and its record. */

@@ -91,6 +91,18 @@ static bool take_lock(int descriptor) {
     return false;
 }
 
+static bool refuse_present(const char *path, cop_message *error) {
+    return refuse(error,
+                  "%.200s exists already\ncontinue it with --resume, or replace it with --force",
+                  path);
+}
+
+bool results_check_absent(const char *path, cop_message *error) {
+    struct stat status;
+    return is_standard_stream(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+           !status.st_size || refuse_present(path, error);
+}
+
 bool results_open(struct results_file *file, const char *path, enum if_present if_present,
                   const struct plan *plan, struct stretch *todo, cop_message *error) {
     const bool is_stream = is_standard_stream(path);
@@ -112,9 +124,7 @@ bool results_open(struct results_file *file, const char *path, enum if_present i
     if (fstat(file->descriptor, &status) == 0 && !status.st_size) /* now that it cannot grow */
         return true;
     if (if_present == PRESENT_REFUSE)
-        return refuse(
-            error, "%.200s exists already\ncontinue it with --resume, or replace it with --force",
-            path);
+        return refuse_present(path, error);
     if (if_present == PRESENT_REPLACE)
         return ftruncate(file->descriptor, 0) == 0 || file_failed(error, "write", path);
     const bool ok = skip_finished(file, plan, todo, &window, error);

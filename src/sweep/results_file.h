@@ -15,6 +15,9 @@ struct results_file {
     uint64_t errors; /* the records that have one */
 };
 
+/* Refuses now what results_open would refuse later under PRESENT_REFUSE. */
+bool results_check_absent(const char *path, cop_message *error);
+
 /* Takes what the file already has off `todo`. A file that is refused is left as it was. The path
  * "-" is standard output. Close the file even if this fails. */
 bool results_open(struct results_file *file, const char *path, enum if_present if_present,

@@ -176,6 +176,18 @@ static struct text value_of_line(struct text line) {
     return quoted ? text_trim(text_between(value.start + 1, end - 1)) : value;
 }
 
+static bool is_register(struct text word) {
+    static const char *const names[] = {"vcc",     "vcc_lo", "vcc_hi", "exec", "exec_lo",
+                                        "exec_hi", "m0",     "scc",    "null"};
+    uint64_t number;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_is(word, names[i]))
+            return true;
+    return word.length > 1 && strchr("vsa", to_lower(word.start[0])) &&
+           (word.start[1] == '[' ||
+            text_to_unsigned(text_between(word.start + 1, text_end(word)), &number));
+}
+
 static bool is_header(const struct value_list *list, struct text name) {
     char room[NUMBER_TEXT_SIZE];
     int64_t unused;
@@ -187,7 +199,8 @@ static bool is_header(const struct value_list *list, struct text name) {
     for (uint64_t i = 1; i < list->count; i++)
         if (!read_integer(values_at(list, i, room).text, &unused))
             return false;
-    return list->count > 1 && is_letter(first.start[0]) && !memchr(first.start, '(', first.length);
+    return list->count > 1 && is_letter(first.start[0]) &&
+           !memchr(first.start, '(', first.length) && !is_register(first);
 }
 
 bool values_read(struct value_list *list, const char *path, struct text name, uint32_t *header_line,

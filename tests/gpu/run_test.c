@@ -74,6 +74,8 @@ Test(gpu_run, the_device_follows_the_target_the_option_and_the_variables) {
     cr_assert_eq(standin_count("launch on 2"), 6);
     assert_runs_on("CUDA_VISIBLE_DEVICES=1,0", "--backend auto --device 1", "0");
     assert_runs_on("HIP_VISIBLE_DEVICES=2", "--backend hsa", "0");
+    assert_contains(sh("HIP_VISIBLE_DEVICES= cop patch --backend auto " TRAPPED).err, "the model");
+    assert_contains(sh("CUDA_VISIBLE_DEVICES= cop patch --backend auto " TRAPPED).err, "the model");
     assert_contains(sh("HIP_VISIBLE_DEVICES=-1 cop patch --backend auto " TRAPPED).err,
                     "the model");
 }

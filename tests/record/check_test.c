@@ -95,3 +95,30 @@ Test(check, a_gpu_is_named_and_gets_batches) {
     assert_contains(out, "512 passed, 0 failed");
     cr_assert_eq(standin_count("load"), 2);
 }
+
+Test(check, retargeting_renames_but_never_swaps_operands) {
+    const struct outcome outcome =
+        check("{\"target\":\"gfx1100\",\"body\":\"a: ds_store_b32 v1, v4 ; x\\nds_load_b32 v10, "
+              "v1\",\"rows\":[[7]],\"out\":[[7]]}",
+              "--target gfx942 -o new", 0);
+    assert_contains(outcome.err, "renamed");
+    assert_contains(read_file("new", NULL), "a: ds_write_b32 v1, v4 ; x\\nds_read_b32 v10, v1");
+    assert_contains(
+        check("{\"target\":\"gfx1100\",\"body\":\"ds_cmpstore_b32 v1, v4, v5\",\"out\":[[0]]}",
+              "--target gfx942", 1)
+            .out,
+        "swap the two");
+}
+
+Test(check, a_gpu_of_another_target_passes_nothing) {
+    standin_use("gfx942");
+    write_text("cases", MOVE("\"error\":{\"kind\":\"unsupported\"}"));
+    assert_contains(sh("cop check cases --backend hsa").out, "0 passed, 1 failed");
+}
+
+Test(check, errors_are_named_once_and_counted_apart) {
+    assert_contains(check("{\"body\":\"oops\",\"error\":{\"kind\":\"refused\"}}", "", 0).out,
+                    "1 record with the expected kind of error, and no values\n1 passed");
+    assert_contains(check("{\"body\":\"a: s_branch a\",\"out\":[[0]]}", "--timeout 0.01", 1).out,
+                    "got: timeout: line 1: the probe");
+}

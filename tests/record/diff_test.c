@@ -139,3 +139,37 @@ Test(hw_oracle, only_a_gpu_run_is_written_as_a_report) {
         out, "[\"v10\"],\"rows\":[{\"input\":[3,8,0,0],\"output\":[8]}],\"runtime\":\"hsa\"}");
     sh_ok("cop check r --backend model");
 }
+
+#define ONE "\"wave\":64,\"rows\":[[1]],\"out\":[[1]]"
+#define LATER_NAMES "ds_store_b32 v1, v4\\nds_load_b32 v10, v1"
+
+Test(diff, equal_text_pairs_whatever_the_target) {
+    const char *const known = RECORD("gfx1100", LATER_NAMES, ONE);
+    diff(known, "{\"body\":\"" LATER_NAMES "\"," ONE "}", 0);
+    diff(known, RECORD("gfx942", LATER_NAMES, ONE), 0);
+    diff(known, RECORD("gfx1030", LATER_NAMES, ONE), 0);
+}
+
+Test(diff, block_comments_do_not_count) {
+    const char *const plain = RECORD("gfx1100", LATER_NAMES, ONE);
+    diff(plain,
+         RECORD("gfx1100",
+                "/* a;\\n b */\\nds_store_b32/**/v1, /* // */ v4 ; /*\\n/* c */ ds_read_b32 v10, "
+                "v1 /* d */",
+                ONE),
+         0);
+    diff(plain, RECORD("gfx1100", "ds_store_b32 v1, v4 /*\\nds_load_b32 v10, v1 */", ONE), 1);
+}
+
+Test(diff, says_that_the_wave_size_differs) {
+    write_text("a", RECORD("gfx1100", "v_mov_b32 v10, 1", "\"rows\":[[1]],\"out\":[[1]]"));
+    sh_ok("cop check a --backend model --target gfx942 -o b");
+    assert_fails(sh("cop diff a b"), 1, "A has wave32 and B has wave64");
+}
+
+Test(hw_oracle, an_undefined_value_is_not_written_as_a_number) {
+    standin_use("gfx1100");
+    assert_fails(sh("cop patch --target gfx1100 --insn 'v_mov_b32 v10, 1' --insn s_endpgm --run "
+                    "--backend hsa --format hw-oracle"),
+                 2, "an undefined value");
+}

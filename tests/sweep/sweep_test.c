@@ -1,5 +1,7 @@
 #include "support/standin.h"
 
+#include <unistd.h>
+
 #define SWEEP "cop sweep --backend model "
 #define MOVES SWEEP "--target gfx1100 --insn 'v_mov_b32 v10, @P@' "
 #define VARS " | grep -o '\"vars\":{[^}]*}' | cut -c9- | tr -d '\"}' | paste -sd' '"
@@ -107,4 +109,64 @@ Test(sweep, a_terminal_gets_a_progress_bar) {
     assert_contains(out, "/s  0:");
     assert_contains(out, " left");
     cr_assert_str_eq(sh(MOVES "--set P=1..100 -o t").err, "");
+}
+
+Test(sweep, a_folder_holds_the_objects_of_one_sweep) {
+    sh_ok(MOVES "--set P=1..4 --emit d && touch d/mine.co && cp -r d before");
+    assert_fails(sh(MOVES "--set P=5,6 --emit d --shard 1/2"), 2, "another sweep");
+    sh_ok("diff -r d before && for k in 1 2; do " MOVES
+          "--set P=5,6 --emit d --shard $k/2 --force || exit; done");
+    cr_assert_str_eq(sh_ok("ls d"),
+                     "00000000.co\n00000001.co\nindex-1-of-2.jsonl\nindex-2-of-2.jsonl\nmine.co\n");
+    assert_fails(sh("echo x > s; " MOVES "--set P=1 --emit e -o s"), 2, "exists already");
+    cr_assert(!file_exists("e"));
+}
+
+Test(sweep, its_inputs_are_never_overwritten) {
+    write_text("s", "s_nop 0\n");
+    assert_fails(sh(SWEEP "--body s -o ./s --force"), 2, "would overwrite s");
+    assert_fails(sh(MOVES "--set P=@s -o s --force"), 2, "would overwrite s");
+    cr_assert_str_eq(read_file("s", NULL), "s_nop 0\n");
+}
+
+Test(sweep, values_are_not_mistaken_for_files_or_headers) {
+    write_text("keep", "v4\n1\n2\n");
+    cr_assert_str_eq(sh_ok(MOVES "--set P=1 --denorm32 @D@ --set D=keep --dry-run"), "1\n");
+    const struct outcome outcome = sh(MOVES "--set P=keep --dry-run");
+    cr_assert_str_eq(outcome.out, "3\n");
+    assert_contains(outcome.err, "from the file keep");
+}
+
+Test(sweep, a_signal_stops_a_batch_between_probes_and_keeps_the_finished) {
+    standin_use("gfx1100");
+    standin_trap(0x12345678, "hang");
+    /* Each hang costs a worker. The third has the second hang, so the first probes are done. */
+    sh_ok(
+        "(cop sweep --backend hsa --target gfx1100 --insn 'v_mov_b32 v10, @P@ ; @N@' --timeout 0.5 "
+        "--set N=1..100 --set P=1,0x12345678 -o s & echo $! > pid; wait $!; echo $? > status) &> "
+        "log &");
+    while (standin_count("start") < 3 && !file_exists("status"))
+        usleep(10000);
+    cr_assert_str_eq(sh_ok("kill $(cat pid); until [ -s status ]; do sleep 0.01; done; cat status"),
+                     "143\n");
+    cr_assert_lt(standin_count("start"), 50);
+    assert_contains(sh_ok("head -1 s"), "\"vars\":{\"N\":1,\"P\":1}");
+}
+
+Test(sweep, a_runtime_that_fails_each_launch_gives_error_records) {
+    standin_use("gfx1100");
+    standin_fail("hipStreamQuery", "719");
+    assert_fails(sh("cop sweep --backend hip --insn 'v_mov_b32 v10, @P@' --set P=1,2"), 1,
+                 "2 of 2");
+}
+
+Test(sweep, gpus_share_the_memory_budget) {
+    const char *const sweep = "cop sweep --backend hsa --insn 'v_mov_b32 v10, @P@' --set P=1..48 "
+                              "--random-rows 4096 -o /dev/null --device";
+    standin_use("gfx1100");
+    sh_ok("%s 0", sweep);
+    const size_t loads_alone = standin_count("load");
+    standin_use("gfx1100,gfx1100,gfx1100,gfx1100");
+    sh_ok("%s 0..3", sweep);
+    cr_assert_gt(standin_count("load"), loads_alone);
 }

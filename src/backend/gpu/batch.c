@@ -57,6 +57,8 @@ static bool may_go_on(struct batcher *batcher, const cop_message *error) {
 /* Makes sure that there is a worker, and that it holds the module. */
 static bool get_ready(struct batcher *batcher, cop_message *error) {
     const struct module *const module = &batcher->module;
+    if (batcher->stop && *batcher->stop)
+        message_format(&batcher->halt, COP_UNAVAILABLE, "the run was interrupted");
     if (batcher->halt.status != COP_OK ||
         (!worker_is_running(&batcher->worker) && !replace_worker(batcher))) {
         *error = batcher->halt;

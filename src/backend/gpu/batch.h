@@ -9,6 +9,7 @@ struct batcher {
     struct worker worker;
     struct gpu_survey survey; /* the first worker's */
     cop_message halt;         /* unless its status is COP_OK, why no further job can run */
+    const atomic_int *stop;   /* the backend's */
 
     uint32_t device;
     struct module module;

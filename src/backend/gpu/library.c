@@ -116,9 +116,10 @@ bool library_bind(void *library, const struct binding *bindings, size_t count, v
 }
 
 const char *library_hip_filter(void) {
-    return setting("HIP_VISIBLE_DEVICES")    ? "HIP_VISIBLE_DEVICES"
-           : setting("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES"
-                                             : NULL;
+    /* One that is set but empty hides every GPU. */
+    return getenv("HIP_VISIBLE_DEVICES")    ? "HIP_VISIBLE_DEVICES"
+           : getenv("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES"
+                                            : NULL;
 }
 
 static void explain_permission(const struct driver *driver, const char *file,

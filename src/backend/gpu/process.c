@@ -1,5 +1,6 @@
 #include "backend/gpu/process.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -14,7 +15,6 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { FIRST_OWN_DESCRIPTOR = 3, SIGNAL_EXIT = 128 };
@@ -115,21 +115,15 @@ bool process_start(struct process *process, void (*serve)(int socket, const void
                           strerror(reason));
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 /* It counts in slices, so that the time spent stopped by Ctrl-Z is not held against a probe. */
 static bool await(int socket, short events, double seconds) {
     while (seconds > 0) {
         const double slice = MIN(seconds, MIN(MAX(seconds / 4, 0.01), 60));
-        const double start = now();
+        const double start = seconds_now();
         struct pollfd wanted = {.fd = socket, .events = events};
         if (poll(&wanted, 1, (int)(slice * 1000) + 1) > 0)
             return true;
-        const double passed = now() - start;
+        const double passed = seconds_now() - start;
         seconds -= MIN(passed, slice);
     }
     return false;

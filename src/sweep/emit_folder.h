@@ -1,0 +1,12 @@
+/* The folder of --emit, which holds the code objects of one sweep only. */
+#ifndef SWEEP_EMIT_FOLDER_H
+#define SWEEP_EMIT_FOLDER_H
+
+#include "sweep/plan.h"
+
+/* Creates the folder. Another sweep's index in it is refused or, with `replaces`, removed with the
+ * objects that it lists. The plan must be signed. */
+bool emit_folder_claim(const char *folder, const struct plan *plan, bool replaces,
+                       cop_message *error);
+
+#endif
