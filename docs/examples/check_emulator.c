@@ -60,7 +60,9 @@ static enum verdict check(cop_record *record, uint32_t line) {
     size_t columns;
     const cop_values expected = cop_record_out(record, &columns);
     struct swizzle swizzle;
-    if (!expected.count || !load(probe, &swizzle))
+    /* It takes the rows to fill whole waves in order, which a workgroup of another size undoes. */
+    const int32_t group = cop_probe_get(probe, "group");
+    if (!expected.count || (group > 0 && group % 32) || !load(probe, &swizzle))
         return SKIPPED;
     for (size_t i = 0; i < expected.count; i++) {
         const size_t lane = i / columns;
@@ -95,5 +97,5 @@ int main(int count, char **words) {
     }
     printf("%zu passed, %zu failed, %zu skipped\n", counts[PASSED], counts[FAILED],
            counts[SKIPPED]);
-    return counts[FAILED] ? 1 : 0;
+    return counts[FAILED] || !counts[PASSED] ? 1 : 0;
 }

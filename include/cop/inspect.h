@@ -78,8 +78,8 @@ typedef struct cop_file_patch_options {
     uint64_t at;        /* with has_at: overwrite the instructions this many bytes from the entry */
     uint32_t has_member;
     uint32_t has_at;
-    uint32_t force; /* change the wave size of compiled code, or overwrite a kernel's end */
-    uint32_t reserved;
+    uint32_t force;    /* change the wave size of compiled code, or overwrite a kernel's end */
+    uint32_t reserved; /* must be 0 */
 } cop_file_patch_options;
 
 /* Makes a copy of the whole file in which one kernel has the probe's body, if it has one, and the

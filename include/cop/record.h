@@ -36,8 +36,8 @@ cop_status cop_record_parse(cop_record *record, const char *json, size_t length,
 cop_status cop_record_format(cop_record *record, const char **json, size_t *length,
                              cop_message *error);
 
-/* Returns the record's probe, which may be changed and run. In a result, every setting that the
- * target has is given. */
+/* Returns the record's probe, which may be changed; run it again before formatting the record. In a
+ * result, every setting that the target has is given. */
 cop_probe *cop_record_probe(cop_record *record);
 
 /* Returns the text under "id", "backend", "device" or "runtime"; NULL if the record has none. */

@@ -33,11 +33,12 @@ void cop_runner_close(cop_runner *runner);
 
 /* Patches and runs a probe, and fills `result`, which says which backend ran it. Without a target
  * the probe gets the GPU's, or gfx1100 where there is none. The status is that of
- * cop_record_error(result). The probe may be the result's own. */
+ * cop_record_error(result). The probe may be the result's own; all else in the result, its id too,
+ * is replaced. */
 cop_status cop_run(cop_runner *runner, const cop_probe *probe, cop_record *result);
 
 /* The same for `count` probes, each with its own result or error. On a GPU they share module
- * loads, which cost far more than probes do. */
+ * loads, which cost far more than probes do. A probe must not belong to another probe's result. */
 void cop_run_many(cop_runner *runner, const cop_probe *const *probes, cop_record *const *results,
                   size_t count);
 

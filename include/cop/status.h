@@ -1,5 +1,5 @@
 /* How libcop reports. It never prints or exits: a call that can fail returns a status and fills
- * the caller's message, which must not be NULL. */
+ * the caller's message. No pointer may be NULL unless its function says so. */
 #ifndef COP_STATUS_H
 #define COP_STATUS_H
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/input_limits.h"
 #include "base/number.h"
+#include "probe/probe.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -115,6 +116,9 @@ enum exit_status load_rows(const struct arguments *arguments, cop_probe *probe) 
     else if (cop_probe_parse_rows(probe, text.data, text.size, &error) != COP_OK)
         status =
             report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
+    else if (probe->row_headings)
+        notice("%s: skipped %u line%s of words above the first row, as a title or header",
+               input_name(path), probe->row_headings, probe->row_headings > 1 ? "s" : "");
     buffer_free(&text);
     return status;
 }

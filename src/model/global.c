@@ -51,7 +51,7 @@ static bool lose_track(struct model *model, uint8_t cause) {
 static bool load_scalars(struct model *model, const struct insn *insn) {
     const struct scalar base = read_scalar(model, insn, insn->operands[SLOT_ADDRESS]);
     const struct operand result = insn->operands[SLOT_RESULT];
-    uint32_t values[4];
+    uint32_t values[4] = {0};
     uint32_t causes[4] = {0};
     if (base.unknown)
         return lose_track(model, base.cause);
@@ -70,13 +70,14 @@ static uint8_t lane_addresses(struct model *model, const struct insn *insn, stru
     const struct operand base_register = insn->operands[SLOT_SOURCE2];
     const struct scalar base =
         base_register.count ? read_scalar(model, insn, base_register) : known(0);
+    const unsigned lanes = model->isa.wave;
     struct vector scratch;
     uint8_t cause = base.unknown ? base.cause : exec.doubtful ? exec.cause : 0;
-    for (unsigned lane = 0; lane < model->isa.wave; lane++)
+    for (unsigned lane = 0; lane < lanes; lane++)
         addresses[lane] = base.value + insn->literal;
     for (unsigned half = 0; half < address.count; half++) {
         const struct view part = read_vector(model, address.code + half, &scratch);
-        for (unsigned lane = 0; lane < model->isa.wave; lane++)
+        for (unsigned lane = 0; lane < lanes; lane++)
             addresses[lane] += (uint64_t)part.values[lane] << 32 * half;
         FOR_EACH_LANE (lane, part.causes ? exec.active : 0)
             cause = cause ? cause : first_cause(part.causes[lane]);
@@ -99,9 +100,10 @@ static bool load_vectors(struct model *model, const struct insn *insn, lane_mask
     const uint8_t *const input = model->dispatch->input;
     const struct operand result = insn->operands[SLOT_RESULT];
     const bool is_plain = all_lie_in(model, addresses, REGION_INPUT, model->dispatch->input_size);
+    const unsigned lanes = model->isa.wave;
     uint32_t values[MAX_LANES][4];
     uint32_t causes[MAX_LANES][4];
-    for (unsigned lane = 0; lane < model->isa.wave && is_plain; lane++)
+    for (unsigned lane = 0; lane < lanes && is_plain; lane++)
         memcpy(values[lane], input + (uint32_t)addresses[lane], sizeof values[lane]);
     if (!is_plain) {
         memset(values, 0, sizeof values);
@@ -111,11 +113,11 @@ static bool load_vectors(struct model *model, const struct insn *insn, lane_mask
                        causes[lane]))
                 return false;
     }
-    for (unsigned i = 0; i < result.count; i++) {
+    for (unsigned i = 0; i < MIN(result.count, 4U); i++) {
         struct vector loaded;
-        for (unsigned lane = 0; lane < model->isa.wave; lane++)
+        for (unsigned lane = 0; lane < lanes; lane++)
             loaded.values[lane] = values[lane][i];
-        for (unsigned lane = 0; lane < model->isa.wave && !is_plain; lane++)
+        for (unsigned lane = 0; lane < lanes && !is_plain; lane++)
             loaded.causes[lane] = causes[lane][i];
         write_vector(model, result.code + i,
                      (struct view){loaded.values, is_plain ? NULL : loaded.causes}, UINT32_MAX,
@@ -172,9 +174,9 @@ static bool store_vectors(struct model *model, const struct insn *insn, lane_mas
 }
 
 bool execute_global(struct model *model, const struct insn *insn) {
-    uint64_t addresses[MAX_LANES];
     if (insn->op->action == ACTION_SCALAR_LOAD)
         return load_scalars(model, insn);
+    uint64_t addresses[MAX_LANES] = {0};
     const struct exec exec = read_exec(model);
     const uint8_t cause = lane_addresses(model, insn, exec, addresses);
     if (cause)

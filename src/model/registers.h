@@ -53,8 +53,10 @@ static inline struct scalar read_scalar(struct model *model, const struct insn *
 
 static inline void write_scalar(struct model *model, struct operand operand, struct scalar scalar) {
     struct wave *const wave = model->wave;
-    for (unsigned i = 0; i < operand.count && operand.code != REG_NULL; i++) {
+    for (unsigned i = 0; i < MIN(operand.count, 2U) && operand.code != REG_NULL; i++) {
         const unsigned code = operand.code + i;
+        if (code >= SCALAR_REGISTERS) /* a compare may name src_scc or its like as its result */
+            return;
         wave->sgprs_written[code / 64] |= UINT64_C(1) << code % 64;
         wave->sgprs[code] = (uint32_t)(scalar.value >> 32 * i);
         wave->sgpr_unknown[code] = (uint32_t)(scalar.unknown >> 32 * i);

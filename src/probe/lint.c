@@ -133,8 +133,8 @@ static bool visit_while_in_flight(struct walk *walk, const struct statement *ste
 }
 
 static bool needs_m0(const struct statement *step) {
-    return is_ds(step) &&
-           (step->insn.gds || (step->insn.op->flags & ADD_LANE) || does(step, ACTION_DS_COUNTER));
+    const struct opcode *const op = step->insn.op;
+    return op && (step->insn.gds || (op->flags & ADD_LANE) || op->action == ACTION_DS_COUNTER);
 }
 
 static bool writes_m0(const struct statement *step) {

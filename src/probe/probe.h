@@ -19,6 +19,8 @@ struct cop_probe {
     struct settings settings;
     uint32_t extras[EXTRA_COUNT];
     enum fill fill;
+    uint32_t
+        row_headings; /* the lines that cop_probe_parse_rows last skipped as titles or headers */
     struct buffer fill_bytes;
     struct buffer body;
     struct buffer rows;    /* of uint32_t, ROW_VALUES to a row; empty for the default rows */

@@ -41,8 +41,21 @@ static const char *take_field(const char *at, const char *end, struct text *fiel
     return at;
 }
 
-static void split(struct text line, struct fields *fields) {
+/* As in a body, "; " before a word starts a comment. */
+static const char *content_end(struct text line) {
     const char *const end = text_end(text_before_comment(line));
+    for (const char *at = line.start; at + 2 < end; at++) {
+        const struct text after = text_between(at + 2, end);
+        if (at[0] == ';' && is_blank(at[1]) && is_letter(at[2]) &&
+            (at == line.start || is_blank(at[-1])) && !text_starts_with(after, "inf") &&
+            !text_starts_with(after, "nan"))
+            return at;
+    }
+    return end;
+}
+
+static void split(struct text line, struct fields *fields) {
+    const char *const end = content_end(line);
     unsigned separators = 0;
     size_t count = 0;
     fields->line = line;
@@ -211,7 +224,8 @@ static bool read_row(const struct fields *fields, struct buffer *rows, cop_messa
     return !rows->failed || out_of_memory(error);
 }
 
-static bool read_line(struct text line, struct buffer *rows, cop_message *error) {
+static bool read_line(struct text line, struct buffer *rows, uint32_t *headings,
+                      cop_message *error) {
     struct fields fields;
     if (line.length > LIMIT_LINE)
         return refuse(error,
@@ -221,16 +235,19 @@ static bool read_line(struct text line, struct buffer *rows, cop_message *error)
     split(text_without_bom(line), &fields);
     if (!fields.count)
         return true;
-    return !rows->size && is_heading(&fields) ? check_heading(&fields, error)
-                                              : read_row(&fields, rows, error);
+    if (rows->size || !is_heading(&fields))
+        return read_row(&fields, rows, error);
+    ++*headings;
+    return check_heading(&fields, error);
 }
 
-static bool read_rows(struct text text, struct buffer *rows, cop_message *error) {
+static bool read_rows(struct text text, struct buffer *rows, uint32_t *headings,
+                      cop_message *error) {
     struct text line;
     if (!check_not_utf16(text, error))
         return false;
     for (uint32_t number = 1; text_next_line(&text, &line); number++) {
-        if (!read_line(line, rows, error)) {
+        if (!read_line(line, rows, headings, error)) {
             error->line = number;
             return false;
         }
@@ -242,7 +259,8 @@ static bool read_rows(struct text text, struct buffer *rows, cop_message *error)
 cop_status cop_probe_parse_rows(cop_probe *probe, const char *text, size_t length,
                                 cop_message *error) {
     struct buffer rows = {0};
-    const bool ok = read_rows((struct text){text, length}, &rows, error);
+    probe->row_headings = 0;
+    const bool ok = read_rows((struct text){text, length}, &rows, &probe->row_headings, error);
     buffer_free(ok ? &probe->rows : &rows);
     if (ok)
         probe->rows = rows;

@@ -43,6 +43,11 @@ Test(cli, auto_says_what_it_chose) {
     assert_contains(outcome.out, "\"target\":\"gfx1100\"");
 }
 
+Test(cli, a_skipped_header_is_told) {
+    assert_fails(sh("printf 'h10\\n3\\n' | cop patch --insn ds_nop --run --backend model --rows -"),
+                 0, "skipped 1 line");
+}
+
 Test(cli, bad_input_leaves_no_file) {
     static const char *const cases[][2] = {
         {"--target gfx1105 --insn ds_nop", "unknown target 'gfx1105'"},

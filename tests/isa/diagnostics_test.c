@@ -90,8 +90,7 @@ Test(decode, takes_every_way_of_writing_words) {
         "[0x00,0x00,0x84,0xda,0x09,0x04,0x00,0x00]",
         "0x0 0x0 0x84 0xda 0x9 0x04 0x00 0x00",
         ".long 0xda840000, 1033",
-        "p.co:\tfile format elf64-amdgpu\nDisassembly of section .text:\n0000000000001600 "
-        "<k>:\nda840000 00000409",
+        "p.co:\tfile format elf64-amdgpu\n0000000000001600 <k>:\nda840000 00000409",
         "\tds_write_b16_d16_hi v9, v4 ; encoding: [0x00,0x00,0x84,0xda,0x09,0x04,0x00,0x00]",
         "\tds_write_b16_d16_hi v9, v4 // 000000001600: DA840000 00000409",
     };

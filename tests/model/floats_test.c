@@ -9,10 +9,12 @@
 /* Random bits, with exponents often close enough for the fractions to meet. */
 static void choose_pair(uint64_t *seed, struct float_format format, uint64_t pair[2]) {
     const unsigned bits = 1 + format.exponent_bits + format.fraction_bits;
-    const uint64_t sparse = random_next(seed) & random_next(seed) & random_next(seed);
-    pair[0] = (random_next(seed) % 2 ? random_next(seed) : sparse) & low_bits(bits);
-    pair[1] = (pair[0] ^ (random_next(seed) & low_bits((unsigned)(random_next(seed) % bits)))) ^
-              (random_next(seed) % 2) << (bits - 1);
+    const uint64_t dense = random_next(seed);
+    const uint64_t sparse = dense & hash_mix(dense) & random_next(seed);
+    const uint64_t sign = low_bits(bits) ^ low_bits(bits - 1);
+    const uint64_t differing = low_bits((unsigned)(random_next(seed) % bits)) | sign;
+    pair[0] = (random_next(seed) % 2 ? dense : sparse) & low_bits(bits);
+    pair[1] = pair[0] ^ (random_next(seed) & differing);
 }
 
 Test(floats, f32_and_f64_add_as_ieee_754_does) {

@@ -26,6 +26,7 @@ Test(rows, untidy_files_give_the_clean_result) {
         "1 2 3\n4 5\n",
         "1 2 3\r\n4 5\r\n",
         "1 2 3\r4 5",
+        "; rows\n1 ; 2 ; 3 ; first\n4 5 ; second",
         "\357\273\2771\t2\t3\n\n  4 5  ",
         "# inputs\n1, 2, 3 # first\n// second\n4, 5\n",
         "v4,v5,v6,v7\n1,2,3,\n,,,\n4,5,,\n",

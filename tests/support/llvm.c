@@ -26,7 +26,7 @@ static struct llvm_line read_listing(char *line) {
     struct llvm_line result = {line + strspn(line, " \t"), {0}, 0};
     char *const mark = strstr(line, "; encoding: [");
     size_t size = 0;
-    for (char *at = strchr(mark, '['); *at != ']' && size < sizeof result.words; size++)
+    for (char *at = strchr(mark, '['); *at != ']' && size / 4 < COUNT_OF(result.words); size++)
         ((uint8_t *)result.words)[size] = (uint8_t)strtoul(at + 1, &at, 16);
     result.count = size / 4;
     char *end = mark;

@@ -11,11 +11,9 @@
 
 enum { MOST_ROUNDS = 512, MOST_WORDS = 32 };
 
-void require(bool condition, const char *what) {
-    if (!condition) {
-        fprintf(stderr, "the benchmark failed at: %s\n", what);
-        exit(EXIT_FAILURE);
-    }
+_Noreturn void give_up(const char *what) {
+    fprintf(stderr, "the benchmark failed at: %s\n", what);
+    exit(EXIT_FAILURE);
 }
 
 static double now(void) {

@@ -9,7 +9,12 @@ struct timing {
     double mebibytes; /* a process's peak */
 };
 
-void require(bool condition, const char *what);
+_Noreturn void give_up(const char *what);
+
+static inline void require(bool condition, const char *what) {
+    if (!condition)
+        give_up(what);
+}
 
 /* Times `rounds` batches of `calls` calls each. */
 struct timing time_function(void (*call)(void *), void *context, int rounds, int calls);

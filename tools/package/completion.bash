@@ -4,6 +4,8 @@
 # Prints the values of option $3 of command $2 of the cop $1; nothing if they are not a few words.
 _cop_values() {
     case $3 in
+    --in | --sled) ;;
+    --denorm16 | --round16) _cop_values "$1" "$2" "${3%16}32" ;;
     --target) "$1" targets | sed -n 's/^\(gfx[0-9a-f]*\) .*/\1/p' ;;
     *)
         # The help lists them as "a|b" in place of the value, or after it as "a, b (remark) or c".

@@ -4,6 +4,11 @@ include(CMakePackageConfigHelpers)
 install(TARGETS cop_cli EXPORT cop)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs/ TYPE DOC)
+if(COP_STATIC_DEPENDENCIES) # the executable then contains these, so their terms go with it
+    foreach(package libelf-dev libjansson-dev libzstd-dev libc6)
+        install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
+    endforeach()
+endif()
 install(FILES tools/package/completion.bash RENAME cop
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 

@@ -83,6 +83,9 @@ state == "list" { sub(/^ +/, ""); if ($0 != "") print roff($0); next }
 END {
     heading(".SH", "ENVIRONMENT")
     print ".TP\n.B COP_BACKEND\nThe backend to use when \\fB\\-\\-backend\\fR is not given."
+    print ".TP\n.BR COP_HIP_LIBRARY \", \" COP_HSA_LIBRARY\nThe runtime library to open."
+    print ".TP\n.B NO_COLOR\nIf not empty, turns colour off."
+    print ".TP\n.B TMPDIR\nWhere check and diff keep temporary files."
     heading(".SH", "SEE ALSO")
     print "The full manual is in\n.I share/doc/cop\nunder the prefix where cop is installed."
 }
