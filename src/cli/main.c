@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/json_output.h"
 #include "cli/report.h"
 
 #include <errno.h>
@@ -75,6 +76,7 @@ static enum exit_status dispatch(int count, char **words) {
 int main(int count, char **words) {
     cop_message error;
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails like any other */
+    json_watch_memory();
     const enum exit_status status = dispatch(count, words);
     if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
         return (int)status;

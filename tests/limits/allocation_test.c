@@ -168,6 +168,10 @@ Test(allocation, map) {
     fail_each_allocation(ENDS_IN_ERROR, "cop run probe.co --format map" ON_MODEL);
 }
 
+Test(allocation, listings) {
+    fail_each_allocation(ENDS_IN_ERROR, "cop targets --format json");
+}
+
 Test(allocation, inspect) {
     fail_each_allocation(ENDS_IN_ERROR, "cop inspect probe.co");
     fail_each_allocation(ENDS_IN_ERROR, "cop inspect probe.co --format json");
