@@ -66,14 +66,14 @@ static size_t list_targets(const struct container *container, const size_t *memb
     return named_count;
 }
 
-static bool refuse_target(const struct container *container, struct member_choice choice,
-                          cop_message *error) {
+static void explain_target(const struct container *container, struct member_choice choice,
+                           cop_message *error) {
     const bool is_one = choice.member != COP_NONE;
     char list[TARGET_LIST_SIZE];
     list_targets(container, is_one ? &choice.member : NULL, is_one ? 1 : container_count(container),
                  list);
-    return refuse(error, "the %s has no code for %.64s\nit has code for %s",
-                  is_one ? "member" : "file", choice.target, *list ? list : "no AMD GPU");
+    message_format(error, COP_REFUSED, "the %s has no code for %.64s\nit has code for %s",
+                   is_one ? "member" : "file", choice.target, *list ? list : "no AMD GPU");
 }
 
 /* Writes the generic target that covers a GPU, with the same suffixes; NULL if there is none. */
@@ -120,13 +120,17 @@ bool file_select(cop_file *file, struct member_choice choice, struct buffer *mem
         return false;
     if (members->failed)
         return out_of_memory(error);
-    if (!has_target)
-        return refuse_target(container, choice, error);
-    return members->size ||
-           refuse(error,
-                  "the file has no kernel '%.200s'%s%.64s\n'cop inspect' lists the kernels, by "
-                  "their mangled names",
-                  choice.kernel, choice.target ? " for " : "", choice.target ? choice.target : "");
+    if (!has_target) {
+        explain_target(container, choice, error);
+        return false;
+    }
+    if (members->size)
+        return true;
+    message_format(error, COP_REFUSED,
+                   "the file has no kernel '%.200s'%s%.64s\n'cop inspect' lists the kernels, by "
+                   "their mangled names",
+                   choice.kernel, choice.target ? " for " : "", choice.target ? choice.target : "");
+    return false;
 }
 
 static bool refuse_several(const struct container *container, const size_t *members, size_t count,
