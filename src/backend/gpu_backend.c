@@ -15,15 +15,10 @@ static bool features_agree(enum feature_state wanted, enum feature_state present
     return wanted < FEATURE_OFF || present < FEATURE_OFF || wanted == present;
 }
 
-static bool generic_covers(const struct target *generic, const struct target *target) {
-    return generic->generic &&
-           target_in(target, target_in(generic, GFX942) ? GFX942 | GFX950 : generic->family->bit);
-}
-
 bool device_runs(const struct device *device, const struct target_id *target) {
     const struct target_id *const own = &device->target;
     return own->target &&
-           (own->target == target->target || generic_covers(target->target, own->target)) &&
+           (own->target == target->target || target_covers(target->target, own->target)) &&
            features_agree(target->xnack, own->xnack) &&
            features_agree(target->sramecc, own->sramecc);
 }

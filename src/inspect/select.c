@@ -82,9 +82,9 @@ static const char *generic_of(const char *name, char text[TARGET_ID_SIZE]) {
     cop_message ignored;
     if (!name || !target_id_parse(name, &id, &ignored) || id.target->generic || id.target->retired)
         return NULL;
-    const unsigned family = target_in(id.target, GFX950) ? GFX942 : id.target->family->bit;
+    const struct target *const concrete = id.target;
     for (id.target = targets; id.target < targets + target_count; id.target++)
-        if (id.target->generic && target_in(id.target, family))
+        if (target_covers(id.target, concrete))
             return target_id_format(&id, text);
     return NULL;
 }

@@ -85,6 +85,12 @@ static inline bool target_in(const struct target *target, unsigned families) {
     return (target->family->bit & families) != 0;
 }
 
+/* Whether code for a generic target runs on this one. */
+static inline bool target_covers(const struct target *generic, const struct target *target) {
+    return generic->generic &&
+           target_in(target, target_in(generic, GFX942) ? GFX942 | GFX950 : generic->family->bit);
+}
+
 static inline unsigned target_default_wave(const struct target *target) {
     return target_in(target, WITH_WAVE32) ? 32 : 64;
 }

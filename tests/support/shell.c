@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -35,6 +36,10 @@ static void enter_scratch(void) {
     owner = getpid();
     cr_assert(mkdtemp(scratch) && chdir(scratch) == 0);
     atexit(remove_scratch);
+    /* Whatever started the tests may have had these ignored, and commands would inherit that. */
+    static const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        signal(signals[i], SIG_DFL);
     setenv("PATH", format_text(BUILD_DIR ":%s", getenv("PATH")), true);
     unsetenv("COP_BACKEND");
     unsetenv("COLUMNS");
