@@ -17,23 +17,28 @@ struct collector {
     bool any_seen;
 };
 
-/* Copies `count` words from the output to `first` and on. */
+__attribute__((noinline)) static void mark_undefined(struct collector *collector, size_t at,
+                                                     uint32_t *word, uint8_t *marks) {
+    collector->any_seen = true;
+    for (unsigned byte = 0; byte < 4; byte++) {
+        const uint8_t cause = collector->causes[at + byte];
+        collector->seen[cause] = true;
+        *marks |= (uint8_t)((cause != 0) << byte);
+        *word &= cause ? ~(UINT32_C(0xff) << 8 * byte) : UINT32_MAX;
+    }
+}
+
+/* Copies `count` words from the output to `first` and on, whose marks are still clear. */
 static inline void take(struct collector *collector, size_t at, size_t count, struct values *values,
                         size_t first) {
     uint32_t *const words = (uint32_t *)values->words.data + first;
-    uint8_t *const undefined = (uint8_t *)values->undefined.data + first;
-    for (size_t i = 0; i < count; i++, at += 4) {
-        uint32_t word = load32(collector->output + at);
-        uint8_t marks = 0;
-        for (unsigned byte = 0; collector->causes && load32(collector->causes + at) && byte < 4;
-             byte++) {
-            const uint8_t cause = collector->causes[at + byte];
-            collector->seen[cause] = collector->any_seen = true;
-            marks |= (uint8_t)((cause != 0) << byte);
-            word &= cause ? ~(UINT32_C(0xff) << 8 * byte) : UINT32_MAX;
-        }
-        words[i] = word;
-        undefined[i] = marks;
+    const uint8_t *const output = collector->output + at;
+    const uint8_t *const causes = collector->causes;
+    for (size_t i = 0; i < count; i++) {
+        words[i] = load32(output + 4 * i);
+        if (causes && load32(causes + at + 4 * i))
+            mark_undefined(collector, at + 4 * i, &words[i],
+                           (uint8_t *)values->undefined.data + first + i);
     }
 }
 
@@ -46,6 +51,8 @@ static bool take_values(cop_record *record, const struct job *job, struct collec
     if (!values_resize(&record->out, grid->rows * columns) ||
         !values_resize(&record->lds, grid->groups * lds_words))
         return false;
+    memset(record->out.undefined.data, 0, record->out.undefined.size);
+    memset(record->lds.undefined.data, 0, record->lds.undefined.size);
     for (size_t group = 0, row = 0; group < grid->groups; group++) {
         size_t at = grid_result_at(grid, &job->program, row);
         take(collector, group * grid->output_stride, lds_words, &record->lds, group * lds_words);

@@ -13,6 +13,7 @@ static const char *const fills[PAINT_COUNT] = {"#ffc4c4", "#ffdcb0", "#f8f0a8", 
 /* A byte that is not printable ASCII becomes '?', so that any name gives well-formed XML. */
 static void put_escaped(struct buffer *out, struct text text) {
     for (size_t i = 0; i < text.length; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it loses the length of a literal. */
         const char c = text.start[i];
         if (c == '<' || c == '>' || c == '&')
             buffer_puts(out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");

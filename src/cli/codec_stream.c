@@ -15,7 +15,7 @@ const struct option_group codec_options = {
                   {"wave64", NULL, "the same as --wave 64"},
                   {0}}};
 
-static void flush(struct codec_stream *stream) {
+void codec_stream_flush(struct codec_stream *stream) {
     if (stream->output.size)
         fwrite(stream->output.data, 1, stream->output.size, stdout);
     stream->output.size = 0;
@@ -23,7 +23,7 @@ static void flush(struct codec_stream *stream) {
 
 void codec_stream_report(struct codec_stream *stream, struct text line, const cop_message *message,
                          bool is_error) {
-    flush(stream);
+    codec_stream_flush(stream);
     report(&(struct source){stream->name, line, true}, is_error ? "error" : "warning", message);
     stream->has_errors |= is_error;
 }
@@ -57,12 +57,12 @@ static void feed_file(struct codec_stream *stream, const char *path, struct code
         /* Also before reading on, so that a person who types a line sees its answer. */
         if (stream->output.size < OUTPUT_BLOCK && lines.whole.length)
             continue;
-        flush(stream);
+        codec_stream_flush(stream);
         if (fflush(stdout) != 0 || ferror(stdout))
             break;
     }
     steps.end(stream);
-    flush(stream);
+    codec_stream_flush(stream);
     if (!opened || lines.failed) {
         report_error(error.line ? &(struct source){.name = stream->name} : NULL, &error);
         stream->has_errors = true;
@@ -102,7 +102,7 @@ enum exit_status codec_stream_run(const struct arguments *arguments, struct code
         feed_insns(&stream, steps);
     else
         feed_file(&stream, arguments->operand_count ? arguments->operands[0] : "-", steps);
-    flush(&stream);
+    codec_stream_flush(&stream);
     const bool lacked_memory = stream.output.failed;
     cop_codec_close(stream.codec);
     cop_codec_close(stream.spare_codec);

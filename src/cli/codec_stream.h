@@ -32,6 +32,9 @@ struct codec_steps {
 /* Feeds the lines of --insn, of the file or of standard input to `steps`. */
 enum exit_status codec_stream_run(const struct arguments *arguments, struct codec_steps steps);
 
+/* Writes the output so far. */
+void codec_stream_flush(struct codec_stream *stream);
+
 /* Reports against one line of the input, in its place among the output. */
 void codec_stream_report(struct codec_stream *stream, struct text line, const cop_message *message,
                          bool is_error);

@@ -1,5 +1,6 @@
 #include "cli/decode_ahead.h"
 
+#include "isa/codec.h"
 #include "isa/insn.h"
 #include "isa/plain_words.h"
 
@@ -18,12 +19,14 @@ struct stretch {
 static bool decode_line(const struct stretch *stretch, struct text line) {
     uint32_t words[PLAIN_WORDS_MOST];
     const size_t count = plain_words_parse(line, words);
-    const char *text;
+    unsigned taken;
     char *const out = buffer_reserve(stretch->output, INSN_TEXT_SIZE);
-    if (!count || !out || cop_decode(stretch->codec, words, count, &text) != count ||
-        (text[0] == '.' && cop_decode_length(stretch->codec, words, count) != count))
+    if (!count || !out)
         return false;
-    buffer_commit(stretch->output, put_string(stpcpy(out, text), "\n"));
+    char *const end = codec_print(stretch->codec, words, count, out, &taken);
+    if (taken != count || (*out == '.' && cop_decode_length(stretch->codec, words, count) != count))
+        return false;
+    buffer_commit(stretch->output, put_string(end, "\n"));
     return true;
 }
 
@@ -52,6 +55,7 @@ static uint32_t decode_halves(struct codec_stream *stream, struct text *lines, c
     buffer_clear(&stream->spare_output);
     const bool started = pthread_create(&thread, NULL, decode_stretch, &second) == 0;
     decode_stretch(&first);
+    codec_stream_flush(stream); /* while the other thread works, whose share is the larger */
     if (started)
         pthread_join(thread, NULL);
     if (first.rest.length) { /* the second half's work is lost, so the file gets no further try */
@@ -59,7 +63,10 @@ static uint32_t decode_halves(struct codec_stream *stream, struct text *lines, c
         *lines = text_between(first.rest.start, text_end(*lines));
         return first.lines;
     }
-    buffer_append(&stream->output, stream->spare_output.data, stream->spare_output.size);
+    const struct buffer emptied = stream->output;
+    stream->output = stream->spare_output;
+    stream->output.failed |= emptied.failed;
+    stream->spare_output = emptied;
     *lines = second.rest;
     return first.lines + second.lines;
 }
@@ -67,6 +74,6 @@ static uint32_t decode_halves(struct codec_stream *stream, struct text *lines, c
 uint32_t decode_ahead(struct codec_stream *stream, struct text *lines) {
     if (stream->is_irregular || stream->words.size || lines->length < WORTH_A_THREAD)
         return 0;
-    const char *const end = memchr(lines->start + lines->length / 2, '\n', LONGEST_PLAIN_LINE);
+    const char *const end = memchr(lines->start + lines->length * 4 / 9, '\n', LONGEST_PLAIN_LINE);
     return end ? decode_halves(stream, lines, end + 1) : 0;
 }

@@ -1,9 +1,10 @@
 /* The public face of the assembler and the decoder. */
+#include "isa/codec.h"
+
 #include "isa/assembler.h"
 #include "isa/ds_printer.h"
 #include "isa/format.h"
 
-#include <cop/code.h>
 #include <stdlib.h>
 
 struct cop_codec {
@@ -74,12 +75,17 @@ const char *cop_encode_source(const cop_codec *codec, size_t *length) {
     return codec->assembler.culprit.start;
 }
 
-size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text) {
+char *codec_print(cop_codec *codec, const uint32_t *words, size_t count, char *out,
+                  unsigned *taken) {
     const struct isa isa = codec->assembler.isa;
-    unsigned taken = 2;
-    char *const end =
-        count >= 2 ? ds_printer_print(&codec->ds_printer, isa, words, codec->text) : NULL;
-    *(end ? end : words_print(codec->text, isa, words, count, &taken)) = '\0';
+    char *const end = count >= 2 ? ds_printer_print(&codec->ds_printer, isa, words, out) : NULL;
+    *taken = 2;
+    return end ? end : words_print(out, isa, words, count, taken);
+}
+
+size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text) {
+    unsigned taken;
+    *codec_print(codec, words, count, codec->text, &taken) = '\0';
     *text = codec->text;
     return taken;
 }

@@ -73,12 +73,13 @@ static uint8_t lane_addresses(struct model *model, const struct insn *insn, stru
     const unsigned lanes = model->isa.wave;
     struct vector scratch;
     uint8_t cause = base.unknown ? base.cause : exec.doubtful ? exec.cause : 0;
-    for (unsigned lane = 0; lane < lanes; lane++)
-        addresses[lane] = base.value + insn->literal;
+    const uint64_t start = base.value + insn->literal;
     for (unsigned half = 0; half < address.count; half++) {
         const struct view part = read_vector(model, address.code + half, &scratch);
-        for (unsigned lane = 0; lane < lanes; lane++)
-            addresses[lane] += (uint64_t)part.values[lane] << 32 * half;
+        for (size_t lane = 0; lane < lanes && !half; lane++)
+            addresses[lane] = start + part.values[lane];
+        for (size_t lane = 0; lane < lanes && half; lane++)
+            addresses[lane] += (uint64_t)part.values[lane] << 32;
         FOR_EACH_LANE (lane, part.causes ? exec.active : 0)
             cause = cause ? cause : first_cause(part.causes[lane]);
     }
@@ -176,7 +177,7 @@ static bool store_vectors(struct model *model, const struct insn *insn, lane_mas
 bool execute_global(struct model *model, const struct insn *insn) {
     if (insn->op->action == ACTION_SCALAR_LOAD)
         return load_scalars(model, insn);
-    uint64_t addresses[MAX_LANES] = {0};
+    uint64_t *const addresses = model->global_addresses;
     const struct exec exec = read_exec(model);
     const uint8_t cause = lane_addresses(model, insn, exec, addresses);
     if (cause)

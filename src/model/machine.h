@@ -94,11 +94,10 @@ struct lds {
 
 struct decoded {
     struct insn insn;
-    const struct target *target;
+    uint64_t configuration; /* of the model, when this was decoded and checked */
     uint32_t words[INSN_MAX_WORDS];
-    uint8_t length;
-    uint8_t wave;
-    struct registers registers;
+    uint64_t mask; /* of the first two words, as far as they are the instruction's */
+    uint32_t length;
     struct wait wait;
 };
 
@@ -111,6 +110,7 @@ struct model {
     struct settings settings;
     struct registers allocated;
     lane_mask all_lanes;
+    uint64_t configuration; /* counts the changes of `isa` and `allocated` */
 
     struct wave *waves[MAX_WAVES]; /* allocated as they are first needed */
     uint32_t wave_count;
@@ -120,6 +120,7 @@ struct model {
     uint64_t steps;
     uint8_t lost_cause; /* set when nothing can be said of the workgroup's results */
 
+    uint64_t global_addresses[MAX_LANES]; /* of the access that runs now */
     struct causes causes;
     struct messages warnings;
     cop_message *error;

@@ -33,9 +33,13 @@ void model_free(struct model *model) {
 void model_load(struct model *model, const struct model_kernel *kernel) {
     const struct target *const target = kernel->target.target;
     model->kernel = kernel;
-    model->isa = (struct isa){target, descriptor_wave(target, &kernel->descriptor)};
+    const struct isa isa = {target, descriptor_wave(target, &kernel->descriptor)};
+    const struct registers allocated = descriptor_registers(target, &kernel->descriptor);
+    model->configuration += isa.target != model->isa.target || isa.wave != model->isa.wave ||
+                            memcmp(&allocated, &model->allocated, sizeof allocated) != 0;
+    model->isa = isa;
+    model->allocated = allocated;
     model->settings = descriptor_settings(target, &kernel->descriptor);
-    model->allocated = descriptor_registers(target, &kernel->descriptor);
     model->all_lanes = low_bits(model->isa.wave);
     model->causes.count = 0;
     buffer_clear(&model->warnings.items);

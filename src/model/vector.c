@@ -121,15 +121,11 @@ static void read_first_lane(struct model *model, const struct insn *insn, struct
                                                : lane_of(source, lane));
 }
 
-void execute_vector(struct model *model, const struct insn *insn) {
+__attribute__((noinline)) static void compute(struct model *model, const struct insn *insn) {
     const struct opcode *const op = insn->op;
     const unsigned target = insn->operands[SLOT_RESULT].code;
     struct vector scratch[3];
     const struct view first = read_source(model, insn, SLOT_SOURCE0, &scratch[0]);
-    if (op->function == FUNCTION_MOVE) {
-        write_vector(model, target, first, UINT32_MAX, QUEUE_COUNT);
-        return;
-    }
     if (op->action == ACTION_READ_FIRST_LANE) {
         read_first_lane(model, insn, first);
         return;
@@ -153,4 +149,13 @@ void execute_vector(struct model *model, const struct insn *insn) {
         write_vector(model, target, (struct view){result, NULL}, UINT32_MAX, QUEUE_COUNT);
     else
         compute_slowly(model, insn, &sources);
+}
+
+void execute_vector(struct model *model, const struct insn *insn) {
+    struct vector scratch;
+    if (insn->op->function == FUNCTION_MOVE)
+        write_vector(model, insn->operands[SLOT_RESULT].code,
+                     read_source(model, insn, SLOT_SOURCE0, &scratch), UINT32_MAX, QUEUE_COUNT);
+    else
+        compute(model, insn);
 }

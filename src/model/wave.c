@@ -54,60 +54,54 @@ static bool refuse_unmodelled(struct model *model, const char *what) {
                       what);
 }
 
-static bool decode(struct model *model, const uint8_t *code, size_t count,
-                   struct decoded *decoded) {
-    decoded->target = NULL;
+static bool check_registers(struct model *model, const struct insn *insn) {
+    struct registers used = {0};
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        registers_cover(model->isa.target, &used, insn->operands[slot]);
+    return (used.vgprs <= MIN(model->allocated.vgprs, 256) &&
+            used.agprs <= model->allocated.agprs && used.sgprs <= model->allocated.sgprs) ||
+           model_fail(
+               model, COP_FAULT,
+               "the instruction uses a register beyond the %u VGPRs, %u AGPRs and %u SGPRs that "
+               "the descriptor allocates\nraise the kernel's register counts",
+               model->allocated.vgprs, model->allocated.agprs, model->allocated.sgprs);
+}
+
+__attribute__((noinline)) static bool decode(struct model *model, struct decoded *decoded) {
+    const size_t pc = model->wave->pc;
+    const size_t total = model->kernel->code_size / sizeof(uint32_t);
+    if (pc >= total)
+        return model_fail(model, COP_FAULT,
+                          "the wave ran outside the kernel's code\ncheck the branches");
+    const size_t count = MIN(total - pc, INSN_MAX_WORDS);
+    decoded->configuration = 0;
     memset(decoded->words, 0, sizeof decoded->words);
-    memcpy(decoded->words, code, sizeof(uint32_t) * count);
-    decoded->length = (uint8_t)insn_decode(model->isa, decoded->words, count, &decoded->insn);
+    memcpy(decoded->words, model->kernel->code + sizeof(uint32_t) * pc, sizeof(uint32_t) * count);
+    decoded->length = insn_decode(model->isa, decoded->words, count, &decoded->insn);
     if (!decoded->length) {
         char what[64];
         *put_hex8(put_string(what, "the instruction with the word 0x"), decoded->words[0]) = '\0';
         return refuse_unmodelled(model, what);
     }
-    decoded->target = model->isa.target;
-    decoded->wave = (uint8_t)model->isa.wave;
+    if (!check_registers(model, &decoded->insn))
+        return false;
     if (decoded->insn.op->action == ACTION_WAIT)
         decoded->wait = wait_of(model->isa.target, &decoded->insn);
-    decoded->registers = (struct registers){0};
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-        registers_cover(model->isa.target, &decoded->registers, decoded->insn.operands[slot]);
-    return true;
-}
-
-static bool still_holds(const struct model *model, const struct decoded *decoded,
-                        const uint8_t *code, size_t count) {
-    if (decoded->target != model->isa.target || decoded->wave != model->isa.wave ||
-        decoded->length > count)
-        return false;
-    for (size_t i = 0; i < decoded->length; i++)
-        if (decoded->words[i] != load32(code + 4 * i))
-            return false;
+    decoded->mask = low_bits(32 * decoded->length);
+    decoded->configuration = model->configuration;
     return true;
 }
 
 /* Decodes the instruction at the pc, unless the same words were decoded there before. */
 static const struct decoded *fetch(struct model *model) {
-    const uint32_t pc = model->wave->pc;
-    const size_t words = model->kernel->code_size / sizeof(uint32_t);
-    struct decoded *const decoded = &model->decoded[pc % DECODED_ENTRIES];
-    if (pc >= words) {
-        model_fail(model, COP_FAULT, "the wave ran outside the kernel's code\ncheck the branches");
-        return NULL;
-    }
-    const uint8_t *const code = model->kernel->code + sizeof(uint32_t) * pc;
-    const size_t count = MIN(words - pc, INSN_MAX_WORDS);
-    if (!still_holds(model, decoded, code, count) && !decode(model, code, count, decoded))
-        return NULL;
-    const struct registers used = decoded->registers;
-    if (used.vgprs <= MIN(model->allocated.vgprs, 256) && used.agprs <= model->allocated.agprs &&
-        used.sgprs <= model->allocated.sgprs)
-        return decoded;
-    model_fail(model, COP_FAULT,
-               "the instruction uses a register beyond the %u VGPRs, %u AGPRs and %u SGPRs that "
-               "the descriptor allocates\nraise the kernel's register counts",
-               model->allocated.vgprs, model->allocated.agprs, model->allocated.sgprs);
-    return NULL;
+    const size_t at = sizeof(uint32_t) * model->wave->pc;
+    const uint8_t *const code = model->kernel->code;
+    struct decoded *const decoded = &model->decoded[model->wave->pc % DECODED_ENTRIES];
+    const bool still_holds = decoded->configuration == model->configuration &&
+                             at + sizeof decoded->words <= model->kernel->code_size &&
+                             !((load64(code + at) ^ load64(decoded->words)) & decoded->mask) &&
+                             (decoded->length < 3 || load32(code + at + 8) == decoded->words[2]);
+    return still_holds || decode(model, decoded) ? decoded : NULL;
 }
 
 static void wait_for(struct model *model, struct wait wait) {

@@ -108,9 +108,12 @@ Test(gpu_real, rocm_6_opens_and_finds_no_gpu) {
         cr_skip_test();
     }
     const char *const hip = format_text("%s/lib/libamdhip64.so.6", prefix);
+    /* A sanitizer's runtime would bring in the system's older libstdc++ first. */
+    setenv("LD_LIBRARY_PATH", format_text("%s/lib", prefix), true);
     setenv("COP_HIP_LIBRARY", hip, true);
     setenv("COP_HSA_LIBRARY", format_text("%s/lib/libhsa-runtime64.so.1", prefix), true);
     assert_finds_no_gpu("version  HSA 1.1", "version  HIP 6.");
+    unsetenv("LD_LIBRARY_PATH");
     /* Its headers have the other layout of a device's properties. */
     sh_ok("cc -fsyntax-only -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -DSTANDIN_ROCM=6 -isystem "
           "'%s/include' -I " SOURCE_DIR "/src -I " SOURCE_DIR "/include " SOURCE_DIR

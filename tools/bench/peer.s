@@ -27,12 +27,18 @@ probe:
 .end_amdhsa_kernel
 
 .amdgpu_metadata
-{
-  amdhsa.version: [1, 1],
-  amdhsa.kernels: [{
-    .name: probe, .symbol: probe.kd, .kernarg_segment_size: 16, .kernarg_segment_align: 8,
-    .group_segment_fixed_size: 4096, .private_segment_fixed_size: 0, .wavefront_size: 32,
-    .max_flat_workgroup_size: 1024, .sgpr_count: 10, .vgpr_count: 26
-  }]
-}
+---
+amdhsa.version: [1, 1]
+amdhsa.kernels:
+  - .name: probe
+    .symbol: probe.kd
+    .kernarg_segment_size: 16
+    .kernarg_segment_align: 8
+    .group_segment_fixed_size: 4096
+    .private_segment_fixed_size: 0
+    .wavefront_size: 32
+    .max_flat_workgroup_size: 1024
+    .sgpr_count: 10
+    .vgpr_count: 26
+...
 .end_amdgpu_metadata
