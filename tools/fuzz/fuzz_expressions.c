@@ -110,7 +110,11 @@ static int64_t build(struct builder *builder, unsigned place, unsigned depth) {
     buffer_puts(&builder->text, precedence < place ? "(" : "");
     const int64_t left = build(builder, precedence, depth + 1);
     buffer_printf(&builder->text, " %s ", rules[rule].spelling);
+    const bool divided_by_zero = builder->divides_by_zero;
     const int64_t right = build(builder, precedence + 1, depth + 1);
+    /* C does not evaluate the right side once the left decides. */
+    if (builder->is_c && strcmp(rules[rule].spelling, left ? "||" : "&&") == 0)
+        builder->divides_by_zero = divided_by_zero;
     buffer_puts(&builder->text, precedence < place ? ")" : "");
     return work_out(builder, rule, left, right);
 }

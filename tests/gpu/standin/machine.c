@@ -79,6 +79,7 @@ size_t machine_start(const char *filter, struct gpu **found) {
     cop_message unused;
     log_event("start");
     machine_require(strcmp(variable("HSA_HOTSWAP_DISABLE"), "1") == 0, "rewriting is off");
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): strcspn stops at the terminator. */
     for (const char *rest = variable("STANDIN_GPUS"); *rest && count < MOST_GPUS; count++) {
         struct gpu *const gpu = &gpus[count];
         const size_t length = strcspn(rest, ",");
