@@ -25,8 +25,4 @@ void describe_record(const cop_record *record, struct buffer *out);
 void describe_differences(const cop_record *const records[2], const char *const labels[2],
                           const struct comparison *comparison, struct buffer *out);
 
-static inline const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 #endif

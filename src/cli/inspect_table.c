@@ -1,14 +1,11 @@
 #include "cli/inspect_output.h"
+#include "cli/report.h"
 #include "inspect/descriptor_fields.h"
 #include "object/metadata.h"
 
 #include <inttypes.h>
 
 enum { LABEL_WIDTH = 13 };
-
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
 
 /* A file's text must not steer the terminal. */
 static void put_printable(struct buffer *out, struct text text) {

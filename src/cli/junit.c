@@ -1,22 +1,15 @@
 #include "cli/junit.h"
 
+#include "base/utf8.h"
 #include "record/spool.h"
 
 #include <inttypes.h>
-#include <jansson.h>
-
-static bool is_utf8(const char *text) {
-    json_t *const checked = json_string(text);
-    const bool valid = checked != NULL;
-    json_decref(checked);
-    return valid;
-}
 
 /* XML has no way to write control characters, U+FFFE, U+FFFF or bytes that are not UTF-8. */
 static void put_xml(FILE *out, const char *text) {
     static const char *const entities[128] = {
         ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\n'] = "&#10;"};
-    const bool keeps_bytes = is_utf8(text);
+    const bool keeps_bytes = is_utf8(text_of(text));
     for (; *text; text++) {
         const uint8_t c = (uint8_t)*text;
         if (c < COUNT_OF(entities) && entities[c]) {

@@ -32,4 +32,8 @@ bool wants_colour(FILE *stream);
 /* The columns of standard output: COLUMNS, the terminal's, or 80. */
 unsigned terminal_width(void);
 
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -1,12 +1,13 @@
 #include "timing.h"
 
+#include "base/clock.h"
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MOST_ROUNDS = 512, MOST_WORDS = 32 };
@@ -14,12 +15,6 @@ enum { MOST_ROUNDS = 512, MOST_WORDS = 32 };
 _Noreturn void give_up(const char *what) {
     fprintf(stderr, "the benchmark failed at: %s\n", what);
     exit(EXIT_FAILURE);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 static int compare(const void *a, const void *b) {
@@ -34,10 +29,10 @@ static double median(double *samples, int count) {
 struct timing time_function(void (*call)(void *), void *context, int rounds, int calls) {
     double samples[MOST_ROUNDS];
     for (int round = 0; round < rounds; round++) {
-        const double start = now();
+        const double start = seconds_now();
         for (int i = 0; i < calls; i++)
             call(context);
-        samples[round] = (now() - start) / calls;
+        samples[round] = (seconds_now() - start) / calls;
     }
     return (struct timing){median(samples, rounds), 0};
 }
@@ -60,11 +55,11 @@ struct timing time_process(const char *words, const char *output, int rounds) {
         /* Freeing the last round's files is no part of this one. */
         unlink(output);
         unlink("result");
-        const double start = now();
+        const double start = seconds_now();
         require(posix_spawnp(&child, line, &actions, NULL, arguments, environ) == 0 &&
                     wait4(child, &status, 0, &usage) == child && status == 0,
                 words);
-        samples[round] = now() - start;
+        samples[round] = seconds_now() - start;
     }
     posix_spawn_file_actions_destroy(&actions);
     return (struct timing){median(samples, rounds), (double)usage.ru_maxrss / 1024};
