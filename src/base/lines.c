@@ -58,7 +58,27 @@ static bool refill(struct lines *lines, cop_message *error) {
         lines->partial_at = lines->ended ? window->size : last_line_end(window, searched);
     }
     lines->whole = (struct text){window->data, lines->partial_at};
-    return lines->number > 0 || check_not_utf16(lines->whole, error);
+    const bool is_first = !lines->started;
+    lines->started = true;
+    return !is_first || check_not_utf16(lines->whole, error);
+}
+
+/* `lines` keeps only the unfinished line, so that a thread reads into memory that it has cached. */
+void lines_take_block(struct lines *lines, struct lines *block, size_t size, cop_message *error) {
+    const struct buffer window = block->window;
+    *block = *lines;
+    block->window = window;
+    bool ok = (buffer_assign(&block->window, lines->window.data, lines->window.size) &&
+               (window.capacity || buffer_reserve(&block->window, size))) ||
+              out_of_memory(error);
+    ok = ok && refill(block, error) &&
+         (buffer_assign(&lines->window, text_end(block->whole),
+                        block->window.size - block->partial_at) ||
+          out_of_memory(error));
+    lines->started = true;
+    lines->ended = block->ended || !ok;
+    block->ended = true;
+    block->failed = !ok;
 }
 
 bool lines_next(struct lines *lines, struct text *line, cop_message *error) {

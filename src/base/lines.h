@@ -12,6 +12,7 @@ struct lines {
     struct buffer window;
     struct text whole; /* the whole lines in the window that are not yet handed out */
     size_t partial_at; /* where the window's unfinished line starts */
+    bool started;
     bool ended;
     bool failed;     /* lines_next stopped on an error, not at the end */
     uint32_t number; /* of the last line handed out, from 1 */
@@ -24,6 +25,23 @@ void lines_close(struct lines *lines);
 /* Gives the next line, without line end or byte-order mark; a line end or NUL follows it in memory.
  * It lasts until the next call. False at the end, and on an error, which sets `failed`. */
 bool lines_next(struct lines *lines, struct text *line, cop_message *error);
+
+/* Passes over a block's next line, which is `length` bytes long with its line end. */
+static inline void lines_skip(struct lines *block, size_t length) {
+    block->whole = text_between(block->whole.start + length, text_end(block->whole));
+    block->number++;
+}
+
+/* Undoes the last lines_next on a block. `whole` is what that field held before it. */
+static inline void lines_put_back(struct lines *block, struct text whole) {
+    block->whole = whole;
+    block->number--;
+}
+
+/* Reads about `size` bytes of whole lines into `block`, from which lines_next takes them, counting
+ * from 1. A fault is the block's, and ends `lines`. A block starts as zeros, and keeps its window
+ * for the next call: free that, and do not close it. Do not mix this with lines_next on `lines`. */
+void lines_take_block(struct lines *lines, struct lines *block, size_t size, cop_message *error);
 
 /* Refuses text that starts with a UTF-16 byte-order mark. */
 bool check_not_utf16(struct text text, cop_message *error);

@@ -45,6 +45,12 @@ static inline bool span_fits(uint64_t offset, uint64_t size, uint64_t total) {
     return offset <= total && size <= total - offset;
 }
 
+static inline uint16_t load16(const void *from) {
+    uint16_t value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
 static inline uint32_t load32(const void *from) {
     uint32_t value;
     memcpy(&value, from, sizeof value);

@@ -1,11 +1,7 @@
 #include "cli/codec_stream.h"
 
-#include "base/file.h"
-#include "base/input_limits.h"
-#include "base/lines.h"
+#include "cli/codec_blocks.h"
 #include "cli/probe_options.h"
-
-enum { OUTPUT_BLOCK = 1 << 16, INPUT_BLOCK = 1 << 19 };
 
 const struct option_group codec_options = {
     "Target", (const struct option_doc[]){
@@ -15,15 +11,15 @@ const struct option_group codec_options = {
                   {"wave64", NULL, "the same as --wave 64"},
                   {0}}};
 
-void codec_stream_flush(struct codec_stream *stream) {
-    if (stream->output.size)
-        fwrite(stream->output.data, 1, stream->output.size, stdout);
-    stream->output.size = 0;
+void codec_output_write(struct buffer *output) {
+    if (output->size)
+        fwrite(output->data, 1, output->size, stdout);
+    output->size = 0;
 }
 
 void codec_stream_report(struct codec_stream *stream, struct text line, const cop_message *message,
                          bool is_error) {
-    codec_stream_flush(stream);
+    codec_output_write(&stream->output);
     report(&(struct source){stream->name, line, true}, is_error ? "error" : "warning", message);
     stream->has_errors |= is_error;
 }
@@ -39,35 +35,6 @@ static void feed_insns(struct codec_stream *stream, struct codec_steps steps) {
         }
     }
     steps.end(stream);
-}
-
-static void feed_file(struct codec_stream *stream, const char *path, struct codec_steps steps) {
-    struct lines lines;
-    struct text line;
-    cop_message error;
-    const bool opened = lines_open(&lines, path, LIMIT_LINE, &error);
-    stream->name = input_name(path);
-    if (steps.block)
-        stream->output.failed = !buffer_reserve(&lines.window, INPUT_BLOCK);
-    while (opened && !stream->output.failed && lines_next(&lines, &line, &error)) {
-        stream->line = lines.number;
-        steps.line(stream, line);
-        if (steps.block)
-            lines.number += steps.block(stream, &lines.whole);
-        /* Also before reading on, so that a person who types a line sees its answer. */
-        if (stream->output.size < OUTPUT_BLOCK && lines.whole.length)
-            continue;
-        codec_stream_flush(stream);
-        if (fflush(stdout) != 0 || ferror(stdout))
-            break;
-    }
-    steps.end(stream);
-    codec_stream_flush(stream);
-    if (!opened || lines.failed) {
-        report_error(error.line ? &(struct source){.name = stream->name} : NULL, &error);
-        stream->has_errors = true;
-    }
-    lines_close(&lines);
 }
 
 static enum exit_status open_codec(const struct arguments *arguments, cop_codec **codec) {
@@ -93,20 +60,15 @@ enum exit_status codec_stream_run(const struct arguments *arguments, struct code
                            "both --insn and the file '%.64s' are given\nuse one of them, "
                            "and quote an instruction that has spaces",
                            arguments->operands[0]);
-    if (open_codec(arguments, &stream.codec) ||
-        (steps.block && open_codec(arguments, &stream.spare_codec))) {
-        cop_codec_close(stream.codec);
+    if (open_codec(arguments, &stream.codec))
         return EXIT_BAD_INPUT;
-    }
     if (has_insns)
         feed_insns(&stream, steps);
     else
-        feed_file(&stream, arguments->operand_count ? arguments->operands[0] : "-", steps);
-    codec_stream_flush(&stream);
+        codec_blocks_feed(&stream, arguments->operand_count ? arguments->operands[0] : "-", steps);
+    codec_output_write(&stream.output);
     const bool lacked_memory = stream.output.failed;
     cop_codec_close(stream.codec);
-    cop_codec_close(stream.spare_codec);
-    buffer_free(&stream.spare_output);
     buffer_free(&stream.output);
     buffer_free(&stream.words);
     return lacked_memory ? report_out_of_memory() : stream.has_errors ? EXIT_BAD_INPUT : EXIT_DONE;

@@ -1,17 +1,22 @@
 #include "cli/codec_stream.h"
 
+#include "isa/codec.h"
+
+static void print_words(struct buffer *output, const uint32_t *words, size_t count) {
+    char *out = buffer_reserve(output, 9 * count);
+    if (!out)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        out = put_hex8(out, words[i]);
+        *out++ = i + 1 < count ? ' ' : '\n';
+    }
+    buffer_commit(output, out);
+}
+
 static void print_ready(struct codec_stream *stream) {
     const uint32_t *words;
-    for (size_t count; (count = cop_encode_next(stream->codec, &words));) {
-        char *out = buffer_reserve(&stream->output, 9 * count);
-        if (!out)
-            return;
-        for (size_t i = 0; i < count; i++) {
-            out = put_hex8(out, words[i]);
-            *out++ = i + 1 < count ? ' ' : '\n';
-        }
-        buffer_commit(&stream->output, out);
-    }
+    for (size_t count; (count = cop_encode_next(stream->codec, &words));)
+        print_words(&stream->output, words, count);
 }
 
 static void report_message(struct codec_stream *stream, const cop_message *message, bool is_error) {
@@ -37,8 +42,29 @@ static void encode_end(struct codec_stream *stream) {
     print_ready(stream);
 }
 
+static void encode_ahead(struct codec_block *block) {
+    struct text rest = block->lines.whole;
+    block->words_made = 0;
+    for (struct text line; lines_next(&block->lines, &line, &block->error);
+         rest = block->lines.whole) {
+        const uint32_t *words = NULL;
+        const size_t count = codec_encode_alone(block->codec, line, &words);
+        if (count == NOT_ALONE) {
+            lines_put_back(&block->lines, rest);
+            return;
+        }
+        print_words(&block->output, words, count);
+        block->words_made += count;
+    }
+}
+
+static bool encode_adopt(struct codec_stream *stream, const struct codec_block *block) {
+    return codec_skip(stream->codec, block->lines.number, block->words_made);
+}
+
 static enum exit_status run(const struct arguments *arguments) {
-    return codec_stream_run(arguments, (struct codec_steps){encode_line, encode_end});
+    return codec_stream_run(
+        arguments, (struct codec_steps){encode_line, encode_end, encode_ahead, encode_adopt});
 }
 
 static const struct option_group input_options = {

@@ -47,6 +47,12 @@ static inline bool assembler_is_settled(const struct assembler *assembler) {
     return assembler->branches.size == 0;
 }
 
+/* Whether the lines so far gave only words: no name, label, open comment or warning. */
+static inline bool assembler_is_plain(const struct assembler *assembler) {
+    return !symbols_count(&assembler->symbols) && !assembler->comment_line &&
+           !messages_count(&assembler->warnings);
+}
+
 /* Forgets settled words and statements, so that a stream takes constant memory. */
 static inline void assembler_drain(struct assembler *assembler) {
     assembler->drained += assembler->words.size / sizeof(uint32_t);

@@ -2,8 +2,8 @@
 #include "isa/codec.h"
 
 #include "isa/assembler.h"
-#include "isa/ds_printer.h"
 #include "isa/format.h"
+#include "isa/quick_printer.h"
 
 #include <stdlib.h>
 
@@ -12,8 +12,15 @@ struct cop_codec {
     size_t taken; /* statements that cop_encode_next has handed out */
     bool ended;
     char text[INSN_TEXT_SIZE];
-    struct ds_printer ds_printer;
+    struct quick_printer printer;
 };
+
+static cop_codec *codec_new(struct isa isa) {
+    cop_codec *const codec = calloc(1, sizeof *codec);
+    if (codec)
+        assembler_reset(&codec->assembler, isa);
+    return codec;
+}
 
 cop_status cop_codec_open(const char *target, unsigned wave, cop_codec **codec,
                           cop_message *error) {
@@ -22,12 +29,12 @@ cop_status cop_codec_open(const char *target, unsigned wave, cop_codec **codec,
     if (!target_id_parse(target, &id, error) ||
         (wave && !target_check_wave(id.target, wave, error)))
         return error->status;
-    *codec = calloc(1, sizeof **codec);
-    if (!*codec)
-        return status_of(out_of_memory(error), error);
-    assembler_reset(&(*codec)->assembler,
-                    (struct isa){id.target, wave ? wave : target_default_wave(id.target)});
-    return COP_OK;
+    *codec = codec_new((struct isa){id.target, wave ? wave : target_default_wave(id.target)});
+    return status_of(*codec || out_of_memory(error), error);
+}
+
+cop_codec *codec_open_alike(const cop_codec *codec) {
+    return codec_new(codec->assembler.isa);
 }
 
 void cop_codec_close(cop_codec *codec) {
@@ -75,12 +82,29 @@ const char *cop_encode_source(const cop_codec *codec, size_t *length) {
     return codec->assembler.culprit.start;
 }
 
+size_t codec_encode_alone(cop_codec *codec, struct text line, const uint32_t **words) {
+    struct assembler *const assembler = &codec->assembler;
+    cop_message unused;
+    if (cop_encode_line(codec, line.start, line.length, &unused) == COP_OK &&
+        assembler_is_plain(assembler))
+        return cop_encode_next(codec, words);
+    assembler_reset(assembler, assembler->isa);
+    codec->taken = 0;
+    return NOT_ALONE;
+}
+
+bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words) {
+    struct assembler *const assembler = &codec->assembler;
+    if (!assembler_is_settled(assembler) || assembler->comment_line)
+        return false;
+    assembler->line += lines;
+    assembler->drained += words;
+    return true;
+}
+
 char *codec_print(cop_codec *codec, const uint32_t *words, size_t count, char *out,
                   unsigned *taken) {
-    const struct isa isa = codec->assembler.isa;
-    char *const end = count >= 2 ? ds_printer_print(&codec->ds_printer, isa, words, out) : NULL;
-    *taken = 2;
-    return end ? end : words_print(out, isa, words, count, taken);
+    return quick_print(&codec->printer, out, codec->assembler.isa, words, count, taken);
 }
 
 size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text) {

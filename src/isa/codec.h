@@ -2,7 +2,21 @@
 #ifndef ISA_CODEC_H
 #define ISA_CODEC_H
 
+#include "base/text.h"
+
 #include <cop/code.h>
+
+/* A new codec for the same target and wave size; NULL without memory. */
+cop_codec *codec_open_alike(const cop_codec *codec);
+
+/* Encodes a line that gives the same words wherever it stands, and returns how many. For one with a
+ * name, a label, an open comment, a warning or an error, it returns NOT_ALONE. */
+#define NOT_ALONE SIZE_MAX
+size_t codec_encode_alone(cop_codec *codec, struct text line, const uint32_t **words);
+
+/* Moves on over such lines, which another codec has encoded. False if this one must see them, since
+ * a comment is open or a branch waits. All its words must have been taken. */
+bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words);
 
 /* As cop_decode, but straight into INSN_TEXT_SIZE bytes at `out`, unterminated. Returns the end. */
 char *codec_print(cop_codec *codec, const uint32_t *words, size_t count, char *out,

@@ -59,10 +59,15 @@ unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct
 /* Writes LLVM's spelling, unterminated, and returns its end. Not for MODEL_ONLY rows. */
 char *insn_print(char *out, struct isa isa, const struct insn *insn);
 
-/* The part of that which follows the registers. */
+/* Parts of that: a literal, and what follows the registers. */
+char *put_literal(char *out, struct operand operand, uint64_t literal);
 char *put_immediate(char *out, struct isa isa, const struct opcode *op, uint16_t value);
 
-/* Prints the first instruction in `words`, as a .long if need be, and says how many it took. */
+/* Prints the first instruction in `words` as a .long, and says how many it took. */
+char *words_print_raw(char *out, const struct target *target, const uint32_t *words, size_t count,
+                      unsigned *taken);
+
+/* The same, but in LLVM's spelling where cop has one. */
 char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken);
 
 #endif

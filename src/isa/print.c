@@ -3,7 +3,7 @@
 #include "isa/swizzle.h"
 
 /* A literal whose value has a shorter encoding needs LLVM's lit() to stay as it is. */
-static char *put_literal(char *out, struct operand operand, uint64_t literal) {
+char *put_literal(char *out, struct operand operand, uint64_t literal) {
     if (inline_constant_for(literal, operand.count) == LITERAL &&
         (operand.code == LITERAL || literal > UINT32_MAX))
         return put_hex(out, literal);
@@ -61,13 +61,18 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
     return insn->gds ? put_string(out, " gds") : out;
 }
 
-char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken) {
-    struct insn insn;
-    *taken = insn_decode(isa, words, count, &insn);
-    if (*taken && !(insn.op->flags & MODEL_ONLY))
-        return insn_print(out, isa, &insn);
-    *taken = (unsigned)MIN(insn_length(isa.target, words, count), count);
+char *words_print_raw(char *out, const struct target *target, const uint32_t *words, size_t count,
+                      unsigned *taken) {
+    *taken = (unsigned)MIN(insn_length(target, words, count), count);
     for (unsigned i = 0; i < *taken; i++)
         out = put_hex8(put_string(out, i ? ", 0x" : ".long 0x"), words[i]);
     return out;
+}
+
+char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken) {
+    struct insn insn;
+    *taken = insn_decode(isa, words, count, &insn);
+    return *taken && !(insn.op->flags & MODEL_ONLY)
+               ? insn_print(out, isa, &insn)
+               : words_print_raw(out, isa.target, words, count, taken);
 }

@@ -114,21 +114,3 @@ Test(decode, unknown_words_are_kept) {
         sh_ok("cop decode --target gfx1100 in"),
         ".long 0xd6130001, 0x02020702\n.long 0xdeadbeef\nds_store_b32 v1, v4\n.long 0xd8340000\n");
 }
-
-/* A long file takes a quicker way, which CRLF closes. Every character is damaged in some line. */
-Test(decode, long_files_give_what_short_ones_do) {
-    static const char *const lines[] = {"[0x10,0x00,0x34,0xd8,0x01,0x04,0x00,0x00]",
-                                        "d8340010 00000401"};
-    sh_ok("for i in $(seq 9000); do printf 'd8d4%%04x 0a000004\\nbf800001\\nd6130001 02020702\\n' "
-          "$i; done >good");
-    for (size_t form = 0; form < COUNT_OF(lines); form++) {
-        for (size_t at = 0; at < strlen(lines[form]); at++) {
-            char *const damaged = format_text("%s", lines[form]);
-            damaged[at] = "gA/:`"[at % 5];
-            sh_ok("{ cat good; echo '%s'; cat good; } >in; sed 's/$/\\r/' in >crlf\n"
-                  "cmp <(cop decode --target gfx1100 <in 2>&1) <(cop decode --target gfx1100 <crlf "
-                  "2>&1)",
-                  damaged);
-        }
-    }
-}

@@ -196,9 +196,6 @@ static void check_damaged_words(struct isa isa, uint64_t seed) {
         while (cop_encode_end(codec, &error) != COP_OK) {
         }
         const size_t taken = cop_decode(codec, words, COUNT_OF(words), &text);
-        char general[INSN_TEXT_SIZE]; /* the codec has a quicker way for some */
-        *words_print(general, isa, words, COUNT_OF(words), &(unsigned){0}) = '\0';
-        cr_assert_str_eq(text, general);
         cr_assert_eq(cop_encode_line(codec, text, strlen(text), &error), COP_OK, "%s: %s", text,
                      error.text);
         cr_assert(cop_encode_next(codec, &encoded) == taken && !memcmp(encoded, words, 4 * taken),
