@@ -139,10 +139,11 @@ static struct text scan_first_word(struct scanner *scanner) {
     if (!is_digit(scan_peek(scanner)))
         return scan_name(scanner);
     const struct text digits = {scanner->at, strspn(scanner->at, "0123456789")};
-    if (*text_end(digits) != ':')
-        return (struct text){scanner->at, 0};
     scanner->at = text_end(digits);
-    return digits;
+    if (scan_peek(scanner) == ':')
+        return digits;
+    scanner->at = digits.start;
+    return (struct text){digits.start, 0};
 }
 
 static void warn_of_second_insn(struct assembler *assembler, struct scanner *scanner) {
@@ -165,6 +166,9 @@ static bool assemble_statement(struct assembler *assembler, struct scanner *scan
         const struct text name = scan_first_word(scanner);
         if (!name.length)
             return scan_expected(scanner, "an instruction");
+        if (name.length == 1 && name.start[0] == '.')
+            return scan_refuse(scanner, name.start,
+                               "'.' is the current place, and cannot be set\nchoose another name");
         if (scan_take(scanner, ':')) {
             if (!label_define(assembler, scanner, name))
                 return false;
@@ -232,6 +236,20 @@ static void join_around_comment(struct assembler *assembler, struct text *line) 
     assembler->comment_line = open ? assembler->line : 0;
 }
 
+/* It is most likely what is wrong with a bad line, and never what was meant in a good one. */
+static void tell_stray_float(struct assembler *assembler, struct scanner *scanner,
+                             struct text number, bool is_taken) {
+    if (is_taken)
+        messages_add(&assembler->warnings, assembler->line, column_of(scanner, number.start),
+                     "an integer belongs here, so " QUOTE
+                     " stands for the bits of its f64, as in LLVM\nwrite an integer",
+                     QUOTED(number));
+    else if (scanner->error->status == COP_REFUSED)
+        (void)scan_refuse(scanner, number.start,
+                          "'" QUOTE "' is not an integer\nwrite it like 16, 0x10, 020 or 0b10000",
+                          QUOTED(number));
+}
+
 static bool assemble_line(struct assembler *assembler, struct text line, cop_message *error) {
     if (assembler->held.size > LIMIT_LINE || line.length > LIMIT_LINE) {
         assembler->held.size = 0;
@@ -245,7 +263,11 @@ static bool assemble_line(struct assembler *assembler, struct text line, cop_mes
     struct scanner scanner = scanner_of(line, error);
     scanner.lookup = look_up_value;
     scanner.context = &assembler->symbols;
+    struct text stray_float = {0};
+    scanner.stray_float = &stray_float;
     const bool ok = assemble_statement(assembler, &scanner);
+    if (stray_float.length)
+        tell_stray_float(assembler, &scanner, stray_float, ok);
     if (!assembler_is_settled(assembler))
         labels_settle(assembler);
     if (assembler->words.failed || assembler->held.failed || assembler->warnings.items.failed)

@@ -73,6 +73,18 @@ static bool check_class(const struct checker *c, enum operand_class kind, unsign
     return true;
 }
 
+static bool check_lds_direct(const struct checker *c) {
+    const struct opcode *const op = c->insn->op;
+    if (op->format < FORMAT_VOP1 || op->format == FORMAT_VOP3P || c->slot != SLOT_SOURCE0 ||
+        op->slots[c->slot].kind == CLASS_AGPR || (op->flags & REVERSED) ||
+        op->function == FUNCTION_RSUB)
+        return refuse(c->error,
+                      "lds_direct can only be the first source of a vector instruction without "
+                      "'rev' in its name\ncopy it to a VGPR first, with v_mov_b32");
+    return target_in(c->isa.target, WITH_LDS_DIRECT) ||
+           refuse(c->error, "%s has no register lds_direct", c->isa.target->name);
+}
+
 static bool needs_even_start(const struct checker *c, struct operand operand) {
     if (operand.code < REG_V0)
         return operand.count > 1;
@@ -133,7 +145,8 @@ __attribute__((noinline)) static bool check_operand(const struct checker *c, uns
     const struct target *const target = c->isa.target;
     const struct operand operand = c->insn->operands[c->slot];
     const enum operand_class kind = c->insn->op->slots[c->slot].kind;
-    if (!check_class(c, kind, operand.code))
+    if (operand.code == SOURCE_LDS_DIRECT ? !check_lds_direct(c)
+                                          : !check_class(c, kind, operand.code))
         return false;
     if (operand.count != registers)
         return refuse_width(c, operand, registers);
@@ -214,7 +227,7 @@ static bool check_constant_bus(struct checker *c) {
     for (c->slot = SLOT_SOURCE0; c->slot < SLOT_COUNT; c->slot++) {
         const struct operand operand = operands[c->slot];
         if (!operand.count || operand.code >= REG_V0 || is_inline_constant(operand.code) ||
-            operand.code == REG_NULL)
+            operand.code == REG_NULL || operand.code == SOURCE_LDS_DIRECT)
             continue;
         if (is_literal(operand.code) && format >= FORMAT_VOP3P && target_in(target, ANY_GFX9))
             return refuse(c->error,

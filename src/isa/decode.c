@@ -1,5 +1,6 @@
 #include "isa/format.h"
 #include "isa/layout.h"
+#include "isa/sdwa.h"
 
 static unsigned extract(uint64_t bits, struct field field) {
     return (unsigned)(bits >> field.shift) & ((1U << field.width) - 1);
@@ -28,9 +29,9 @@ static unsigned read_operand(const struct target *target, const struct layout *l
     case CLASS_VGPR: return REG_V0 + value % 256;
     case CLASS_AGPR: return REG_A0 + value % 256;
     case CLASS_DATA: return (extract(bits, layout->acc) ? REG_A0 : REG_V0) + value;
-    case CLASS_MASK: return field.width ? swap_m0_and_null(target, value) : REG_VCC;
-    case CLASS_SOURCE: return field.width == 8 ? REG_V0 + value : swap_m0_and_null(target, value);
-    default: return swap_m0_and_null(target, value);
+    case CLASS_MASK: return field.width ? renumber_operand(target, value) : REG_VCC;
+    case CLASS_SOURCE: return field.width == 8 ? REG_V0 + value : renumber_operand(target, value);
+    default: return renumber_operand(target, value);
     }
 }
 
@@ -40,7 +41,7 @@ static unsigned decode_scalar_load(const struct target *target, const uint32_t *
     const enum generation generation = target->family->generation;
     const bool has_no_register_offset = generation == GFX9
                                             ? field_get(words[0], 14, 4) == 8
-                                            : swap_m0_and_null(target, words[1] >> 25) == REG_NULL;
+                                            : renumber_operand(target, words[1] >> 25) == REG_NULL;
     const unsigned code =
         generation == GFX12 ? field_get(words[0], 13, 6) : field_get(words[0], 18, 8);
     insn->op = opcode_by_code(target, FORMAT_SMEM, code);
@@ -136,7 +137,9 @@ unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct
                 (uint16_t)read_operand(isa.target, layout, bits, slot, insn->op->slots[slot].kind),
                 (uint16_t)registers};
     }
-    if (length > layout->words)
+    if (format == FORMAT_VOP2 && length == 2 && insn->operands[SLOT_SOURCE0].code == SOURCE_SDWA)
+        sdwa_decode(isa.target, words[1], insn);
+    else if (length > layout->words)
         insn->literal = length - layout->words > 1 ? load64(&words[1]) : words[layout->words];
     return (insn->op->flags & MODEL_ONLY) || is_exact(isa, insn, words, length) ? length : 0;
 }

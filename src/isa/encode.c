@@ -1,10 +1,15 @@
 #include "isa/layout.h"
+#include "isa/sdwa.h"
 
 static uint64_t place(struct field field, unsigned value) {
     return (uint64_t)(value & ((1U << field.width) - 1)) << field.shift;
 }
 
 unsigned insn_encode(struct isa isa, const struct insn *insn, uint32_t words[INSN_MAX_WORDS]) {
+    if (insn->in_sdwa) {
+        sdwa_encode(isa.target, insn, words);
+        return 2;
+    }
     const struct opcode *const op = insn->op;
     const struct layout *const layout = layout_of_insn(isa.target, insn);
     const unsigned code = (unsigned)op->code[isa.target->family->generation] +
@@ -20,7 +25,7 @@ unsigned insn_encode(struct isa isa, const struct insn *insn, uint32_t words[INS
             bits |= place(layout->slots[slot], REG_V0 | operand.code % 256);
             bits |= place(layout->acc, is_agpr(operand.code));
         } else {
-            bits |= place(layout->slots[slot], swap_m0_and_null(isa.target, operand.code));
+            bits |= place(layout->slots[slot], renumber_operand(isa.target, operand.code));
             if (is_literal(operand.code))
                 literal_words = operand.code == LITERAL64 ? 2 : 1;
         }

@@ -115,14 +115,40 @@ static bool parse_character(struct scanner *scanner, int64_t *value) {
     return true;
 }
 
-/* max(a, ...) and or(a, ...), which LLVM adds for AMD GPUs. */
-static bool parse_call(struct parser *parser, bool is_max, int64_t *value) {
-    if (!parse_whole(parser, value))
+enum call { CALL_MAX, CALL_OR, CALL_ALIGNTO, NO_CALL };
+
+/* LLVM adds these for AMD GPUs. */
+static enum call call_named(struct text name) {
+    static const char *const names[NO_CALL] = {"max", "or", "alignto"};
+    enum call call = 0;
+    while (call < NO_CALL && text_compare(name, text_of(names[call])) != 0)
+        call++;
+    return call;
+}
+
+bool is_function_name(struct text name) {
+    return call_named(name) != NO_CALL;
+}
+
+static bool parse_alignto(struct parser *parser, int64_t *value) {
+    const char *const place = parser->scanner->at;
+    int64_t unit = 0;
+    if (!scan_require(parser->scanner, ',') || !parse_whole(parser, &unit))
         return false;
-    for (int64_t next; scan_take(parser->scanner, ',');) {
+    if (!unit)
+        return scan_refuse(parser->scanner, place, "division by zero");
+    const uint64_t excess = (uint64_t)*value % (uint64_t)unit;
+    *value = (int64_t)((uint64_t)*value + (excess ? (uint64_t)unit - excess : 0));
+    return true;
+}
+
+static bool parse_call(struct parser *parser, enum call call, int64_t *value) {
+    if (!parse_whole(parser, value) || (call == CALL_ALIGNTO && !parse_alignto(parser, value)))
+        return false;
+    for (int64_t next; call != CALL_ALIGNTO && scan_take(parser->scanner, ',');) {
         if (!parse_whole(parser, &next))
             return false;
-        *value = is_max ? MAX(*value, next) : *value | next;
+        *value = call == CALL_MAX ? MAX(*value, next) : *value | next;
     }
     return scan_require(parser->scanner, ')');
 }
@@ -130,8 +156,8 @@ static bool parse_call(struct parser *parser, bool is_max, int64_t *value) {
 static bool parse_name(struct parser *parser, int64_t *value) {
     struct scanner *const scanner = parser->scanner;
     const struct text name = scan_name(scanner);
-    if ((text_is(name, "max") || text_is(name, "or")) && scan_take(scanner, '('))
-        return parse_call(parser, text_is(name, "max"), value);
+    if (is_function_name(name) && scan_take(scanner, '('))
+        return parse_call(parser, call_named(name), value);
     if (scanner->lookup && scanner->lookup(scanner->context, name, value))
         return true;
     return scan_refuse(scanner, name.start, "'" QUOTE "' has no value here\n%s", QUOTED(name),
@@ -143,6 +169,8 @@ static bool parse_name(struct parser *parser, int64_t *value) {
 static bool parse_unary(struct parser *parser, int64_t *value) {
     struct scanner *const scanner = parser->scanner;
     const char next = scan_peek(scanner);
+    if (next != '-' && scan_float_bits(scanner, value))
+        return true;
     if (is_digit(next))
         return parse_integer(scanner, value);
     if (next == '\'')
@@ -269,16 +297,19 @@ bool scan_c_expression(struct scanner *scanner, int64_t *value) {
     return parse_whole(&(struct parser){scanner, C_LANGUAGE, 0}, value);
 }
 
+bool check_bounds(struct scanner *scanner, const char *place, const char *what, int64_t low,
+                  int64_t high, int64_t value) {
+    return (value >= low && value <= high) ||
+           scan_refuse(scanner, place,
+                       "%s is %" PRId64 ", which is out of range\nuse %" PRId64 " to %" PRId64,
+                       what, value, low, high);
+}
+
 bool scan_bounded(struct scanner *scanner, const char *what, int64_t low, int64_t high,
                   int64_t *value) {
     scan_peek(scanner);
     const char *const start = scanner->at;
-    if (!scan_expression(scanner, value))
-        return false;
-    return (*value >= low && *value <= high) ||
-           scan_refuse(scanner, start,
-                       "%s is %" PRId64 ", which is out of range\nuse %" PRId64 " to %" PRId64,
-                       what, *value, low, high);
+    return scan_expression(scanner, value) && check_bounds(scanner, start, what, low, high, *value);
 }
 
 bool scan_float(struct scanner *scanner, double *value) {
@@ -295,5 +326,15 @@ bool scan_float(struct scanner *scanner, double *value) {
     *value = parse_double(ahead.at, &scanner->at);
     if (negative)
         *value = -*value;
+    return true;
+}
+
+bool scan_float_bits(struct scanner *scanner, int64_t *bits) {
+    const char *const start = (scan_peek(scanner), scanner->at);
+    double real;
+    if (!scanner->stray_float || !scan_float(scanner, &real))
+        return false;
+    *scanner->stray_float = text_between(start, scanner->at);
+    memcpy(bits, &real, sizeof real);
     return true;
 }

@@ -15,7 +15,17 @@ bool scan_c_expression(struct scanner *scanner, int64_t *value);
 bool scan_bounded(struct scanner *scanner, const char *what, int64_t low, int64_t high,
                   int64_t *value);
 
+/* The same check on a value that was read at `place`. */
+bool check_bounds(struct scanner *scanner, const char *place, const char *what, int64_t low,
+                  int64_t high, int64_t value);
+
 /* Takes a number with a point or an exponent, and perhaps a minus, if one is next. */
 bool scan_float(struct scanner *scanner, double *value);
+
+/* The same where an integer belongs, for which LLVM takes the bits of the f64. */
+bool scan_float_bits(struct scanner *scanner, int64_t *bits);
+
+/* Whether an expression may call it. */
+bool is_function_name(struct text name);
 
 #endif

@@ -38,8 +38,8 @@ static unsigned literal_words(const struct target *target, unsigned source) {
 
 /* A first source can also stand for a word of SDWA or DPP fields. */
 static unsigned extension_words(const struct target *target, unsigned source) {
-    enum { DPP8 = 233, DPP8_FETCH_INACTIVE = 234, SDWA = 249, DPP = 250 };
-    return source == DPP || (source == SDWA && target_in(target, UNTIL_GFX10)) ||
+    enum { DPP8 = 233, DPP8_FETCH_INACTIVE = 234, DPP = 250 };
+    return source == DPP || (source == SOURCE_SDWA && target_in(target, UNTIL_GFX10)) ||
            ((source == DPP8 || source == DPP8_FETCH_INACTIVE) && target_in(target, FROM_GFX10));
 }
 

@@ -24,6 +24,8 @@ struct insn {
     uint16_t immediate; /* offset1 is the high byte */
     bool gds;
     bool promoted; /* a VOP1, VOP2 or VOPC row in its VOP3 form */
+    bool
+        in_sdwa; /* has the operands of that form, but the words of sdwa.h; as text it is a .long */
 };
 
 /* The registers in a slot; 0 if the instruction has no such operand here. */
@@ -36,6 +38,10 @@ static inline unsigned slot_registers(struct isa isa, const struct opcode *op, e
 
 static inline enum format insn_format(const struct insn *insn) {
     return insn->promoted ? FORMAT_VOP3 : insn->op->format;
+}
+
+static inline bool insn_has_text(const struct insn *insn) {
+    return !(insn->op->flags & MODEL_ONLY) && !insn->in_sdwa;
 }
 
 /* The byte offset of a DS instruction's first or second address. */
@@ -56,7 +62,7 @@ unsigned insn_encode(struct isa isa, const struct insn *insn, uint32_t words[INS
  * short. Unless its row is MODEL_ONLY, the result encodes to exactly those words. */
 unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct insn *insn);
 
-/* Writes LLVM's spelling, unterminated, and returns its end. Not for MODEL_ONLY rows. */
+/* Writes LLVM's spelling, unterminated, and returns its end. It needs insn_has_text. */
 char *insn_print(char *out, struct isa isa, const struct insn *insn);
 
 /* Parts of that: a literal, and what follows the registers. */

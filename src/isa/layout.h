@@ -34,7 +34,9 @@ static inline unsigned promotion_base(const struct target *target, enum format f
 }
 
 /* From cop's numbering of an operand to the target's, and back. */
-static inline unsigned swap_m0_and_null(const struct target *target, unsigned code) {
+static inline unsigned renumber_operand(const struct target *target, unsigned code) {
+    if ((code == SOURCE_LDS_DIRECT || code == LITERAL64) && target_in(target, WITH_LDS_DIRECT))
+        return code ^ SOURCE_LDS_DIRECT ^ LITERAL64;
     return code ^ ((code | 1) == REG_NULL && target_in(target, FROM_GFX11));
 }
 

@@ -34,6 +34,8 @@ static const struct named_register named_registers[] = {
     {"pops_exiting_wave_id", 239, 0, UNTIL_GFX10},
     {"src_vccz", SOURCE_VCCZ, 0, UNTIL_GFX10},   {"vccz", SOURCE_VCCZ, 0, UNTIL_GFX10},
     {"src_execz", SOURCE_EXECZ, 0, UNTIL_GFX10}, {"execz", SOURCE_EXECZ, 0, UNTIL_GFX10},
+    {"src_lds_direct", SOURCE_LDS_DIRECT, 1, WITH_LDS_DIRECT},
+    {"lds_direct", SOURCE_LDS_DIRECT, 1, WITH_LDS_DIRECT},
     {"src_scc", SOURCE_SCC, 0, EVERY_FAMILY},    {"scc", SOURCE_SCC, 0, EVERY_FAMILY},
 };
 /* clang-format on */

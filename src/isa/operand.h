@@ -13,7 +13,9 @@ enum operand_code {
     SCALAR_REGISTERS = 128,
     CONSTANT_ZERO = 128,      /* then 1 to 64 */
     CONSTANT_MINUS_ONE = 193, /* then -2 to -16 */
+    SOURCE_LDS_DIRECT = 209,  /* a spare code: in the encoding it has that of LITERAL64 */
     CONSTANT_FLOATS = 240,    /* 0.5, -0.5, 1, -1, 2, -2, 4, -4, 1/(2 pi) */
+    SOURCE_SDWA = 249,        /* the source is in a further word */
     SOURCE_VCCZ = 251,
     SOURCE_EXECZ = 252,
     SOURCE_SCC = 253,

@@ -4,6 +4,7 @@
 #include "isa/expression.h"
 #include "isa/mnemonic.h"
 #include "isa/parse_operand.h"
+#include "isa/sdwa.h"
 #include "isa/swizzle.h"
 
 #include <inttypes.h>
@@ -207,21 +208,37 @@ static bool scan_label(struct scanner *scanner, struct text *label) {
     return true;
 }
 
+static bool parse_destination(struct scanner *scanner, struct parsed_insn *parsed) {
+    const struct text label = parsed->label;
+    if (is_register_name(label))
+        return scan_refuse(scanner, label.start,
+                           QUOTE
+                           " is a register, and cannot be a label\ngive the label another name",
+                           QUOTED(label));
+    if (text_is(label, ".")) { /* the branch itself */
+        parsed->label.length = 0;
+        parsed->insn.immediate = UINT16_MAX;
+    }
+    return true;
+}
+
 static bool parse_number(struct scanner *scanner, struct isa isa, struct parsed_insn *parsed) {
-    const struct opcode *const op = parsed->insn.op;
-    const int64_t low =
-        op->immediate == IMMEDIATE_OPTIONAL || op->immediate == IMMEDIATE_UNSIGNED ? 0 : INT16_MIN;
+    const enum immediate kind = parsed->insn.op->immediate;
+    const int64_t low = kind == IMMEDIATE_OPTIONAL || kind == IMMEDIATE_UNSIGNED ? 0 : INT16_MIN;
     int64_t value = 0;
     if (scan_at_end(scanner))
-        return op->immediate == IMMEDIATE_OPTIONAL || refuse_operand_count(scanner, isa, op, "few");
-    if (op->immediate == IMMEDIATE_LABEL && scan_label(scanner, &parsed->label))
-        return true;
-    if (op->immediate == IMMEDIATE_ANY
-            ? !scan_expression(scanner, &value)
-            : !scan_bounded(scanner, "the value", low, UINT16_MAX, &value))
+        return kind == IMMEDIATE_OPTIONAL ||
+               refuse_operand_count(scanner, isa, parsed->insn.op, "few");
+    if (kind == IMMEDIATE_LABEL && scan_label(scanner, &parsed->label))
+        return parse_destination(scanner, parsed);
+    const char *const place = scanner->at;
+    if (!(kind == IMMEDIATE_LABEL || kind == IMMEDIATE_OPTIONAL
+              ? scan_expression(scanner, &value)
+              : scan_short_constant(scanner, &value)))
         return false;
     parsed->insn.immediate = (uint16_t)value;
-    return true;
+    return kind == IMMEDIATE_ANY ||
+           check_bounds(scanner, place, "the value", low, UINT16_MAX, value);
 }
 
 static bool parse_immediate(struct scanner *scanner, struct isa isa, struct parsed_insn *parsed) {
@@ -299,7 +316,8 @@ static bool choose_form(struct scanner *scanner, struct isa isa, struct parsed_i
     scanner->error->status = COP_OK; /* the short form's refusal does not count */
     if (!insn_check(isa, insn, &culprit, scanner->error))
         return scan_blame(scanner, parsed->places[culprit]);
-    return !implied || refuse_operand_count(scanner, isa, insn->op, "few");
+    insn->in_sdwa = implied && suffix == NO_SUFFIX && sdwa_fits(isa.target, insn);
+    return !implied || insn->in_sdwa || refuse_operand_count(scanner, isa, insn->op, "few");
 }
 
 bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,

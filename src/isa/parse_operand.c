@@ -127,12 +127,44 @@ static enum outcome scan_list(struct scanner *scanner, const struct target *targ
                                "like [v10,v11], or as v[10:11]");
         *reg = (struct operand){reg->count ? reg->code : next.code, reg->count + 1};
     } while (scan_take(scanner, ','));
+    if (reg->code == REG_NULL && reg->count == 1)
+        reg->count = 0;
     return scan_require(scanner, ']');
+}
+
+bool is_register_name(struct text name) {
+    static const char *const prefixes[] = {"v", "s", "a", "acc", "ttmp"};
+    const struct named_register *const named = register_by_name(name);
+    size_t letters = name.length;
+    while (letters && is_digit(name.start[letters - 1]))
+        letters--;
+    for (size_t i = 0; i < COUNT_OF(prefixes) && letters < name.length; i++)
+        if (text_compare((struct text){name.start, letters}, text_of(prefixes[i])) == 0)
+            return true;
+    return named && text_compare(name, text_of(named->name)) == 0;
 }
 
 static bool scan_constant(struct scanner *scanner, struct written_operand *written) {
     written->kind = scan_float(scanner, &written->real) ? WRITTEN_FLOAT : WRITTEN_INTEGER;
     return written->kind == WRITTEN_FLOAT || scan_expression(scanner, &written->integer);
+}
+
+/* Takes "lit(" or "lit64(", if one is next. */
+static enum forcing scan_forcing(struct scanner *scanner) {
+    struct scanner ahead = *scanner;
+    const enum forcing forcing = scan_word(&ahead, "lit")     ? FORCED_LIT
+                                 : scan_word(&ahead, "lit64") ? FORCED_LIT64
+                                                              : UNFORCED;
+    if (!forcing || !scan_take(&ahead, '('))
+        return UNFORCED;
+    *scanner = ahead;
+    return forcing;
+}
+
+bool scan_short_constant(struct scanner *scanner, int64_t *value) {
+    const enum forcing forcing = scan_forcing(scanner);
+    return (scan_float_bits(scanner, value) || scan_expression(scanner, value)) &&
+           (!forcing || scan_require(scanner, ')'));
 }
 
 /* What stands where no register does. */
@@ -142,14 +174,12 @@ static bool scan_other(struct scanner *scanner, struct written_operand *written)
     const struct text name = scan_name(&ahead);
     const bool is_call = scan_take(&ahead, '(');
     int64_t unused;
-    if (!has_modifier && is_call && (text_is(name, "lit") || text_is(name, "lit64"))) {
-        *scanner = ahead;
-        written->forces_literal = true;
+    written->forcing = scan_forcing(scanner);
+    if (written->forcing)
         return scan_constant(scanner, written) && scan_require(scanner, ')');
-    }
     const bool is_unknown_name =
         name.length && !(name.start[0] == '.' && is_digit(name.start[1])) &&
-        !text_is(name, "max") && !text_is(name, "or") &&
+        !is_function_name(name) &&
         !(scanner->lookup && scanner->lookup(scanner->context, name, &unused));
     if (is_unknown_name && (has_modifier || is_call))
         return scan_refuse(scanner, scanner->at,
@@ -175,7 +205,6 @@ bool scan_any_operand(struct scanner *scanner, const struct target *target,
                                          : scan_single(scanner, target, &written->reg);
     if (outcome != NO_REGISTER)
         return outcome == FOUND;
-    written->forces_literal = false;
     return scan_other(scanner, written);
 }
 
@@ -183,7 +212,7 @@ static bool float_bits(struct scanner *scanner, const struct written_operand *wr
                        unsigned registers, uint64_t *bits) {
     *bits = load64(&written->real);
     if (registers == 2)
-        return inline_constant_for(*bits, 2) != LITERAL ||
+        return (!written->forcing && inline_constant_for(*bits, 2) != LITERAL) ||
                scan_refuse(scanner, written->place,
                            "a 64-bit integer operand takes no such float\nwrite its bits in hex");
     const uint32_t narrow = narrow_to_f32(written->real);
@@ -210,11 +239,13 @@ bool fit_operand(struct scanner *scanner, const struct target *target,
     if (written->kind == WRITTEN_FLOAT && !float_bits(scanner, written, width, &bits))
         return false;
     const bool fits_32_bits = (int64_t)bits >= INT32_MIN && (int64_t)bits <= UINT32_MAX;
-    const bool may_inline = !written->forces_literal && (fits_32_bits || width == 2);
+    const bool may_inline = !written->forcing && (fits_32_bits || width == 2);
     unsigned code = may_inline ? inline_constant_for(bits, width) : LITERAL;
     if (code == LITERAL && width == 2 && target_in(target, WITH_LITERAL64) &&
-        (written->forces_literal || bits > INT32_MAX))
+        (written->forcing || bits > INT32_MAX))
         code = LITERAL64;
+    if (code == LITERAL64 && written->forcing == FORCED_LIT)
+        bits = (uint32_t)bits;
     if (code == LITERAL && !fits_32_bits)
         return scan_refuse(scanner, written->place,
                            "0x%" PRIx64 " does not fit the 32 bits of a literal\n%s", bits,

@@ -9,14 +9,20 @@
 struct written_operand {
     const char *place;
     enum { WRITTEN_REGISTER, WRITTEN_INTEGER, WRITTEN_FLOAT } kind;
-    struct operand reg;  /* a count of 0 suits any width */
-    bool forces_literal; /* as in lit(1) */
+    struct operand reg;                                          /* a count of 0 suits any width */
+    enum forcing { UNFORCED, FORCED_LIT, FORCED_LIT64 } forcing; /* as in lit(1) */
     int64_t integer;
     double real;
 };
 
 bool scan_any_operand(struct scanner *scanner, const struct target *target,
                       struct written_operand *written);
+
+/* Whether LLVM reads this name as a register's, so that it cannot be a label. */
+bool is_register_name(struct text name);
+
+/* Reads the 16 bits of s_nop and its like, which LLVM reads as it does an operand. */
+bool scan_short_constant(struct scanner *scanner, int64_t *value);
 
 /* Reads a number of up to three digits and no leading zero. Anything else gives 256 or more. */
 static inline unsigned plain_index(const char **at) {

@@ -72,7 +72,6 @@ char *words_print_raw(char *out, const struct target *target, const uint32_t *wo
 char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken) {
     struct insn insn;
     *taken = insn_decode(isa, words, count, &insn);
-    return *taken && !(insn.op->flags & MODEL_ONLY)
-               ? insn_print(out, isa, &insn)
-               : words_print_raw(out, isa.target, words, count, taken);
+    return *taken && insn_has_text(&insn) ? insn_print(out, isa, &insn)
+                                          : words_print_raw(out, isa.target, words, count, taken);
 }

@@ -46,7 +46,7 @@ static void draw_up(struct print_plan *plan, struct isa isa, const struct insn *
 static void learn_operand(struct quick_printer *printer, struct operand_plan *plan,
                           const struct target *target, struct operand operand, uint64_t bits) {
     const unsigned value = (unsigned)(bits >> plan->shift) & plan->mask;
-    const unsigned place = operand.count * OPERAND_CODES + swap_m0_and_null(target, operand.code);
+    const unsigned place = operand.count * OPERAND_CODES + renumber_operand(target, operand.code);
     char text[INSN_TEXT_SIZE] = " ";
     if (is_literal(operand.code)) { /* a wider one's worth depends on its value */
         plan->takes_literal |= operand.count == 1;
@@ -87,7 +87,7 @@ __attribute__((noinline)) static char *print_and_learn(struct quick_printer *pri
                                                        size_t count, unsigned *taken) {
     struct insn insn;
     *taken = insn_decode(isa, words, count, &insn);
-    if (!*taken || (insn.op->flags & MODEL_ONLY))
+    if (!*taken || !insn_has_text(&insn))
         return words_print_raw(out, isa.target, words, count, taken);
     char *const end = insn_print(out, isa, &insn);
     if (insn_format(&insn) < FORMAT_VOP3P)

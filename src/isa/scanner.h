@@ -16,10 +16,11 @@ struct scanner {
     cop_message *error;
     symbol_lookup *lookup; /* may be NULL */
     const void *context;
+    struct text *stray_float; /* gets a float that stands for an integer; NULL to refuse those */
 };
 
 static inline struct scanner scanner_of(struct text line, cop_message *error) {
-    return (struct scanner){line.start, line.start, text_end(line), error, NULL, NULL};
+    return (struct scanner){line.start, line.start, text_end(line), error, NULL, NULL, NULL};
 }
 
 static inline bool is_name_start(char c) {

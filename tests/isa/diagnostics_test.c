@@ -40,6 +40,8 @@ Test(diagnostics, modifiers) {
     check("gfx900", "ds_read2_b32 v[10:11], v1 offset:4", 27, "'offset' does not belong", "offset0:N, then offset1:N");
     check("gfx1200", "ds_load_b32 v10, v1 gds", 21, "gfx1200 has no GDS", "remove 'gds'");
     check("gfx900", "ds_read_b32 v10, v1 offset:08", 28, "octal", "remove the leading 0");
+    check("gfx900", "ds_read_b32 v10, v1 offset:1.5", 28, "'1.5' is not an integer", "like 16");
+    check("gfx900", "v_lshlrev_b32 v1, lds_direct, v2", 19, "without 'rev'", "v_mov_b32");
     check("gfx900", "s_waitcnt lgkmcnt(16)", 19, "lgkmcnt is 16", "0 to 15");
 }
 
@@ -52,6 +54,8 @@ Test(diagnostics, mnemonics) {
     check("gfx1100", "ds_pk_add_f16 v1, v4", 1, "gfx942, gfx950, gfx1200", "--target");
     check("gfx1250", "s_waitcnt lgkmcnt(0)", 1, "gfx1250 has no s_waitcnt", "s_wait_dscnt 0");
     check("gfx1100", "v_fma_f32 v1, v2, v3, v4", 1, "no instruction 'v_fma_f32'", ".long");
+    check("gfx1100", "a1: s_branch a1", 14, "a1 is a register", "another name");
+    check("gfx1100", ".: s_nop 0", 1, "the current place", "another name");
     check("gfx1100", "s_branch nowhere", 10, "never defined", "colon");
 }
 
@@ -80,6 +84,12 @@ Test(diagnostics, an_instruction_after_a_semicolon_is_pointed_out) {
     assert_fails(sh("cop encode --target gfx900 --insn 's_nop 0; ds_nop' --strict"), 2, "dropped");
     cr_assert_str_empty(
         sh("cop encode --target gfx900 --insn 's_nop 0 ; export it' --insn '; ds_nop'").err);
+}
+
+Test(diagnostics, a_float_that_llvm_takes_for_an_integer_is_pointed_out) {
+    const struct outcome outcome = sh("cop encode --target gfx900 --insn 's_nop 1.1'");
+    assert_fails(outcome, 0, ":1:7: warning: an integer belongs here, so 1.1");
+    cr_assert_str_eq(outcome.out, "bf80999a\n");
 }
 
 Test(decode, takes_every_way_of_writing_words) {

@@ -45,10 +45,6 @@ static size_t compare_encoding(struct isa isa, const char *lines) {
         taken += length > 0;
         while (cop_encode_end(codec, &(cop_message){0}) != COP_OK) {
         }
-        /* On gfx10 llvm-mc falls back on SDWA when VCC is left out. cop has no SDWA, and refuses.
-         */
-        if (!length && expected->text && strstr(expected->text, "_sdwa"))
-            continue;
         if (length == expected->count && (!length || !memcmp(words, expected->words, 4 * length)))
             continue;
         reports++;
@@ -103,6 +99,8 @@ static void check_aliases(struct isa isa, uint64_t seed) {
              "ds_load_b64_tr_b16 v[2:3], v1\nds_read_b128_tr_b16 v[2:5], v1\n"
              "s_add_u64 s[0:1], s[2:3], 1\ns_sub_u64 s[0:1], s[2:3], 1\n"
              "s_mov_b64 s[0:1], lit(1)\ns_mov_b64 s[0:1], lit64(0x12345)\nv_mov_b32 v1, lit(1.0)\n"
+             "v_cndmask_b32 v1, v2, s3\nv_cndmask_b32 v1, -1, 0.5\nv_cndmask_b32 v1, s1, s2\n"
+             "v_cndmask_b32 v1, 99, 1\nv_sub_co_ci_u32 v255, m0, 3\ns_nop lit(1)\ns_nop -1.1\n"
              "v_accvgpr_read v1, a2\nv_accvgpr_write a1, v2\n");
 }
 
@@ -240,6 +238,7 @@ Test(parity, labels_names_and_comments) {
     static const char *const programs[] = {
         "top: s_nop 0\ns_cbranch_scc1 top\ns_branch .Lend\nv_mov_b32 v1, 1000\n.Lend:\ns_endpgm\n",
         "1: s_branch 1f\ns_branch 1b\n1: a: b: s_cbranch_execz 1b\ns_branch a\n",
+        "s_branch .\n1 : S0: a1x: s_branch 1b\ns_branch S0\ns_branch a1x\n",
         "n = 4\n.set m, n*2\nds_read_b64 v[m:m+1], v[n] offset:m+n\n.long n, -1, m<<8\n.equ n, "
         "3\ns_nop n\n",
         "# title\n/* a\n b */ s_nop 1 /* c\n */\nds_read_b32 v1, /* d\n e */ v2 // /* f\n; g "

@@ -15,7 +15,8 @@ static const char *const numbers[] = {
     "1+2*3", "(1+2)*3", "1<<4|1", "1+2<<3", "~0&0xff", "7/2", "7%4", "1/0", "-(2>1)", "!0", "3^1",
     "max(1,4)", "'a'", "12u", "12ULL", "1 + 1", "(4", "+8", "0x7fffffff", "0x80000000", "0xffffffff",
     "0x100000000", "-0x80000000", "-0x80000001", "0x3f800000", "0xfffffff0", "0x3ff0000000000000",
-    "0xffffffffffffffff", "0x10000000000000000"};
+    "0xffffffffffffffff", "0x10000000000000000", "alignto(5,4)", "MAX(1,4)", "(1.5>>60)", "0.0", "1.1",
+    "lit(100)", "lit(-100)", "lit64(0x123456789)", "lit(0x123456789)", "lit(1.1)"};
 static const char *const floats[] = {
     "0.5", "-0.5", "1.0", "-4.0", "1.5", "0.0", "-0.0", "1e10", "1e39", "1e-40", "0.1", ".25",
     "0.15915494", "0.15915494309189532", "0x1.8p1", "2."};
@@ -25,7 +26,8 @@ static const char *const scalars[] = {
 static const char *const pairs[] = {
     "s[0:1]", "s[2:3]", "s[1:2]", "s[100:101]", "s[104:105]", "s[0:3]", "[s4,s5]", "vcc", "exec", "null",
     "ttmp[2:3]", "ttmp[1:2]", "[exec_lo,exec_hi]", "flat_scratch"};
-static const char *const read_only[] = {"scc", "src_scc", "vccz", "src_execz", "src_shared_base"};
+static const char *const read_only[] = {"scc", "src_scc", "vccz", "src_execz", "src_shared_base",
+    "lds_direct", "src_lds_direct", "[null]"};
 static const char *const swizzles[] = {
     "QUAD_PERM,0,1,2,3", "QUAD_PERM, 3, 3, 1+1, 0", "QUAD_PERM,0,1,2,4", "QUAD_PERM,0,1,2",
     "BITMASK_PERM,\"01pi0\"", "BITMASK_PERM,\"iiiii\"", "BITMASK_PERM,\"01pi\"", "BITMASK_PERM,\"01px0\"",
