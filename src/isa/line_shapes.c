@@ -33,7 +33,7 @@ static bool find_bytes(struct text line, size_t wanted, uint8_t byte_at[4 * SHAP
 }
 
 void line_shapes_learn(struct line_shapes *shapes, struct text line, size_t count) {
-    uint8_t byte_at[4 * SHAPE_WORDS];
+    uint8_t byte_at[4 * SHAPE_WORDS] = {0};
     if (!count || count > SHAPE_WORDS || line.length > SHAPE_WIDTH || text_end(line)[-1] != '\n' ||
         !find_bytes(line, 4 * count, byte_at))
         return;
@@ -43,7 +43,7 @@ void line_shapes_learn(struct line_shapes *shapes, struct text line, size_t coun
     memset(shape->is_fixed, 0xff, line.length);
     /* Words are read two at a time, so the places of missing ones must hold digits too. */
     for (size_t i = 0; i < sizeof byte_at; i++) {
-        shape->byte_at[i] = byte_at[i % (4 * count)];
+        shape->byte_at[i] = byte_at[i < 4 * count ? i : 0];
         memset(shape->is_fixed + shape->byte_at[i], 0, 2);
     }
 }

@@ -122,7 +122,7 @@ struct printing {
 static inline bool put_planned(const struct quick_printer *printer, const struct operand_plan *plan,
                                struct printing *printing) {
     const unsigned value = (unsigned)(printing->bits >> plan->shift) & plan->mask;
-    if (__builtin_expect(plan->is_learned[value / 64] >> value % 64 & 1, true)) {
+    if (__builtin_expect((plan->is_learned[value / 64] >> value % 64 & 1) != 0, true)) {
         const struct operand_text *const entry = &printer->operand_texts[plan->first_text + value];
         const uint8_t length = entry->length;
         memcpy(printing->out, entry, sizeof *entry);
