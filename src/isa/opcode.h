@@ -90,6 +90,9 @@ enum action {
     ACTION_BARRIER_SIGNAL,
     ACTION_BARRIER_WAIT,
     ACTION_BARRIER_STATE,
+    ACTION_BARRIER_INIT, /* this and the next two are for named barriers alone */
+    ACTION_BARRIER_JOIN,
+    ACTION_BARRIER_LEAVE,
     ACTION_BRANCH,
     ACTION_NOP,
     ACTION_END,
@@ -129,6 +132,7 @@ enum function {
     FUNCTION_CONDXCHG,
     FUNCTION_COND_SUB,
     FUNCTION_SUB_CLAMP,
+    FUNCTION_ARRIVE,
     /* Compares. From NEVER, bits 0, 1 and 2 say whether it holds for less, equal and greater. */
     FUNCTION_NEVER,
     FUNCTION_LT,
@@ -185,6 +189,12 @@ enum opcode_flag {
     SETS_EXEC = 1 << 19,
     ONE_ENCODING = 1 << 20,
     MODEL_ONLY = 1 << 21, /* decoded for the model; as text it is a .long */
+    ASYNC = 1 << 22,      /* s_wait_asynccnt counts it, and the DS counter does not */
+    WAITS_ASYNC = 1 << 23,
+    WAITS_STORES = 1 << 24,
+    WAITS_SOURCES = 1 << 25, /* until memory accesses need their registers no more */
+    SETS_SCC_LATE = 1 << 26, /* as a scalar load sets its result */
+    WAITS_ALL = WAITS_DS | WAITS_SCALAR | WAITS_LOADS | WAITS_ASYNC | WAITS_STORES | WAITS_SOURCES,
 };
 
 struct later_name {

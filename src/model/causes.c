@@ -60,6 +60,12 @@ bool model_fail(struct model *model, cop_status status, const char *format, ...)
     return false;
 }
 
+bool model_lose(struct model *model, enum misuse misuse) {
+    if (!model->lost_cause)
+        model->lost_cause = cause_here(model, CAUSE_MISUSE, misuse);
+    return true;
+}
+
 #define say(format, ...) message_format(note, COP_OK, "%s " format, __VA_ARGS__)
 
 /* What the body does wrong. */
@@ -82,6 +88,20 @@ static void explain_mistake(const struct model *model, const struct cause *cause
         say("%s a register that %s is still loading\nwait for it first, as with '%s'", place,
             cause->kind == CAUSE_READ_EARLY ? "reads" : "overwrites",
             place_of(model, cause->detail).text, ds_wait_text(target, 0).text);
+        break;
+    case CAUSE_SCALAR_EARLY:
+        say("uses a register that %s has yet to write\nput 's_wait_kmcnt 0' between them", place,
+            place_of(model, cause->detail).text);
+        break;
+    case CAUSE_SCC_OVERWRITTEN:
+        say("comes too late: SCC was overwritten while %s had yet to write it\nput "
+            "'s_wait_kmcnt 0' before SCC is written again",
+            place, place_of(model, cause->detail).text);
+        break;
+    case CAUSE_BARRIER_TIMING:
+        say("reads a count of a barrier that another wave may or may not have changed yet\norder "
+            "the waves with another barrier, or measure it on a GPU",
+            place);
         break;
     case CAUSE_LANES_RACE:
         say("has several lanes race on one address, in an order that the hardware does not "
@@ -128,11 +148,49 @@ static void explain_unknown(const struct model *model, const struct cause *cause
         say("sets bit 15 of a src2 offset, and what that does is not known\nmeasure it on a GPU",
             place);
         break;
+    case CAUSE_LONE_WAVE:
+        say("signals in a workgroup of one wave, where LLVM has SCC kept and AMD's manual has it "
+            "cleared\nuse more rows, or measure it on a GPU",
+            place);
+        break;
+    case CAUSE_ODD_ARRIVAL:
+        say("takes more from a barrier in LDS than its phase has left, or finds a count of 2^28 or "
+            "more, and sources differ on that\nmeasure it on a GPU",
+            place);
+        break;
     case CAUSE_HARDWARE_STATE:
         say("reads a state of the hardware that the model does not have\nrun it on a GPU", place);
         break;
     default: break;
     }
+}
+
+static void explain_misuse(enum misuse misuse, const char *place, cop_message *note) {
+    static const struct {
+        const char *what;
+        const char *remedy;
+    } texts[] = {
+        [MISUSE_UNINITIALISED] = {"uses a named barrier that may not be initialised",
+                                  "put s_barrier_init and the workgroup's barrier before it"},
+        [MISUSE_COUNT] = {"finds a named barrier with too few members",
+                          "set bits 22:16 of M0 to the number of waves that signal"},
+        [MISUSE_UNORDERED] = {"races with another wave's use of a named barrier",
+                              "put the workgroup's barrier after s_barrier_init, and let no more "
+                              "waves signal at once than the barrier has members"},
+        [MISUSE_NOT_JOINED] = {"waits for a named barrier without having joined one",
+                               "put s_barrier_join before the signal"},
+        [MISUSE_MISSED_ROUND] = {"waits for a named barrier whose completion the wave may miss",
+                                 "join before the barrier can complete, and wait before it can "
+                                 "complete again"},
+        [MISUSE_EARLY_LEAVE] = {"leaves a named barrier that still holds the wave's signal",
+                                "put s_barrier_wait before it"},
+        [MISUSE_ASYNC_ARRIVAL] = {"overlaps an asynchronous arrival with another use of LDS or a "
+                                  "barrier",
+                                  "put 's_wait_dscnt 0' before the arrival, and 's_wait_asynccnt "
+                                  "0' after it"},
+    };
+    say("%s, so all of the workgroup's results are undefined\n%s", place, texts[misuse].what,
+        texts[misuse].remedy);
 }
 
 void model_explain(const struct model *model, uint8_t number, cop_message *note) {
@@ -152,6 +210,8 @@ void model_explain(const struct model *model, uint8_t number, cop_message *note)
         say("depends on an undefined value for where to go, so all of the workgroup's results are "
             "undefined: %s\n%s",
             place.text, reason.text, reason.remedy);
+    } else if (cause->kind == CAUSE_MISUSE) {
+        explain_misuse((enum misuse)cause->detail, place.text, note);
     } else if (cause->kind < CAUSE_MISALIGNED) {
         explain_mistake(model, cause, place.text, note);
     } else {

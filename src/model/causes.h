@@ -9,6 +9,9 @@ enum cause_kind {
     CAUSE_UNWRITTEN_REGISTER, /* the detail is the register */
     CAUSE_READ_EARLY,         /* the detail is the pc of the load */
     CAUSE_OVERWRITTEN_EARLY,  /* likewise */
+    CAUSE_SCALAR_EARLY,       /* likewise, from gfx12, where those have a wait of their own */
+    CAUSE_SCC_OVERWRITTEN,    /* likewise */
+    CAUSE_BARRIER_TIMING,
     CAUSE_LANES_RACE,
     CAUSE_WAVES_RACE, /* the detail is the pc of the other wave's write */
     CAUSE_MISALIGNED, /* the detail is the alignment */
@@ -17,8 +20,22 @@ enum cause_kind {
     CAUSE_SRAM_ECC,
     CAUSE_DISPUTED_FLOAT,
     CAUSE_SRC2_FORM,
+    CAUSE_LONE_WAVE,
+    CAUSE_ODD_ARRIVAL,
     CAUSE_HARDWARE_STATE,
+    CAUSE_MISUSE, /* the detail is an enum misuse */
     CAUSE_BRANCH, /* the detail is the cause of its condition */
+};
+
+/* Uses of barriers after which nothing can be said of a workgroup. */
+enum misuse {
+    MISUSE_UNINITIALISED,
+    MISUSE_COUNT,
+    MISUSE_UNORDERED,
+    MISUSE_NOT_JOINED,
+    MISUSE_MISSED_ROUND,
+    MISUSE_EARLY_LEAVE,
+    MISUSE_ASYNC_ARRIVAL,
 };
 
 enum {

@@ -206,6 +206,8 @@ static bool execute_parts(struct model *model, const struct insn *insn, struct v
         atomic->returns = result.count > 0;
         read_data(model, data[part + swapped], false, atomic);
         read_data(model, parts == 2 ? (struct operand){0} : data[!swapped], true, atomic);
+        for (unsigned lane = 0; lane < model->isa.wave && (op->flags & ASYNC); lane++)
+            atomic->updates[lane].first = known(1);
         lds_resolve(model, insn, base,
                     op->action == ACTION_DS_SRC2 ? 0 : insn_byte_offset(insn, part), part,
                     &atomic->access);
@@ -228,6 +230,7 @@ bool execute_ds_atomic(struct model *model, const struct insn *insn) {
         spoil_src2_target(model, insn, base);
     else if (!execute_parts(model, insn, base))
         return false;
-    start_flight(model, QUEUE_DS, insn->operands[SLOT_RESULT], UINT32_MAX);
+    if (!(insn->op->flags & ASYNC))
+        start_flight(model, QUEUE_DS, insn->operands[SLOT_RESULT], UINT32_MAX);
     return true;
 }

@@ -4,9 +4,10 @@
 
 #include "isa/counters.h"
 #include "model/causes.h"
+#include "model/clock.h"
 #include "model/model.h"
 
-enum { MAX_LANES = 64, MAX_WAVES = 32, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
+enum { MAX_LANES = 64, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
 
 typedef uint64_t lane_mask;
 
@@ -63,14 +64,24 @@ struct flights {
     uint32_t next;
 };
 
-enum wave_status { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED };
+/* The result of a barrier instruction, on its way to SCC. */
+struct scc_flight {
+    bool active;
+    int32_t barrier; /* the id whose wait lands it */
+    uint32_t pc;
+    struct scalar value;
+};
+
+enum wave_status { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_AT_NAMED_BARRIER, WAVE_ENDED };
 
 struct wave {
     uint32_t index;
     uint32_t pc; /* in words from the entry */
     enum wave_status status;
-    bool signalled; /* has arrived at the barrier, though it may not be waiting yet */
+    bool signalled; /* has signalled the workgroup's barrier, and not yet passed its wait */
     bool in_body;
+    uint32_t async_arrivals; /* that no wait has covered */
+    struct scc_flight scc_flight;
     uint64_t sgprs_written[2]; /* a bit each; the rest of a register is stale until it is set */
     uint32_t sgprs[SCALAR_REGISTERS];
     uint32_t sgpr_unknown[SCALAR_REGISTERS];
@@ -81,6 +92,7 @@ struct wave {
     struct flights flights[QUEUE_COUNT];
     struct vector vectors[OPERAND_CODES - REG_V0];
     struct footprint footprints[QUEUE_LENGTH]; /* of the DS flights, in the same places */
+    struct clock clock;                        /* kept only while several waves run */
 };
 
 struct lds {
@@ -101,6 +113,7 @@ struct decoded {
     struct wait wait;
 };
 
+struct barriers;
 struct races;
 
 struct model {
@@ -117,6 +130,7 @@ struct model {
     struct wave *wave; /* that runs now */
     struct lds lds;
     struct races *races;
+    struct barriers *barriers;
     uint64_t steps;
     uint8_t lost_cause; /* set when nothing can be said of the workgroup's results */
 
@@ -140,11 +154,15 @@ const struct statement *statement_at(const struct model *model, uint32_t pc);
 /* Fills the error for the current instruction, with its line if it has one. Always false. */
 PRINTF_LIKE(3, 4) bool model_fail(struct model *model, cop_status status, const char *format, ...);
 
+/* Makes all of the workgroup's results undefined, unless they are already. Always true. */
+bool model_lose(struct model *model, enum misuse misuse);
+
 /* Each executes one kind of instruction for the current wave. Those that return false have failed.
  */
 void execute_scalar(struct model *model, const struct insn *insn);
 void execute_vector(struct model *model, const struct insn *insn);
 bool execute_global(struct model *model, const struct insn *insn);
+bool execute_barrier(struct model *model, const struct insn *insn);
 void execute_ds_load(struct model *model, const struct insn *insn);
 void execute_ds_store(struct model *model, const struct insn *insn);
 bool execute_ds_atomic(struct model *model, const struct insn *insn);

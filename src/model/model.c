@@ -1,4 +1,5 @@
 /* Workgroups: their waves take turns, meet at barriers, and run again once races are known. */
+#include "model/barriers.h"
 #include "model/lds.h"
 #include "model/wave.h"
 
@@ -25,6 +26,7 @@ void model_free(struct model *model) {
     for (size_t i = 0; i < MAX_WAVES; i++)
         free(model->waves[i]);
     races_free(model->races);
+    barriers_free(model->barriers);
     buffer_free(&model->warnings.items);
     free(model->lds.bytes);
     free(model);
@@ -49,45 +51,28 @@ const struct messages *model_warnings(const struct model *model) {
     return &model->warnings;
 }
 
-/* Lets the waves go on if all that are left have arrived. */
-static bool open_barrier(struct model *model) {
-    for (size_t i = 0; i < model->wave_count; i++) {
-        model->wave = model->waves[i];
-        if (model->wave->status == WAVE_AT_BARRIER && !model->wave->signalled) {
-            model->wave->pc--;
-            return model_fail(model, COP_TIMEOUT,
-                              "wave %zu waits for ever at a barrier that it never signalled\nput "
-                              "'s_barrier_signal -1' before the wait",
-                              i);
-        }
-    }
-    for (size_t i = 0; i < model->wave_count; i++) {
-        model->waves[i]->signalled = false;
-        if (model->waves[i]->status == WAVE_AT_BARRIER)
-            model->waves[i]->status = WAVE_RUNNING;
-    }
-    races_pass_barrier(model);
-    return true;
-}
-
 static bool run_waves(struct model *model) {
     for (;;) {
         unsigned statuses = 0;
         for (size_t i = 0; i < model->wave_count; i++) {
             model->wave = model->waves[i];
+            const bool runs = model->wave->status == WAVE_RUNNING;
             if (!wave_run(model))
                 return false;
-            if (model->wave->status == WAVE_RUNNING && model->steps > model->kernel->step_limit)
+            /* Waves that loop through a barrier are never running when their turns end. */
+            if (runs && model->wave->status != WAVE_ENDED &&
+                model->steps > model->kernel->step_limit)
                 return model_fail(
                     model, COP_TIMEOUT,
                     "timeout: the probe did not end within the model's limit of %" PRIu64
                     " steps\ncheck that its loops end, or raise --timeout",
                     model->kernel->step_limit);
-            statuses |= 1U << model->wave->status;
         }
+        for (size_t i = 0; i < model->wave_count; i++) /* only now, since one may wake another */
+            statuses |= 1U << model->waves[i]->status;
         if (model->lost_cause || statuses == 1U << WAVE_ENDED)
             return true;
-        if (!(statuses & 1U << WAVE_RUNNING) && !open_barrier(model))
+        if (!(statuses & 1U << WAVE_RUNNING) && !barriers_release(model))
             return false;
     }
 }
@@ -100,13 +85,15 @@ static bool run_pass(struct model *model, uint32_t group) {
         model->wave = model->waves[i];
         wave_start(model, group, i);
     }
+    if (races_matter(model))
+        barriers_start_pass(model);
     return run_waves(model);
 }
 
 static bool run_racing_group(struct model *model, uint32_t group) {
     enum { MOST_PASSES = 16 };
     lds_reset(&model->lds, model->isa.target, model->kernel->descriptor.lds);
-    if (!races_start_group(model))
+    if (!races_start_group(model) || !barriers_start_group(model))
         return out_of_memory(model->error);
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         bool learned;
@@ -115,7 +102,7 @@ static bool run_racing_group(struct model *model, uint32_t group) {
         const bool ok = run_pass(model, group);
         if (!races_end_pass(model, &learned))
             return false;
-        if (!learned)
+        if (!learned && !barriers_learned(model))
             return ok;
     }
     return fail(model->error, COP_UNSUPPORTED,

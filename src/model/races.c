@@ -1,10 +1,9 @@
 #include "model/races.h"
 
 #include "base/hash.h"
+#include "model/stamps.h"
 
 #include <stdlib.h>
-
-typedef uint32_t wave_mask;
 
 /* Accesses that started before a barrier opened, and may happen after it. */
 struct late {
@@ -31,6 +30,8 @@ struct cell {
     wave_mask blind_readers; /* that read it before they had stored it */
     struct culprits culprits;
     bool changed;
+    bool writes_clash;   /* with each other, despite any named barriers */
+    bool reads_clash;    /* with writes, likewise */
     struct late late[2]; /* by the phase's parity */
 };
 
@@ -47,7 +48,8 @@ struct race {
 struct races {
     struct cell *cells;
     size_t cell_count;
-    uint64_t phase; /* counts on through passes and workgroups, so that cells need no clearing */
+    uint32_t *stamps; /* NULL unless the kernel has named barriers */
+    uint64_t phase;   /* counts on through passes and workgroups, so that cells need no clearing */
     uint64_t first_phase;
     struct race *table;
     size_t capacity;
@@ -61,6 +63,7 @@ enum { MOST_RACES = 1 << 22 };
 void races_free(struct races *races) {
     if (races) {
         free(races->cells);
+        free(races->stamps);
         free(races->table);
     }
     free(races);
@@ -79,7 +82,12 @@ bool races_start_group(struct model *model) {
     races->table = NULL;
     races->capacity = races->count = 0;
     races->overflowed = false;
-    return races->cells != NULL;
+    free(races->stamps);
+    races->stamps = model->allocated.named_barriers
+                        ? calloc(stamps_index(model, model->lds.rounded_size + 1, ACCESS_READ),
+                                 sizeof *races->stamps)
+                        : NULL;
+    return races->cells && (races->stamps || !model->allocated.named_barriers);
 }
 
 void races_start_pass(struct model *model) {
@@ -153,6 +161,7 @@ static struct cell *cell_at(struct races *races, uint32_t address) {
     if (cell->phase != races->phase) {
         memset(cell, 0, offsetof(struct cell, late));
         cell->phase = races->phase;
+        cell->writes_clash = cell->reads_clash = !races->stamps;
     }
     return cell;
 }
@@ -168,11 +177,25 @@ static bool several(wave_mask waves) {
     return waves & (waves - 1);
 }
 
+static void stamp(struct model *model, struct cell *cell, uint32_t at, enum access_kind kind) {
+    uint32_t *const stamps = model->races->stamps;
+    if (!stamps)
+        return;
+    *(kind == ACCESS_WRITE ? &cell->writes_clash : &cell->reads_clash) |=
+        stamps_clash(model, stamps, at, ACCESS_WRITE, cell->writers);
+    if (kind == ACCESS_WRITE)
+        cell->reads_clash |= stamps_clash(model, stamps, at, ACCESS_READ, cell->readers);
+    stamps_set(model, stamps, at, kind);
+}
+
 static void look_for_race(struct races *races, const struct cell *cell, uint32_t address) {
     const bool one_value = cell->order.kind == ORDER_FORCES_BITS;
-    const wave_mask exposed = one_value ? cell->blind_readers : cell->readers;
-    const bool final_is_racy = several(cell->writers) && cell->order.kind == ORDER_MATTERS;
-    const bool carry_is_racy = several(cell->writers) && cell->order.kind == ORDER_MIXED_SUM;
+    const wave_mask exposed = !cell->reads_clash ? 0
+                              : one_value        ? cell->blind_readers
+                                                 : cell->readers;
+    const bool writes_race = cell->writes_clash && several(cell->writers);
+    const bool final_is_racy = writes_race && cell->order.kind == ORDER_MATTERS;
+    const bool carry_is_racy = writes_race && cell->order.kind == ORDER_MIXED_SUM;
     /* If no write changed its operand, then no order of them would have. */
     if (cell->changed &&
         (final_is_racy || carry_is_racy || (exposed && several(exposed | cell->writers))))
@@ -199,6 +222,7 @@ void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *c
     for (uint32_t at = address; at < address + size; at++) {
         struct cell *const cell = cell_at(races, at);
         const struct late *const late = late_in(cell, races->phase);
+        stamp(model, cell, at, ACCESS_READ);
         cell->readers |= wave;
         cell->blind_readers |= wave & ~cell->storers;
         look_for_race(races, cell, at);
@@ -220,6 +244,7 @@ static void note_write(struct model *model, const struct update *update, unsigne
     const uint32_t at = update->address + byte;
     struct cell *const cell = cell_at(races, at);
     const struct culprits alone = {wave, pc, pc};
+    stamp(model, cell, at, ACCESS_WRITE);
     order_add(model, &cell->order, update, byte, old);
     if (!cell->writers)
         cell->culprits = alone;

@@ -1,8 +1,12 @@
 /* Races between the waves of a workgroup, which the model runs one after another.
  *
- * Barriers cut a run into phases. For each byte of LDS, the model notes which waves read and wrote
- * it in the phase. A race may show only after the wave that loses it has read, so the model learns
- * the races in one pass and then runs the workgroup again, marking their outcomes undefined. */
+ * The workgroup's barrier cuts a run into phases. For each byte of LDS, the model notes which waves
+ * read and wrote it in the phase. A race may show only after the wave that loses it has read, so
+ * the model learns the races in one pass and then runs the workgroup again, marking their outcomes
+ * undefined.
+ *
+ * Named barriers start no phase. Where a kernel has any, a byte races only once two of its accesses
+ * are found that they do not order; all of its accesses in that phase then count as unordered. */
 #ifndef MODEL_RACES_H
 #define MODEL_RACES_H
 
@@ -19,7 +23,7 @@ void races_start_pass(struct model *model);
 /* Whether the pass found races that it did not know of at its start. Fails if it lost count. */
 bool races_end_pass(struct model *model, bool *learned);
 
-/* The current wave arrives at a barrier. Its accesses that no wait has covered, and any that it
+/* The current wave signals that barrier. Its accesses that no wait has covered, and any that it
  * makes from here on, reach into the next phase. */
 void races_signal(struct model *model);
 

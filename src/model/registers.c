@@ -8,6 +8,7 @@
 
 static uint8_t early_scalar_cause(struct model *model, unsigned code, enum cause_kind kind) {
     const struct flight *flight;
+    kind = target_in(model->isa.target, FROM_GFX12) ? CAUSE_SCALAR_EARLY : kind;
     FOR_EACH_FLIGHT (flight, &model->wave->flights[QUEUE_SCALAR], code)
         return cause_here(model, kind, flight->pc);
     return 0;
@@ -35,6 +36,16 @@ static struct scalar read_mask(struct model *model, uint16_t code) {
     return read_sgprs(model, (struct operand){code, (uint16_t)(model->isa.wave / 32)});
 }
 
+static struct scalar early_scc(struct model *model) {
+    return (struct scalar){0, 1, cause_here(model, CAUSE_SCALAR_EARLY, model->wave->scc_flight.pc)};
+}
+
+/* The kernel after a body does not wait for SCC: that is a hazard, of which the body is warned. */
+static bool scc_is_awaited(const struct model *model) {
+    return model->wave->scc_flight.active &&
+           (!model->kernel->has_body || statement_at(model, model->wave->pc));
+}
+
 static struct scalar read_status(struct model *model, struct operand operand) {
     struct scalar status = model->wave->scc;
     if (operand.code == SOURCE_VCCZ || operand.code == SOURCE_EXECZ) {
@@ -44,6 +55,8 @@ static struct scalar read_status(struct model *model, struct operand operand) {
     } else if (operand.code != SOURCE_SCC) {
         status = (struct scalar){0, low_bits(32U * operand.count),
                                  cause_here(model, CAUSE_HARDWARE_STATE, 0)};
+    } else if (scc_is_awaited(model)) {
+        status = early_scc(model);
     } else if (status.unknown && status.cause == CAUSE_UNWRITTEN) {
         status.cause = cause_here(model, CAUSE_UNWRITTEN_REGISTER, SOURCE_SCC);
     }
@@ -185,6 +198,25 @@ void start_flight(struct model *model, enum queue queue, struct operand result, 
     for (unsigned i = 0; i < result.count; i++)
         model->wave->awaited[result.code + i]++;
     land_flights(model, queue, QUEUE_LENGTH - 1); /* the hardware's counter holds no more */
+}
+
+/* No instruction leaves two unknown bits in SCC, so an early write shows without a check there. */
+enum { SCC_UNTOUCHED = 3 };
+
+void start_scc_flight(struct model *model, struct scalar value, int32_t barrier) {
+    struct wave *const wave = model->wave;
+    wave->scc_flight = (struct scc_flight){true, barrier, wave->pc,
+                                           wave->scc_flight.active ? early_scc(model) : value};
+    wave->scc = (struct scalar){0, SCC_UNTOUCHED, CAUSE_UNWRITTEN};
+}
+
+void land_scc(struct model *model) {
+    struct wave *const wave = model->wave;
+    wave->scc =
+        wave->scc.unknown == SCC_UNTOUCHED
+            ? wave->scc_flight.value
+            : (struct scalar){0, 1, cause_here(model, CAUSE_SCC_OVERWRITTEN, wave->scc_flight.pc)};
+    wave->scc_flight.active = false;
 }
 
 void forget_registers(struct model *model, uint32_t kept_vgprs, uint32_t kept_sgprs) {

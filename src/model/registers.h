@@ -100,6 +100,10 @@ void start_flight(struct model *model, enum queue queue, struct operand result, 
 /* Finishes all but the youngest `left` accesses. */
 void land_flights(struct model *model, enum queue queue, unsigned left);
 
+/* Starts a write of SCC that lands with the scalar loads, or at a wait for this barrier. */
+void start_scc_flight(struct model *model, struct scalar value, int32_t barrier);
+void land_scc(struct model *model);
+
 /* Makes all registers unwritten, but for EXEC and the first 32 of each file whose bits are set. */
 void forget_registers(struct model *model, uint32_t kept_vgprs, uint32_t kept_sgprs);
 

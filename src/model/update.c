@@ -49,6 +49,25 @@ static struct scalar exchange_if_marked(const struct update *update, unsigned sh
                          scalar_bits(update->first, shift, 31), scalar_bits(old, shift, 32));
 }
 
+/* A barrier in LDS has its pending count in bits 28:0, its phase in 31:29, and in 47:32 the count
+ * that it starts again with. The borrow out of the count steps the phase down. */
+static struct scalar arrive(struct model *model, struct scalar old, struct scalar arrivals) {
+    enum { COUNT_BITS = 29 };
+    const uint64_t pending = old.value & low_bits(COUNT_BITS);
+    const struct scalar restart = scalar_bits(old, 32, 16);
+    const bool completes = arrivals.value > pending;
+    struct scalar low = known((uint32_t)(old.value - arrivals.value));
+    if ((uint32_t)old.unknown || (completes && restart.unknown))
+        low = (struct scalar){0, UINT32_MAX, old.cause};
+    else if (arrivals.unknown)
+        low = (struct scalar){0, UINT32_MAX, arrivals.cause};
+    else if (arrivals.value > pending + 1 || pending >> (COUNT_BITS - 1))
+        low = (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_ODD_ARRIVAL, 0)};
+    else if (completes)
+        low.value = (low.value & ~low_bits(COUNT_BITS)) | restart.value;
+    return join(low, scalar_bits(old, 32, 32), 32);
+}
+
 struct scalar update_apply(struct model *model, const struct update *update, struct scalar old) {
     const enum value_type type = update->type;
     const struct scalar first = update->first;
@@ -69,6 +88,7 @@ struct scalar update_apply(struct model *model, const struct update *update, str
                              alu_track(FUNCTION_ADD, type, old, update->second));
     case FUNCTION_CONDXCHG:
         return join(exchange_if_marked(update, 0, old), exchange_if_marked(update, 32, old), 32);
+    case FUNCTION_ARRIVE: return arrive(model, old, first);
     default: return alu_track(update->function, type, old, first);
     }
 }

@@ -1,11 +1,12 @@
 #include "model/wave.h"
 
+#include "model/barriers.h"
 #include "model/global.h"
 #include "model/races.h"
 #include "model/registers.h"
 
 /* Waves take turns, so that one that spins on another's store does not starve it. */
-enum { TURN = 4096, WORKGROUP_BARRIER = 0xffff };
+enum { TURN = 4096 };
 
 static void start_user_sgprs(struct model *model) {
     /* What each bit of the properties asks for: registers, and the region that they point to. */
@@ -32,7 +33,8 @@ void wave_start(struct model *model, uint32_t group, uint32_t index) {
     wave->index = index;
     wave->pc = 0;
     wave->status = WAVE_RUNNING;
-    wave->signalled = wave->in_body = false;
+    wave->signalled = wave->in_body = wave->scc_flight.active = false;
+    wave->async_arrivals = 0;
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
         land_flights(model, queue, 0);
     forget_registers(model, 0, 0);
@@ -104,11 +106,28 @@ static const struct decoded *fetch(struct model *model) {
     return still_holds || decode(model, decoded) ? decoded : NULL;
 }
 
-static void wait_for(struct model *model, struct wait wait) {
+/* The manuals add the register to the count, in six bits. An undefined one promises nothing. */
+__attribute__((noinline)) static struct wait wait_with_register(struct model *model,
+                                                                const struct insn *insn) {
+    const struct scalar more = read_scalar(model, insn, insn->operands[SLOT_SOURCE0]);
+    const struct insn plain = {.op = insn->op, .immediate = (insn->immediate + more.value) & 63};
+    return wait_of(model->isa.target, more.unknown & 63 ? insn : &plain);
+}
+
+static void wait_for(struct model *model, const struct decoded *decoded) {
+    struct wave *const wave = model->wave;
+    const struct insn *const insn = &decoded->insn;
+    const struct wait wait =
+        insn->operands[SLOT_SOURCE0].count ? wait_with_register(model, insn) : decoded->wait;
     land_flights(model, QUEUE_DS, wait.left[QUEUE_DS]);
     land_flights(model, QUEUE_LOADS, wait.left[QUEUE_LOADS]);
-    if (wait.left[QUEUE_SCALAR] == 0) /* they finish in any order */
+    if (wait.left[QUEUE_SCALAR] == 0) { /* they finish in any order */
         land_flights(model, QUEUE_SCALAR, 0);
+        if (wave->scc_flight.active)
+            land_scc(model);
+    }
+    if (wave->async_arrivals && (insn->op->flags & WAITS_ASYNC))
+        wave->async_arrivals = MIN(wave->async_arrivals, insn->immediate);
 }
 
 /* Returns the words to jump over. */
@@ -120,47 +139,36 @@ static int32_t branch(struct model *model, const struct insn *insn) {
                                    (uint16_t)(flags & TESTS_SCC ? 1 : model->isa.wave / 32)};
     if (insn->op->function == FUNCTION_NONE)
         return (int16_t)insn->immediate;
+    if (insn->op->function == FUNCTION_NEVER)
+        return 0;
     const struct scalar is_set = scalar_is_nonzero(read_scalar(model, insn, tested));
     if (is_set.unknown && insn->immediate)
         model->lost_cause = cause_here(model, CAUSE_BRANCH, is_set.cause);
     return is_set.value == (insn->op->function == FUNCTION_NE) ? (int16_t)insn->immediate : 0;
 }
 
-static bool signal_barrier(struct model *model, const struct insn *insn) {
-    const struct operand id = insn->operands[SLOT_SOURCE0];
-    if (id.count && id.code != CONSTANT_MINUS_ONE)
-        return refuse_unmodelled(model, "a barrier other than the workgroup's (-1)");
-    if (insn->op->function == FUNCTION_EQ) /* SCC says whether this wave was the first */
-        model->wave->scc = (struct scalar){1, 1, cause_here(model, CAUSE_HARDWARE_STATE, 0)};
-    if (!races_matter(model)) /* in a workgroup of one wave, barriers do nothing */
-        return true;
-    if (model->wave->signalled)
-        return refuse_unmodelled(model, "signalling a barrier twice without a wait");
-    races_signal(model);
-    model->wave->signalled = true;
-    return true;
+/* Nothing orders an asynchronous arrival with the wave's other accesses, but waits. */
+static void check_async_order(struct model *model, const struct insn *insn) {
+    struct wave *const wave = model->wave;
+    const bool is_async = insn->op->flags & ASYNC;
+    if (is_async ? wave->flights[QUEUE_DS].oldest != wave->flights[QUEUE_DS].next
+                 : insn->op->action < ACTION_DS_SWIZZLE)
+        model_lose(model, MISUSE_ASYNC_ARRIVAL);
+    wave->async_arrivals += is_async;
 }
 
-static bool barrier(struct model *model, const struct insn *insn) {
-    const enum action action = insn->op->action;
-    if (action == ACTION_BARRIER_STATE) {
-        write_scalar(model, insn->operands[SLOT_RESULT],
-                     (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_HARDWARE_STATE, 0)});
-        return true;
-    }
-    if (action == ACTION_BARRIER_WAIT && insn->immediate != WORKGROUP_BARRIER)
-        return refuse_unmodelled(model, "a barrier other than the workgroup's (-1)");
-    if (action != ACTION_BARRIER_WAIT && !signal_barrier(model, insn))
-        return false;
-    if (action != ACTION_BARRIER_SIGNAL && races_matter(model))
-        model->wave->status = WAVE_AT_BARRIER;
-    return true;
+static void end_wave(struct model *model) {
+    model->wave->status = WAVE_ENDED;
+    if (races_matter(model))
+        barrier_end_wave(model);
 }
 
 static bool execute_ds(struct model *model, const struct insn *insn) {
     struct wave *const wave = model->wave;
     if (insn->gds)
         return refuse_unmodelled(model, insn->op->flags & NEEDS_GDS ? insn->op->name : "GDS");
+    if (wave->async_arrivals | (insn->op->flags & ASYNC))
+        check_async_order(model, insn);
     if (races_matter(model)) {
         memset(wave->footprints[wave->flights[QUEUE_DS].next % QUEUE_LENGTH].lanes, 0,
                sizeof wave->footprints->lanes);
@@ -193,13 +201,21 @@ static bool execute(struct model *model, const struct decoded *decoded, int32_t 
     case ACTION_SCALAR_LOAD:
     case ACTION_GLOBAL_LOAD:
     case ACTION_GLOBAL_STORE: return execute_global(model, insn);
-    case ACTION_WAIT: wait_for(model, decoded->wait); return true;
+    case ACTION_WAIT: wait_for(model, decoded); return true;
     case ACTION_BRANCH: *jump = branch(model, insn); return true;
     case ACTION_BARRIER:
     case ACTION_BARRIER_SIGNAL:
     case ACTION_BARRIER_WAIT:
-    case ACTION_BARRIER_STATE: return barrier(model, insn);
-    case ACTION_END: model->wave->status = WAVE_ENDED; return true;
+    case ACTION_BARRIER_STATE:
+    case ACTION_BARRIER_INIT:
+    case ACTION_BARRIER_JOIN:
+    case ACTION_BARRIER_LEAVE:
+        if (!execute_barrier(model, insn))
+            return false;
+        /* A wave that has to wait stays at the instruction. */
+        *jump = model->wave->status == WAVE_RUNNING ? 0 : -(int32_t)decoded->length;
+        return true;
+    case ACTION_END: end_wave(model); return true;
     case ACTION_NOP: return true;
     /* Kernels set this bit as they start, and send this message as they end, to no visible end. */
     case ACTION_SET_MODE:

@@ -2,6 +2,7 @@
 
 /* gfx9 allocates VCC, FLAT_SCRATCH and XNACK_MASK after a kernel's own SGPRs. */
 enum { GFX9_NAMED_SGPRS = 6, VCC_SGPRS = 2 };
+enum { NAMED_BARRIERS_SHIFT = 14, NAMED_BARRIERS_WIDTH = 3 }; /* in rsrc3 */
 
 static uint32_t vgpr_granule(const struct target *target, unsigned wave) {
     return target->family->vgpr_granule * target_default_wave(target) / wave;
@@ -37,6 +38,10 @@ struct registers descriptor_registers(const struct target *target,
     }
     if (target_in(target, ANY_GFX9))
         registers.sgprs = 8 * (field_get(descriptor->rsrc1, 6, 4) + 1) - GFX9_NAMED_SGPRS;
+    if (target_in(target, GFX125X))
+        registers.named_barriers =
+            NAMED_BARRIER_GRANULE *
+            field_get(descriptor->rsrc3, NAMED_BARRIERS_SHIFT, NAMED_BARRIERS_WIDTH);
     return registers;
 }
 
@@ -61,6 +66,9 @@ static void set_registers(const struct target *target, struct descriptor *descri
     if (target_in(target, ANY_GFX9))
         descriptor->rsrc1 = field_set(descriptor->rsrc1, 6, 4,
                                       divide_up(total_scalar_registers(target, registers), 8) - 1);
+    if (target_in(target, GFX125X))
+        descriptor->rsrc3 = field_set(descriptor->rsrc3, NAMED_BARRIERS_SHIFT, NAMED_BARRIERS_WIDTH,
+                                      divide_up(registers.named_barriers, NAMED_BARRIER_GRANULE));
 }
 
 void descriptor_raise(const struct target *target, struct descriptor *descriptor,
@@ -68,10 +76,12 @@ void descriptor_raise(const struct target *target, struct descriptor *descriptor
     const struct registers old = descriptor_registers(target, descriptor);
     const bool only_rounding = !uses_agprs && old.agprs <= 4 && least.vgprs > old.vgprs;
     const uint32_t agprs = MAX(only_rounding ? 0 : old.agprs, least.agprs);
-    if (least.vgprs > old.vgprs || least.agprs > old.agprs || least.sgprs > old.sgprs)
+    if (least.vgprs > old.vgprs || least.agprs > old.agprs || least.sgprs > old.sgprs ||
+        least.named_barriers > old.named_barriers)
         set_registers(target, descriptor,
                       (struct registers){MAX(old.vgprs, least.vgprs), MIN(agprs, 256),
-                                         MAX(old.sgprs, least.sgprs)});
+                                         MAX(old.sgprs, least.sgprs),
+                                         MAX(old.named_barriers, least.named_barriers)});
 }
 
 /* The VGPR field counts in units that depend on the wave size. */

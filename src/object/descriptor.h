@@ -23,11 +23,14 @@ _Static_assert(sizeof(struct descriptor) == 64, "the hardware's layout");
 
 enum { PROPERTY_WAVE32 = 1 << 10, RSRC1_WGP_MODE = 1 << 29, MAX_GROUP_LANES = 1024 };
 
-/* One more than the highest register of each file that code names. */
+enum { MAX_NAMED_BARRIERS = 16, NAMED_BARRIER_GRANULE = 4 };
+
+/* One more than the highest register of each file that code names, and its highest barrier. */
 struct registers {
     uint32_t vgprs;
     uint32_t agprs;
     uint32_t sgprs;
+    uint32_t named_barriers; /* only gfx125x has any */
 };
 
 /* Raises the counts so that they include an operand. */

@@ -66,6 +66,14 @@ static void count_operand(struct body *body, struct operand operand, bool writte
         body->outs = MAX(body->outs, MIN(end - FIRST_RESULT, RESULTS));
 }
 
+/* An id in M0 may be any. A wait needs none of its own, for it means the barrier last joined. */
+static void count_barrier(struct body *body, struct operand id) {
+    const uint32_t highest =
+        id.code == REG_M0 ? MAX_NAMED_BARRIERS : id.code - (uint32_t)CONSTANT_ZERO;
+    if (highest <= MAX_NAMED_BARRIERS && target_in(body->assembler.isa.target, GFX125X))
+        body->registers.named_barriers = MAX(body->registers.named_barriers, highest);
+}
+
 static bool refuse_at(const struct statement *step, uint32_t column, cop_message *error) {
     error->line = step->line;
     error->column = column;
@@ -85,6 +93,8 @@ static bool survey_step(struct body *body, const struct statement *step, cop_mes
         return true;
     }
     body->has_branches |= step->insn.op->immediate == IMMEDIATE_LABEL;
+    if (step->insn.op->slots[SLOT_SOURCE0].kind == CLASS_BARRIER)
+        count_barrier(body, step->insn.operands[SLOT_SOURCE0]);
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
         if (!step->insn.operands[slot].count)
             continue;

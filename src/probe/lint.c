@@ -237,8 +237,7 @@ static void check_from(struct body *body, size_t index, bool *warned) {
         walk_paths(&(struct walk){body, step, visit_after_m0_write, warned});
     if (target_in(target, GFX908) && op->slots[SLOT_SOURCE0].kind == CLASS_AGPR)
         walk_paths(&(struct walk){body, step, visit_after_agpr_read, warned});
-    if (op->action == ACTION_UNMODELLED &&
-        strcmp(op->name, "ds_atomic_async_barrier_arrive_b64") == 0)
+    if (op->flags & ASYNC)
         check_async_barrier(body, index);
     if (op->immediate == IMMEDIATE_LABEL)
         check_destination(body, index);

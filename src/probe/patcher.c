@@ -94,7 +94,8 @@ bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t cap
 static struct registers registers_for(const struct blob_section *section, const struct body *body,
                                       const cop_probe *probe) {
     struct registers registers = {MAX(section->vgprs, body->registers.vgprs), body->registers.agprs,
-                                  MAX(section->sgprs, body->registers.sgprs)};
+                                  MAX(section->sgprs, body->registers.sgprs),
+                                  body->registers.named_barriers};
     registers.vgprs = MAX(registers.vgprs, probe->extras[EXTRA_VGPRS]);
     if (body->unknown) {
         registers.vgprs = MAX(registers.vgprs, UNCHECKED_VGPRS);
