@@ -44,6 +44,15 @@ Test(lint, barriers_and_m0) {
     is_clean("gfx1100", "s_mov_b32 m0, 0 / ds_store_addtid_b32 v4");
 }
 
+Test(lint, results_of_barriers) {
+    warns("gfx1200", "s_barrier_signal_isfirst -1 / s_cselect_b32 s8, 1, 0", "line 2 uses SCC, which line 1 has yet to write; put 's_wait_kmcnt 0'");
+    warns("gfx1200", "s_get_barrier_state s8, -1 / s_barrier_wait -1 / v_mov_b32 v10, s8", "line 3 uses s8");
+    warns("gfx1250", "s_barrier_leave", "1: the result of s_barrier_leave may land after the body");
+    warns("gfx1250", "s_barrier_leave / s_cbranch_execz end / s_wait_kmcnt 0 / end:", "may land after the body");
+    is_clean("gfx1250", "s_barrier_leave / s_mov_b32 s8, 0 / s_wait_kmcnt 0");
+    is_clean("gfx1200", "s_barrier_signal_isfirst -1 / s_barrier_wait -1 / s_cselect_b32 s8, 1, 0");
+}
+
 Test(lint, hazards) {
     warns("gfx900", "s_mov_b32 m0, 0 / ds_write_addtid_b32 v4", "put 's_nop 0'");
     is_clean("gfx900", "s_mov_b32 m0, 0 / s_nop 0 / ds_write_addtid_b32 v4");
@@ -55,6 +64,8 @@ Test(lint, hazards) {
     is_clean("gfx1010", "ds_write_b32 v1, v4 / s_waitcnt_depctr 0xff03 / s_mov_b32 exec_lo, 1");
     is_clean("gfx1030", "ds_write_b32 v1, v4 / s_mov_b32 exec_lo, 1");
     warns("gfx1250", "ds_atomic_async_barrier_arrive_b64 v1", "s_wait_alu 0xff83");
+    warns("gfx942", ".long 0xdc7c8000, 0x00060402 / v_mov_b32 v5, 0", "the store on line 1 too soon; put 's_nop 1'");
+    warns("gfx900", "v_readfirstlane_b32 s5, v0 / s_nop 0 / .long 0xdc508000, 0x0a040001", "reads s[4:5] too soon after the vector instruction on line 1 writes it; put 's_nop 3'");
 }
 
 Test(lint, reach_and_raw_words) {
