@@ -186,8 +186,11 @@ static void prepare_named_signal(struct model *model, unsigned id, uint32_t memb
     } else {
         add_to_batch(model, barrier, CHANGE_SIGNAL_NEW_COUNT, ANY_CHANGE);
         barrier->members = members;
-        note_change(model, id, TALLY_MEMBERS);
     }
+    if (members &&
+        (barrier->batch &
+         CHANGE_SIGNAL_NEW_COUNT)) /* any signal of the batch may be the one that does it */
+        note_change(model, id, TALLY_MEMBERS);
     if (barrier->members <= barrier->signals)
         model_lose(model, MISUSE_COUNT);
 }

@@ -139,7 +139,7 @@ static void run_every_ds_row(const struct target *target, unsigned wave) {
         const cop_record *const record =
             run_on_model(format_text("target=%s wave=%u lds-fill=index8", target->name, wave),
                          format_text("s_mov_b32 m0, 0 / s_nop 0 / %s", text), NULL);
-        const bool may_lack = strstr(text, "gds") || strstr(text, "bvh") || strstr(text, "barrier");
+        const bool may_lack = strstr(text, "gds") || strstr(text, "bvh");
         cr_assert_eq(cop_record_error(record) != NULL, may_lack, "%s: %s", target->name, text);
         cr_assert_str_empty(notes_of(record), "%s: %s", target->name, text);
     }

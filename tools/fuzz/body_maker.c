@@ -27,13 +27,19 @@ static unsigned choose_constant(struct maker *maker) {
     return is_inline_constant(code) || (code >= SOURCE_VCCZ && code <= SOURCE_SCC) ? code : LITERAL;
 }
 
+static unsigned choose_barrier(struct maker *maker) {
+    static const uint8_t ids[] = {CONSTANT_MINUS_ONE, CONSTANT_ZERO + 1, REG_M0, CONSTANT_ZERO,
+                                  CONSTANT_MINUS_ONE + 2};
+    return choose_from(maker->choices, ids);
+}
+
 static unsigned choose_operand(struct maker *maker, enum operand_class kind, unsigned count,
                                bool written, bool in_agprs) {
     const uint32_t source = kind == CLASS_SOURCE          ? choose_below(maker->choices, 4)
                             : kind == CLASS_SCALAR_SOURCE ? 2 + choose_below(maker->choices, 2)
                                                           : 0;
     if (kind == CLASS_BARRIER)
-        return choose_below(maker->choices, 4) ? CONSTANT_MINUS_ONE : REG_M0;
+        return choose_barrier(maker);
     if (source == 3)
         return choose_constant(maker);
     if (source == 2 || kind == CLASS_SGPR || kind == CLASS_MASK)
@@ -85,8 +91,23 @@ static void add_wait(struct maker *maker) {
                                                                       : "s_waitcnt lgkmcnt(0)\n");
 }
 
+/* Too many members end in a deadlock, and too few leave to timing who meets whom. */
+static void add_named_barrier(struct maker *maker) {
+    const uint32_t id = 1 + choose_below(maker->choices, 2);
+    if (choose_below(maker->choices, 2))
+        buffer_printf(maker->body,
+                      "s_mov_b32 m0, %u\ns_barrier_init m0\ns_barrier_join m0\n"
+                      "s_barrier_signal -1\ns_barrier_wait -1\n",
+                      (1 + choose_below(maker->choices, 4)) << 16 | id);
+    buffer_printf(maker->body, "s_barrier_signal %u\ns_barrier_wait %u\n", id, id);
+}
+
 static void add_barrier(struct maker *maker) {
     add_wait(maker);
+    if (target_in(maker->isa.target, GFX125X) && choose_below(maker->choices, 2)) {
+        add_named_barrier(maker);
+        return;
+    }
     buffer_puts(maker->body, target_in(maker->isa.target, FROM_GFX12)
                                  ? "s_barrier_signal -1\ns_barrier_wait -1\n"
                                  : "s_barrier\n");

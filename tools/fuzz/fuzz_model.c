@@ -127,7 +127,11 @@ static void check_with_fill(cop_runner *runner, struct choices *choices, cop_pro
     if (cop_record_error(result))
         return;
     choose_fill(choices, probe);
-    if (cop_run(runner, probe, again) != COP_FAULT) /* as an address that was undefined may now */
+    /* An address that was undefined may now fault, and waves may now get as far as a deadlock or a
+     * barrier that does not exist. */
+    const cop_status status = cop_run(runner, probe, again);
+    const bool stops_at_barrier = status && strstr(cop_record_error(again)->text, "barrier");
+    if (status != COP_FAULT && !stops_at_barrier)
         require_agreement(result, again, false, "a fill");
 }
 
