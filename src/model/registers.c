@@ -182,15 +182,6 @@ void write_vector(struct model *model, unsigned code, struct view from, uint32_t
                        make_mixed(model, code)->causes);
 }
 
-void land_flights(struct model *model, enum queue queue, unsigned left) {
-    struct flights *const flights = &model->wave->flights[queue];
-    for (; flights->next - flights->oldest > left; flights->oldest++) {
-        const struct operand result = flights->items[flights->oldest % QUEUE_LENGTH].result;
-        for (unsigned i = 0; i < result.count; i++)
-            model->wave->awaited[result.code + i]--;
-    }
-}
-
 void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes) {
     struct flights *const flights = &model->wave->flights[queue];
     flights->items[flights->next++ % QUEUE_LENGTH] =

@@ -98,7 +98,14 @@ void write_vector(struct model *model, unsigned code, struct view from, uint32_t
 void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes);
 
 /* Finishes all but the youngest `left` accesses. */
-void land_flights(struct model *model, enum queue queue, unsigned left);
+static inline void land_flights(struct model *model, enum queue queue, unsigned left) {
+    struct flights *const flights = &model->wave->flights[queue];
+    for (; flights->next - flights->oldest > left; flights->oldest++) {
+        const struct operand result = flights->items[flights->oldest % QUEUE_LENGTH].result;
+        for (unsigned i = 0; i < result.count; i++)
+            model->wave->awaited[result.code + i]--;
+    }
+}
 
 /* Starts a write of SCC that lands with the scalar loads, or at a wait for this barrier. */
 void start_scc_flight(struct model *model, struct scalar value, int32_t barrier);

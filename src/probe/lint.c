@@ -68,8 +68,7 @@ static void check_body_end(struct walk *walk, const struct statement *step) {
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): every visitor has this type. */
-static bool visit_until_result_lands(struct walk *walk, const struct statement *step,
-                                     unsigned *count) {
+static bool visit_until_landed(struct walk *walk, const struct statement *step, unsigned *count) {
     const bool in_scc = has_flag(walk->origin, SETS_SCC_LATE);
     const struct operand result =
         in_scc ? (struct operand){SOURCE_SCC, 1} : walk->origin->insn.operands[SLOT_RESULT];
@@ -126,7 +125,7 @@ static void check_from(struct body *body, size_t index, bool *warned) {
     if (counts_as_ds(step))
         walk_paths(&(struct walk){body, step, visit_while_in_flight, warned});
     if (has_flag(step, SETS_SCC_LATE) || does(step, ACTION_BARRIER_STATE))
-        check_barrier_result(&(struct walk){body, step, visit_until_result_lands, warned});
+        check_barrier_result(&(struct walk){body, step, visit_until_landed, warned});
     if (op->immediate == IMMEDIATE_LABEL)
         check_destination(body, index);
 }

@@ -1,6 +1,6 @@
 /* The expected values follow LLVM's AMDGPUExecutionSynchronization, RDNA4's manual and rocjitsu, as
  * docs/model.md lists them. Row n holds n + 1, and s8 is the index of the wave's first lane. */
-#include "support/probes.h"
+#include "expect.h"
 
 static const cop_record *run_waves(const char *target, unsigned waves, const char *body) {
     return run_on_model(format_text("target=%s lds-fill=zero", target),
@@ -8,14 +8,9 @@ static const cop_record *run_waves(const char *target, unsigned waves, const cha
                         sh_ok("seq %u", 32 * waves));
 }
 
-/* `note` is part of what must be said, or "" if nothing may be. */
 static void gives(const char *target, unsigned waves, const char *body, size_t row,
                   const char *expected, const char *note) {
-    const cop_record *const record = run_waves(target, waves, body);
-    cr_expect_str_eq(hex_row(record, row), expected, "%s\nrow %zu is %s, not %s\n%s", body, row,
-                     hex_row(record, row), expected, notes_of(record));
-    cr_expect(*note ? strstr(notes_of(record), note) != NULL : !*notes_of(record), "%s\nnotes: %s",
-              body, notes_of(record));
+    expect_row(run_waves(target, waves, body), body, row, expected, note);
 }
 
 static void is_lost(unsigned waves, const char *body, const char *note) {

@@ -1,14 +1,9 @@
 /* What hardware leaves open must come out undefined, and nothing else may. */
-#include "support/probes.h"
+#include "expect.h"
 
-/* `note` is part of what must be said, or "" if nothing may be. */
 static void check(const char *settings, const char *body, const char *rows, size_t row,
                   const char *expected, const char *note) {
-    const cop_record *const record = run_on_model(settings, body, rows);
-    cr_expect_str_eq(hex_row(record, row), expected, "%s\nrow %zu is %s, not %s\n%s", body, row,
-                     hex_row(record, row), expected, notes_of(record));
-    cr_expect(*note ? strstr(notes_of(record), note) != NULL : !*notes_of(record), "%s\nnotes: %s",
-              body, notes_of(record));
+    expect_row(run_on_model(settings, body, rows), body, row, expected, note);
 }
 
 #define PLAIN "target=gfx1100"
