@@ -41,9 +41,9 @@ static struct scalar early_scc(struct model *model) {
 }
 
 /* The kernel after a body does not wait for SCC: that is a hazard, of which the body is warned. */
-static bool scc_is_awaited(const struct model *model) {
-    return model->wave->scc_flight.active &&
-           (!model->kernel->has_body || statement_at(model, model->wave->pc));
+__attribute__((noinline, cold)) static struct scalar read_awaited_scc(struct model *model) {
+    return !model->kernel->has_body || statement_at(model, model->wave->pc) ? early_scc(model)
+                                                                            : model->wave->scc;
 }
 
 static struct scalar read_status(struct model *model, struct operand operand) {
@@ -55,8 +55,8 @@ static struct scalar read_status(struct model *model, struct operand operand) {
     } else if (operand.code != SOURCE_SCC) {
         status = (struct scalar){0, low_bits(32U * operand.count),
                                  cause_here(model, CAUSE_HARDWARE_STATE, 0)};
-    } else if (scc_is_awaited(model)) {
-        status = early_scc(model);
+    } else if (model->wave->scc_flight.active) {
+        status = read_awaited_scc(model);
     } else if (status.unknown && status.cause == CAUSE_UNWRITTEN) {
         status.cause = cause_here(model, CAUSE_UNWRITTEN_REGISTER, SOURCE_SCC);
     }

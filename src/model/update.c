@@ -51,7 +51,8 @@ static struct scalar exchange_if_marked(const struct update *update, unsigned sh
 
 /* A barrier in LDS has its pending count in bits 28:0, its phase in 31:29, and in 47:32 the count
  * that it starts again with. The borrow out of the count steps the phase down. */
-static struct scalar arrive(struct model *model, struct scalar old, struct scalar arrivals) {
+__attribute__((noinline)) static struct scalar arrive(struct model *model, struct scalar old,
+                                                      struct scalar arrivals) {
     enum { COUNT_BITS = 29 };
     const uint64_t pending = old.value & low_bits(COUNT_BITS);
     const struct scalar restart = scalar_bits(old, 32, 16);

@@ -5,6 +5,8 @@
 
 #include "probe/body.h"
 
+enum { WITH_HAZARDS = ANY_GFX9 | GFX101X | GFX125X };
+
 /* Warns of the hazards that start at a step. `warned` is as in struct walk. */
 void hazards_check_from(struct body *body, size_t index, bool *warned);
 

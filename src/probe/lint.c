@@ -139,7 +139,8 @@ void lint_body(struct body *body, bool m0_is_set) {
     for (size_t i = count; i-- > 0;) {
         if (body_statements(body)[i].insn.op)
             check_from(body, i, warned);
-        hazards_check_from(body, i, warned);
+        if (target_in(target_of(body), WITH_HAZARDS))
+            hazards_check_from(body, i, warned);
         any_needs_m0 |= needs_m0(&body_statements(body)[i]);
     }
     if (any_needs_m0 && !m0_is_set)
