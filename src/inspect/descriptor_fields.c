@@ -24,6 +24,7 @@ static const struct bit_field {
     {"shared_vgpr_count",      GROUP_SETUP,   ANY_GFX10 | GFX11XX,   RSRC3,      0,  4},
     {"inst_pref_size",         GROUP_SETUP,   GFX11XX,               RSRC3,      4,  6},
     {"inst_pref_size",         GROUP_SETUP,   FROM_GFX12,            RSRC3,      4,  8},
+    {"named_barrier_count",    GROUP_SETUP,   GFX125X,               RSRC3,      14, 3},
     {"private_segment_buffer", GROUP_ENABLES, EVERY_FAMILY,          PROPERTIES, 0,  1},
     {"dispatch_ptr",           GROUP_ENABLES, EVERY_FAMILY,          PROPERTIES, 1,  1},
     {"queue_ptr",              GROUP_ENABLES, EVERY_FAMILY,          PROPERTIES, 2,  1},

@@ -3,6 +3,7 @@
 #include "base/input_limits.h"
 #include "isa/expression.h"
 #include "isa/labels.h"
+#include "isa/layout.h"
 #include "isa/mnemonic.h"
 #include "isa/parse.h"
 
@@ -54,6 +55,20 @@ static struct statement *begin_statement(struct assembler *assembler, const stru
     return statement;
 }
 
+/* LLVM cuts the code of src_scc and its like to fit a narrow field, which names another register.
+ */
+static void cut_to_field(struct assembler *assembler, struct statement *statement, enum slot slot) {
+    const struct target *const target = assembler->isa.target;
+    struct operand *const operand = &statement->insn.operands[slot];
+    if (layout_of_insn(target, &statement->insn)->slots[slot].width != 7)
+        return;
+    const struct operand_name written = operand_name(target, *operand);
+    operand->code = (uint16_t)renumber_operand(target, operand->code % SCALAR_REGISTERS);
+    messages_add(&assembler->warnings, statement->line, statement->columns[slot],
+                 "%s does not fit here, and becomes %s, as in LLVM\nuse an SGPR", written.text,
+                 operand_name(target, *operand).text);
+}
+
 static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, struct text name) {
     struct parsed_insn parsed;
     if (!parse_insn(scanner, assembler->isa, name, &parsed))
@@ -66,9 +81,14 @@ static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, 
         return false;
     statement->insn = parsed.insn;
     statement->length = insn_encode(assembler->isa, &parsed.insn, words);
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-        if (parsed.insn.operands[slot].count)
-            statement->columns[slot] = column_of(scanner, parsed.places[slot]);
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const struct operand operand = parsed.insn.operands[slot];
+        if (!operand.count)
+            continue;
+        statement->columns[slot] = column_of(scanner, parsed.places[slot]);
+        if (operand.code >= SCALAR_REGISTERS && operand.code < REG_V0)
+            cut_to_field(assembler, statement, slot);
+    }
     assembler->words.size += statement->length * sizeof *words;
     assembler->statements.size += sizeof *statement;
     return true;

@@ -48,6 +48,16 @@ static bool check_vector_file(const struct checker *c, enum operand_class kind, 
                                       : "copy it to a VGPR first, with v_mov_b32");
 }
 
+/* Where LLVM takes src_scc and its like for an SGPR. */
+static bool takes_read_only(const struct checker *c, enum operand_class kind, unsigned code) {
+    const struct opcode *const op = c->insn->op;
+    if (op->action == ACTION_BARRIER_STATE) /* even a constant */
+        return code < LITERAL64;
+    return code < LITERAL64 && !is_inline_constant(code) &&
+           (kind == CLASS_MASK ||
+            (op->slots[c->slot].registers == 1 && code - SOURCE_APERTURES >= 4));
+}
+
 static bool check_class(const struct checker *c, enum operand_class kind, unsigned code) {
     switch (kind) {
     case CLASS_VGPR:
@@ -55,10 +65,7 @@ static bool check_class(const struct checker *c, enum operand_class kind, unsign
     case CLASS_DATA: return check_vector_file(c, kind, code);
     case CLASS_SGPR:
     case CLASS_MASK:
-        /* Where the field is wide enough, LLVM takes src_scc and its like as a lane mask. */
-        return code < SCALAR_REGISTERS ||
-               ((c->slot == SLOT_SOURCE2 || c->insn->op->format == FORMAT_VOPC) &&
-                code < LITERAL64 && !is_inline_constant(code)) ||
+        return code < SCALAR_REGISTERS || takes_read_only(c, kind, code) ||
                refuse_class(c, "a scalar register", "use an SGPR, or VCC");
     case CLASS_SCALAR_SOURCE:
         return code < REG_V0 || refuse_class(c, "a scalar register or a constant",
@@ -75,7 +82,7 @@ static bool check_class(const struct checker *c, enum operand_class kind, unsign
 
 static bool check_lds_direct(const struct checker *c) {
     const struct opcode *const op = c->insn->op;
-    if (op->format < FORMAT_VOP1 || op->format == FORMAT_VOP3P || c->slot != SLOT_SOURCE0 ||
+    if (op->format < FORMAT_VOP1 || c->slot != SLOT_SOURCE0 ||
         op->slots[c->slot].kind == CLASS_AGPR || (op->flags & REVERSED) ||
         op->function == FUNCTION_RSUB)
         return refuse(c->error,
@@ -127,18 +134,20 @@ static bool refuse_width(const struct checker *c, struct operand operand, unsign
 }
 
 /* Where 64-bit operands take both kinds of literal, the short one is only for plain numbers. */
-static bool is_writable_literal(const struct target *target, struct operand operand,
-                                uint64_t literal) {
-    if (operand.count != 2 || !target_in(target, WITH_LITERAL64))
-        return operand.code == LITERAL;
-    return operand.code == LITERAL64 ||
-           (literal <= INT32_MAX && inline_constant_for(literal, 2) == LITERAL);
-}
-
-static bool mixes_literal_sizes(const struct insn *insn) {
-    const unsigned first = insn->operands[SLOT_SOURCE0].code;
-    const unsigned second = insn->operands[SLOT_SOURCE1].code;
-    return is_literal(first) && is_literal(second) && first != second;
+static bool check_literal(const struct checker *c, struct operand operand) {
+    const uint64_t literal = c->insn->literal;
+    const bool is_long_form = insn_format(c->insn) == FORMAT_VOP3;
+    const bool has_both = operand.count == 2 && target_in(c->isa.target, WITH_LITERAL64);
+    if (has_both && is_long_form && operand.code == LITERAL64)
+        return refuse(c->error, "a 64-bit literal fits only the first source of an _e32 form\nmove "
+                                "it to registers first");
+    const struct operand *const sources = &c->insn->operands[SLOT_SOURCE0];
+    const bool mixes_sizes = is_literal(sources[0].code) && is_literal(sources[1].code) &&
+                             sources[0].code != sources[1].code && literal > UINT32_MAX;
+    const bool is_plain =
+        (is_long_form || literal <= INT32_MAX) && inline_constant_for(literal, 2) == LITERAL;
+    return (!mixes_sizes && (operand.code == LITERAL ? !has_both || is_plain : has_both)) ||
+           refuse(c->error, "no text gives this literal");
 }
 
 __attribute__((noinline)) static bool check_operand(const struct checker *c, unsigned registers) {
@@ -153,9 +162,7 @@ __attribute__((noinline)) static bool check_operand(const struct checker *c, uns
     if (is_inline_constant(operand.code))
         return true;
     if (is_literal(operand.code))
-        return (is_writable_literal(target, operand, c->insn->literal) &&
-                !mixes_literal_sizes(c->insn)) ||
-               refuse(c->error, "no text gives this literal");
+        return check_literal(c, operand);
     if (operand.code % 2 && needs_even_start(c, operand) &&
         (operand.code < REG_M0 || operand.code >= REG_V0))
         return refuse(c->error, "on %s the %s must start at an even register, not at %s\nuse %s",
@@ -221,13 +228,15 @@ static bool check_short_form(struct checker *c) {
 static bool check_constant_bus(struct checker *c) {
     const struct target *const target = c->isa.target;
     const enum format format = insn_format(c->insn);
-    const unsigned limit = target_in(target, ANY_GFX9) ? 1 : 2;
+    const struct opcode *const op = c->insn->op;
+    const bool is_wide_shift = (op->flags & REVERSED) && type_bits(op->type) == 64 &&
+                               (op->function == FUNCTION_SHL || !target_in(target, GFX125X));
+    const unsigned limit = target_in(target, ANY_GFX9) || is_wide_shift ? 1 : 2;
     const struct operand *const operands = c->insn->operands;
     unsigned used = 0;
     for (c->slot = SLOT_SOURCE0; c->slot < SLOT_COUNT; c->slot++) {
         const struct operand operand = operands[c->slot];
-        if (!operand.count || operand.code >= REG_V0 || is_inline_constant(operand.code) ||
-            operand.code == REG_NULL || operand.code == SOURCE_LDS_DIRECT)
+        if (!operand.count || !uses_constant_bus(operand.code))
             continue;
         if (is_literal(operand.code) && format >= FORMAT_VOP3P && target_in(target, ANY_GFX9))
             return refuse(c->error,
@@ -239,13 +248,15 @@ static bool check_constant_bus(struct checker *c) {
                                 "copy it to a VGPR first, with v_mov_b32");
         bool repeated = false;
         for (enum slot earlier = SLOT_SOURCE0; earlier < c->slot; earlier++)
-            repeated |=
-                operands[earlier].code == operand.code && operands[earlier].count == operand.count;
+            repeated |= operands[earlier].code == operand.code &&
+                        (operands[earlier].count == operand.count ||
+                         (operand.code >= SCALAR_REGISTERS && !is_literal(operand.code)));
         if (!repeated && ++used > limit)
             return refuse(c->error,
-                          "on %s a vector instruction reads at most %s among scalar registers, "
+                          "on %s %s reads at most %s among scalar registers, "
                           "lane masks and literals\ncopy one to a VGPR first, with v_mov_b32",
-                          target->name, limit == 1 ? "one" : "two");
+                          target->name, is_wide_shift ? "a 64-bit shift" : "a vector instruction",
+                          limit == 1 ? "one" : "two");
     }
     return true;
 }

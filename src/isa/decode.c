@@ -26,10 +26,11 @@ static unsigned read_operand(const struct target *target, const struct layout *l
     const struct field field = layout->slots[slot];
     const unsigned value = extract(bits, field);
     switch (kind) {
-    case CLASS_VGPR: return REG_V0 + value % 256;
+
     case CLASS_AGPR: return REG_A0 + value % 256;
     case CLASS_DATA: return (extract(bits, layout->acc) ? REG_A0 : REG_V0) + value;
     case CLASS_MASK: return field.width ? renumber_operand(target, value) : REG_VCC;
+    case CLASS_VGPR:
     case CLASS_SOURCE: return field.width == 8 ? REG_V0 + value : renumber_operand(target, value);
     default: return renumber_operand(target, value);
     }

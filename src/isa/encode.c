@@ -27,7 +27,7 @@ unsigned insn_encode(struct isa isa, const struct insn *insn, uint32_t words[INS
         } else {
             bits |= place(layout->slots[slot], renumber_operand(isa.target, operand.code));
             if (is_literal(operand.code))
-                literal_words = operand.code == LITERAL64 ? 2 : 1;
+                literal_words = operand.code == LITERAL64 ? 2 : MAX(literal_words, 1);
         }
     }
     words[0] = (uint32_t)bits;

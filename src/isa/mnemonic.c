@@ -20,6 +20,7 @@ static const struct alias {
     {"ds_load_b128_tr_b16", "ds_load_tr16_b128", GFX125X},
     {"s_add_u64", "s_add_nc_u64", FROM_GFX12},
     {"s_sub_u64", "s_sub_nc_u64", FROM_GFX12},
+    {"v_mul_lo_i32", "v_mul_lo_u32", ANY_GFX9},
     {"v_accvgpr_read", "v_accvgpr_read_b32", WITH_AGPRS},
     {"v_accvgpr_write", "v_accvgpr_write_b32", WITH_AGPRS},
 };

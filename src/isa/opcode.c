@@ -16,6 +16,7 @@ enum {
 #define BARRIER_ID(r)    {{CLASS_SGPR, r}, {0},             {CLASS_BARRIER, 1}}
 #define ONE_SGPR         {{0},             {0},             {CLASS_SGPR, 1}}
 #define VALU(sources)    {{CLASS_VGPR, 1}, {0},             {CLASS_SOURCE, 1}, {CLASS_SOURCE, (sources) > 1}, {CLASS_SOURCE, (sources) > 2}}
+#define VALU_64(a)       {{CLASS_VGPR, 2}, {0},             {CLASS_SOURCE, a}, {CLASS_SOURCE, 2}}
 #define VALU_MASKS(o, i) {{CLASS_VGPR, 1}, {CLASS_MASK, o}, {CLASS_SOURCE, 1}, {CLASS_SOURCE, 1}, {CLASS_MASK, i}}
 #define COMPARE          {{0},             {CLASS_MASK, 1}, {CLASS_SOURCE, 1}, {CLASS_SOURCE, 1}}
 #define FIRST_LANE       {{CLASS_SGPR, 1}, {0},             {CLASS_VGPR, 1}}

@@ -14,6 +14,7 @@ enum operand_code {
     CONSTANT_ZERO = 128,      /* then 1 to 64 */
     CONSTANT_MINUS_ONE = 193, /* then -2 to -16 */
     SOURCE_LDS_DIRECT = 209,  /* a spare code: in the encoding it has that of LITERAL64 */
+    SOURCE_APERTURES = 235,   /* the base and the limit of LDS, then of scratch */
     CONSTANT_FLOATS = 240,    /* 0.5, -0.5, 1, -1, 2, -2, 4, -4, 1/(2 pi) */
     SOURCE_SDWA = 249,        /* the source is in a further word */
     SOURCE_VCCZ = 251,
@@ -46,6 +47,11 @@ static inline bool is_literal(unsigned code) {
 static inline bool is_inline_constant(unsigned code) {
     return (code >= CONSTANT_ZERO && code < CONSTANT_MINUS_ONE + 16) ||
            (code >= CONSTANT_FLOATS && code <= CONSTANT_FLOATS + 8);
+}
+
+static inline bool uses_constant_bus(unsigned code) {
+    return code < REG_V0 && !is_inline_constant(code) && code != REG_NULL &&
+           code != SOURCE_LDS_DIRECT;
 }
 
 static inline bool operands_overlap(struct operand a, struct operand b) {

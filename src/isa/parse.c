@@ -21,7 +21,8 @@ const char *insn_example(struct isa isa, const struct opcode *op, char text[INSN
             [CLASS_DATA] = REG_V0 + (slot == SLOT_ADDRESS ? 4 : vgprs[slot]),
             [CLASS_SGPR] = op->action == ACTION_WAIT ? REG_NULL : 8,
             [CLASS_SCALAR_SOURCE] = (uint16_t)(6 + 2 * slot),
-            [CLASS_SOURCE] = (uint16_t)(REG_V0 + 2 + slot),
+            [CLASS_SOURCE] =
+                (uint16_t)(REG_V0 + (op->slots[slot].registers == 2 ? 2 * slot : 2 + slot)),
             [CLASS_MASK] = REG_VCC,
             [CLASS_BARRIER] = CONSTANT_MINUS_ONE,
         };
@@ -90,13 +91,12 @@ static bool fill_slot(struct scanner *scanner, struct isa isa,
     if (insn->op->format < FORMAT_VOP1 && insn->operands[slot].code == LITERAL)
         literal = (uint32_t)literal;
     for (enum slot other = 0; other < slot; other++)
-        if (is_literal(insn->operands[other].code) &&
-            (parsed->written_literal != literal ||
-             insn->operands[other].code != insn->operands[slot].code))
+        if (is_literal(insn->operands[other].code) && parsed->written_literal != literal)
             return scan_refuse(scanner, written->place,
                                "an instruction has room for one literal only\nmove one of the "
                                "numbers to a register first; -16 to 64 need no literal");
     parsed->written_literal = literal;
+    parsed->is_forced |= written->forcing != UNFORCED;
     insn->literal = insn->operands[slot].code == LITERAL ? (uint32_t)literal : literal;
     return true;
 }
@@ -301,11 +301,24 @@ static bool refuse_leftover(struct scanner *scanner, struct isa isa, const struc
         (op->flags & NO_GDS) || !target_in(isa.target, WITH_GDS) ? "" : ", then gds");
 }
 
+/* VOP3 has no room for a 64-bit literal, so there LLVM takes 32 bits of a number that fits them. */
+static void shorten_literal(struct parsed_insn *parsed) {
+    struct insn *const insn = &parsed->insn;
+    if (parsed->is_forced || !fits_32_bits(insn->literal))
+        return;
+    insn->literal = (uint32_t)insn->literal;
+    for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++)
+        if (insn->operands[slot].code == LITERAL64)
+            insn->operands[slot].code = LITERAL;
+}
+
 /* As LLVM does, take the short form where the operands fit it. */
 static bool choose_form(struct scanner *scanner, struct isa isa, struct parsed_insn *parsed,
                         enum suffix suffix, bool implied) {
     struct insn *const insn = &parsed->insn;
     enum slot culprit = SLOT_COUNT;
+    if (insn->op->format == FORMAT_VOP3)
+        shorten_literal(parsed);
     if (!opcode_has_two_encodings(insn->op) || suffix != SUFFIX_E64) {
         if (insn_check(isa, insn, &culprit, scanner->error))
             return true;
@@ -313,6 +326,7 @@ static bool choose_form(struct scanner *scanner, struct isa isa, struct parsed_i
             return scan_blame(scanner, parsed->places[culprit]);
     }
     insn->promoted = true;
+    shorten_literal(parsed);
     scanner->error->status = COP_OK; /* the short form's refusal does not count */
     if (!insn_check(isa, insn, &culprit, scanner->error))
         return scan_blame(scanner, parsed->places[culprit]);
@@ -326,6 +340,7 @@ bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
     bool implied = false;
     parsed->insn = (struct insn){0};
     parsed->label.length = 0;
+    parsed->is_forced = false;
     if (!find_opcode(scanner, isa.target, mnemonic, &parsed->insn.op, &suffix) ||
         !parse_operands(scanner, isa, parsed, &implied) || !parse_immediate(scanner, isa, parsed))
         return false;

@@ -9,6 +9,7 @@ struct parsed_insn {
     struct insn insn;
     uint64_t written_literal;
     const char *places[SLOT_COUNT + 1]; /* of each operand, then of the modifiers */
+    bool is_forced;                     /* whether a literal is written with lit() */
     struct text label;                  /* that a branch goes to; empty if it gives a number */
 };
 

@@ -238,15 +238,14 @@ bool fit_operand(struct scanner *scanner, const struct target *target,
     uint64_t bits = (uint64_t)written->integer;
     if (written->kind == WRITTEN_FLOAT && !float_bits(scanner, written, width, &bits))
         return false;
-    const bool fits_32_bits = (int64_t)bits >= INT32_MIN && (int64_t)bits <= UINT32_MAX;
-    const bool may_inline = !written->forcing && (fits_32_bits || width == 2);
+    const bool may_inline = !written->forcing && (fits_32_bits(bits) || width == 2);
     unsigned code = may_inline ? inline_constant_for(bits, width) : LITERAL;
     if (code == LITERAL && width == 2 && target_in(target, WITH_LITERAL64) &&
         (written->forcing || bits > INT32_MAX))
         code = LITERAL64;
     if (code == LITERAL64 && written->forcing == FORCED_LIT)
         bits = (uint32_t)bits;
-    if (code == LITERAL && !fits_32_bits)
+    if (code == LITERAL && !fits_32_bits(bits))
         return scan_refuse(scanner, written->place,
                            "0x%" PRIx64 " does not fit the 32 bits of a literal\n%s", bits,
                            width == 2 ? "set each half with s_mov_b32" : "use 32 bits");

@@ -18,6 +18,10 @@ struct written_operand {
 bool scan_any_operand(struct scanner *scanner, const struct target *target,
                       struct written_operand *written);
 
+static inline bool fits_32_bits(uint64_t bits) {
+    return (int64_t)bits >= INT32_MIN && (int64_t)bits <= UINT32_MAX;
+}
+
 /* Whether LLVM reads this name as a register's, so that it cannot be a label. */
 bool is_register_name(struct text name);
 

@@ -7,6 +7,11 @@ enum { WHOLE_WORDS = 0x06061600, FIRST_IS_SCALAR = 23, SECOND_IS_SCALAR = 31 };
 bool sdwa_fits(const struct target *target, const struct insn *insn) {
     const unsigned first = insn->operands[SLOT_SOURCE0].code;
     const unsigned second = insn->operands[SLOT_SOURCE1].code;
+    /* LLVM counts a source of vcc_lo apart from the mask, or mistakes it for the carry out. */
+    if ((first == REG_VCC && (insn->op->flags & CARRY_IN)) ||
+        (first != second && (first == REG_VCC || second == REG_VCC) && uses_constant_bus(first) &&
+         uses_constant_bus(second)))
+        return false;
     return target_in(target, ANY_GFX10) && insn->op->format == FORMAT_VOP2 &&
            insn->op->slots[SLOT_SOURCE2].kind == CLASS_MASK && !is_literal(first) &&
            !is_literal(second) && first != SOURCE_LDS_DIRECT;

@@ -151,11 +151,54 @@ __attribute__((noinline)) static void compute(struct model *model, const struct 
         compute_slowly(model, insn, &sources);
 }
 
+/* A source of one or two registers, in each lane. */
+static void read_wide(struct model *model, const struct insn *insn, enum slot slot,
+                      struct scalar lanes[MAX_LANES]) {
+    const struct operand operand = insn->operands[slot];
+    struct vector scratch[2];
+    if (operand.code < REG_V0) {
+        const struct scalar value = read_scalar(model, insn, operand);
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            lanes[lane] = value;
+        return;
+    }
+    const struct view low = read_vector(model, operand.code, &scratch[0]);
+    const struct view high =
+        operand.count > 1 ? read_vector(model, operand.code + 1U, &scratch[1]) : low;
+    for (unsigned lane = 0; lane < model->isa.wave; lane++)
+        lanes[lane] = tracked(low.values[lane] | (uint64_t)high.values[lane] << 32,
+                              view_causes(low, lane) | (uint64_t)view_causes(high, lane) << 32);
+}
+
+__attribute__((noinline)) static void compute_wide(struct model *model, const struct insn *insn) {
+    const struct opcode *const op = insn->op;
+    const bool is_reversed = op->flags & REVERSED;
+    struct scalar sources[2][MAX_LANES];
+    struct vector halves[2];
+    read_wide(model, insn, SLOT_SOURCE0, sources[is_reversed]);
+    read_wide(model, insn, SLOT_SOURCE1, sources[!is_reversed]);
+    for (unsigned lane = 0; lane < model->isa.wave; lane++) {
+        const struct scalar result =
+            alu_track(op->function, op->type, sources[0][lane], sources[1][lane]);
+        const uint64_t causes = causes_for(result.unknown, result.cause);
+        for (unsigned half = 0; half < 2; half++) {
+            halves[half].values[lane] = (uint32_t)(result.value >> 32 * half);
+            halves[half].causes[lane] = (uint32_t)(causes >> 32 * half);
+        }
+    }
+    for (unsigned half = 0; half < 2; half++)
+        write_vector(model, insn->operands[SLOT_RESULT].code + half,
+                     (struct view){halves[half].values, halves[half].causes}, UINT32_MAX,
+                     QUEUE_COUNT);
+}
+
 void execute_vector(struct model *model, const struct insn *insn) {
     struct vector scratch;
     if (insn->op->function == FUNCTION_MOVE)
         write_vector(model, insn->operands[SLOT_RESULT].code,
                      read_source(model, insn, SLOT_SOURCE0, &scratch), UINT32_MAX, QUEUE_COUNT);
+    else if (insn->op->slots[SLOT_SOURCE1].registers == 2)
+        compute_wide(model, insn);
     else
         compute(model, insn);
 }

@@ -31,6 +31,8 @@ Test(diagnostics, operands) {
     check("gfx1100", "ds_load_b32 v10", 16, "too few operands", "ds_load_b32 v10, v1");
     check("gfx1100", "ds_load_b32 v10, v1, v2", 22, "too many operands", "ds_load_b32 v10, v1");
     check("gfx1100", "v_cmp_eq_u32 vcc, v1, v2", 14, "32 bits in wave32", "vcc_lo, or --wave 64");
+    check("gfx1030", "v_add_co_ci_u32 v3, vcc_lo, 1", 30, "too few operands", "v10, vcc_lo, v4, v5, vcc_lo");
+    check("gfx1250", "v_mul_u64 v[2:3], v[2:3], 0x100000000", 27, "64-bit literal fits only", "registers first");
     check("gfx900", "v_add_u32 v1, s0, s1", 19, "at most one", "v_mov_b32");
 }
 
@@ -90,6 +92,12 @@ Test(diagnostics, a_float_that_llvm_takes_for_an_integer_is_pointed_out) {
     const struct outcome outcome = sh("cop encode --target gfx900 --insn 's_nop 1.1'");
     assert_fails(outcome, 0, ":1:7: warning: an integer belongs here, so 1.1");
     cr_assert_str_eq(outcome.out, "bf80999a\n");
+}
+
+Test(diagnostics, a_result_that_llvm_cuts_to_fit_is_pointed_out) {
+    const struct outcome outcome = sh("cop encode --target gfx1100 --insn 's_mov_b32 scc, 0'");
+    assert_fails(outcome, 0, ":1:11: warning: src_scc does not fit here, and becomes m0");
+    cr_assert_str_eq(outcome.out, "befd0080\n");
 }
 
 Test(decode, takes_every_way_of_writing_words) {

@@ -96,7 +96,15 @@ Test(model, scalar_instructions) {
     gives(RDNA3, "s_mov_b32 s8, 5 / top: v_add_nc_u32 v10, s8, v10 / s_sub_u32 s8, s8, 1 / s_cmp_lg_u32 s8, 0 / s_cbranch_scc1 top", NULL, 0, "0000000f");
 }
 
+Test(model, vector_instructions_on_64_bits) {
+    gives("target=gfx900", "s_mov_b32 s8, 68 / v_lshlrev_b64 v[10:11], s8, v[4:5] / v_lshrrev_b64 v[12:13], v6, v[4:5] / v_ashrrev_i64 v[14:15], v6, v[4:5]", "0x12345678 0x9abcdef0 36", 0, "23456780 abcdef01 09abcdef 00000000 f9abcdef ffffffff");
+    gives("target=gfx1200", "v_lshlrev_b64 v[10:11], v0, 1 / v_lshlrev_b64 v[12:13], 32, v[7:8]", NULL, 31, "80000000 00000000 00000000 d000001f");
+    gives(RDNA3, "v_lshrrev_b64 v[10:11], 16, v[7:8]", "0 0 0 0x12345678", 0, "????1234 0000????");
+    gives("target=gfx1250", "v_add_nc_u64 v[10:11], 0x100000001, v[4:5] / v_sub_nc_u64 v[12:13], v[6:7], v[4:5] / v_mul_u64 v[14:15], v[4:5], v[6:7]", "-1 1 3 0", 0, "00000000 00000003 00000004 fffffffe fffffffd 00000005");
+}
+
 Test(model, vector_instructions) {
+    gives(RDNA3, "v_mad_i32_i24 v10, v4, v5, 1 / v_xad_u32 v11, v5, 6, 1 / v_or3_b32 v12, v5, 8, 16 / v_xad_u32 v13, v8, v8, v9", "0xffffff 3", 0, "fffffffe 00000006 0000001b ????????");
     gives(RDNA3, "v_subrev_nc_u32 v10, v4, v5 / v_mul_lo_u32 v11, v4, v5 / v_mul_hi_i32 v12, v4, v5 / v_ashrrev_i32 v13, 1, v4", "-4 3", 0, "00000007 fffffff4 ffffffff fffffffe");
     gives(RDNA3, "v_mul_u32_u24 v10, v4, v5 / v_mul_i32_i24 v11, v4, v5 / v_lshl_add_u32 v12, v5, 4, 1", "0x1ffffff 2", 0, "01fffffe fffffffe 00000021");
     gives("target=gfx900", "v_add_co_u32 v10, vcc, v4, v6 / v_addc_co_u32 v11, vcc, v5, v7, vcc", "-1 1 1 1", 0, "00000000 00000003");

@@ -55,9 +55,10 @@ static const struct llvm_line *read_results(bool labelled, size_t *count) {
 const struct llvm_line *llvm_assemble(struct isa isa, const char *lines, size_t *count) {
     write_text("llvm.s", lines);
     /* After some errors llvm-mc skips a line, so each has an empty one after it. */
-    sh("awk '{print \"L\" NR \":\"; print; print \"\"}' llvm.s | %s --show-encoding >llvm.out "
-       "2>/dev/null",
-       llvm_mc(isa));
+    const struct outcome outcome = sh("awk '{print \"L\" NR \":\"; print; print \"\"}' llvm.s | %s "
+                                      "--show-encoding 2>&1 >llvm.out | tail -n 40",
+                                      llvm_mc(isa));
+    cr_assert_leq(outcome.status, 1, "llvm-mc crashed:\n%s", outcome.out);
     return read_results(true, count);
 }
 

@@ -15,7 +15,8 @@ static const char *const numbers[] = {
     "1+2*3", "(1+2)*3", "1<<4|1", "1+2<<3", "~0&0xff", "7/2", "7%4", "1/0", "-(2>1)", "!0", "3^1",
     "max(1,4)", "'a'", "12u", "12ULL", "1 + 1", "(4", "+8", "0x7fffffff", "0x80000000", "0xffffffff",
     "0x100000000", "-0x80000000", "-0x80000001", "0x3f800000", "0xfffffff0", "0x3ff0000000000000",
-    "0xffffffffffffffff", "0x10000000000000000", "alignto(5,4)", "MAX(1,4)", "(1.5>>60)", "0.0", "1.1",
+    "0xffffffffffffffff", "0x10000000000000000", "alignto(5,4)", "MAX(1,4)", "(1.5>>60)", "0.0", "1.1"};
+static const char *const forced[] = {
     "lit(100)", "lit(-100)", "lit64(0x123456789)", "lit(0x123456789)", "lit(1.1)"};
 static const char *const floats[] = {
     "0.5", "-0.5", "1.0", "-4.0", "1.5", "0.0", "-0.0", "1e10", "1e39", "1e-40", "0.1", ".25",
@@ -75,12 +76,14 @@ static void put_random_operand(struct buffer *out, uint64_t *seed, enum operand_
                                unsigned count, const char *data_file) {
     if (below(seed, 16) == 0)
         count = 1 + below(seed, 4);
-    if (below(seed, 16) == 0 && kind != CLASS_SGPR && kind < CLASS_MASK)
+    if (below(seed, 16) == 0 && kind != CLASS_BARRIER)
         kind = below(seed, CLASS_BARRIER + 1);
     if (kind == CLASS_MASK && below(seed, 2))
         buffer_puts(out, count > 1 ? "vcc" : "vcc_lo");
     else if (kind == CLASS_MASK || kind == CLASS_SGPR)
-        buffer_puts(out, count > 1 ? PICK(seed, pairs) : PICK(seed, scalars));
+        buffer_puts(out, below(seed, 12) == 0 ? PICK(seed, read_only)
+                         : count > 1          ? PICK(seed, pairs)
+                                              : PICK(seed, scalars));
     else if (kind == CLASS_BARRIER) /* llvm-mc takes null and src_scc too, but encodes nonsense */
         buffer_puts(out, below(seed, 3) ? PICK(seed, numbers) : below(seed, 3) ? "m0" : "s0");
     else if (kind == CLASS_SCALAR_SOURCE || (kind == CLASS_SOURCE && below(seed, 2)))
@@ -119,27 +122,52 @@ static void put_random_immediate(struct buffer *out, uint64_t *seed, const struc
                                                                    : PICK(seed, numbers));
 }
 
-void put_random_line(struct buffer *out, uint64_t *seed, struct isa isa, const struct opcode *op,
-                     const char *mnemonic) {
-    static const char *const suffixes[] = {"_e32", "_e64", "", "", "", "", "", "", "", "", "", ""};
-    static const char *const endings[] = {";", " ; v1", " // v1", " /* v1 */", ",", " v1"};
+static void put_slot(struct buffer *out, uint64_t *seed, const struct opcode *op, enum slot slot,
+                     unsigned count, const char *data_file) {
+    /* llvm-mc would force 64 bits into a VOP3 too, which has no room for them. */
+    const bool may_force =
+        slot >= SLOT_SOURCE0 && op->format != FORMAT_DS && (op->format < FORMAT_VOP1 || count == 1);
+    if (may_force && below(seed, 40) == 0)
+        buffer_puts(out, PICK(seed, forced));
+    else if (slot == SLOT_RESULT && op->action == ACTION_BARRIER_STATE) /* it would add a literal */
+        buffer_puts(out, below(seed, 4) ? PICK(seed, scalars) : PICK(seed, read_only));
+    else
+        put_random_operand(out, seed, op->slots[slot].kind, count, data_file);
+}
+
+/* False for "v_add_co_ci_u32 v1, vcc_lo, 1" and its like, on which llvm-mc may crash. */
+static bool put_operands(struct buffer *out, uint64_t *seed, struct isa isa,
+                         const struct opcode *op) {
     static const char *const data_files[] = {"a", "acc", "v", "v", "v", "v"};
     const char *const data_file = PICK(seed, data_files);
-    const bool capitals = below(seed, 8) == 0;
     const bool without_masks = below(seed, 8) == 0;
     const char *separator = " ";
-    for (const char *c = mnemonic; *c; c++)
-        buffer_printf(out, "%c", capitals && is_letter(*c) ? *c & ~0x20 : *c);
-    buffer_puts(out, PICK(seed, suffixes));
+    unsigned written = 0;
+    bool second_is_vcc = false;
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
         const unsigned count = slot_registers(isa, op, slot);
         if (!count || (without_masks && op->slots[slot].kind == CLASS_MASK) || below(seed, 60) == 0)
             continue;
         buffer_puts(out, separator);
-        put_random_operand(out, seed, op->slots[slot].kind, count, data_file);
+        const size_t start = out->size;
+        put_slot(out, seed, op, slot, count, data_file);
+        second_is_vcc |= ++written == 2 && strcmp(buffer_text(out) + start, "vcc_lo") == 0;
         /* Without a comma, a number would run into the operand after it. */
         separator = op->format == FORMAT_DS && below(seed, 10) == 0 ? " " : ", ";
     }
+    return !(second_is_vcc && written <= 3 && (op->flags & CARRY_IN) && op->format == FORMAT_VOP2);
+}
+
+void put_random_line(struct buffer *out, uint64_t *seed, struct isa isa, const struct opcode *op,
+                     const char *mnemonic) {
+    static const char *const suffixes[] = {"_e32", "_e64", "", "", "", "", "", "", "", "", "", ""};
+    static const char *const endings[] = {";", " ; v1", " // v1", " /* v1 */", ",", " v1"};
+    const bool capitals = below(seed, 8) == 0;
+    for (const char *c = mnemonic; *c; c++)
+        buffer_printf(out, "%c", capitals && is_letter(*c) ? *c & ~0x20 : *c);
+    buffer_puts(out, PICK(seed, suffixes));
+    for (const size_t start = out->size; !put_operands(out, seed, isa, op);)
+        out->size = start;
     put_random_immediate(out, seed, op);
     buffer_printf(out, "%s\n", below(seed, 6) ? "" : PICK(seed, endings));
 }
