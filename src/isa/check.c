@@ -142,11 +142,14 @@ static bool check_literal(const struct checker *c, struct operand operand) {
         return refuse(c->error, "a 64-bit literal fits only the first source of an _e32 form\nmove "
                                 "it to registers first");
     const struct operand *const sources = &c->insn->operands[SLOT_SOURCE0];
-    const bool mixes_sizes = is_literal(sources[0].code) && is_literal(sources[1].code) &&
-                             sources[0].code != sources[1].code && literal > UINT32_MAX;
+    /* Two sources can share a literal at two sizes, but LLVM gives it the size of the first. */
+    if (is_literal(sources[0].code) && is_literal(sources[1].code) &&
+        sources[0].code != sources[1].code && (sources[0].code == LITERAL || literal > UINT32_MAX))
+        return refuse(c->error,
+                      "an instruction has room for one literal only\nwrite both numbers alike");
     const bool is_plain =
         (is_long_form || literal <= INT32_MAX) && inline_constant_for(literal, 2) == LITERAL;
-    return (!mixes_sizes && (operand.code == LITERAL ? !has_both || is_plain : has_both)) ||
+    return (operand.code == LITERAL ? !has_both || is_plain : has_both) ||
            refuse(c->error, "no text gives this literal");
 }
 

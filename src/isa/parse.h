@@ -20,4 +20,8 @@ bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
 /* Writes a valid instance, such as "ds_load_b64 v[10:11], v1", and returns `text`. */
 const char *insn_example(struct isa isa, const struct opcode *op, char text[INSN_TEXT_SIZE]);
 
+/* `problem` is "few" or "many". Always false. */
+bool refuse_operand_count(struct scanner *scanner, struct isa isa, const struct opcode *op,
+                          const char *problem);
+
 #endif

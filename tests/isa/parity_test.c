@@ -101,6 +101,8 @@ static void check_aliases(struct isa isa, uint64_t seed) {
              "s_mov_b64 s[0:1], lit(1)\ns_mov_b64 s[0:1], lit64(0x12345)\nv_mov_b32 v1, lit(1.0)\n"
              "v_cndmask_b32 v1, v2, s3\nv_cndmask_b32 v1, -1, 0.5\nv_cndmask_b32 v1, s1, s2\n"
              "v_cndmask_b32 v1, 99, 1\nv_sub_co_ci_u32 v255, m0, 3\ns_nop lit(1)\ns_nop -1.1\n"
+             "s_lshl_b64 s[2:3], 0x80000000, 0x80000000\nv_lshrrev_b64 v[2:3], 256, 256\n"
+             "v_lshlrev_b64 v[2:3], scc, scc\nv_readfirstlane_b32 s1, lds_direct\n"
              "v_mul_lo_i32 v1, v2, v3\n"
              "v_accvgpr_read v1, a2\nv_accvgpr_write a1, v2\n");
 }
