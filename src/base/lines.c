@@ -64,12 +64,11 @@ static bool refill(struct lines *lines, cop_message *error) {
 }
 
 /* `lines` keeps only the unfinished line, so that a thread reads into memory that it has cached. */
-void lines_take_block(struct lines *lines, struct lines *block, size_t size, cop_message *error) {
+void lines_take_block(struct lines *lines, struct lines *block, cop_message *error) {
     const struct buffer window = block->window;
     *block = *lines;
     block->window = window;
-    bool ok = (buffer_assign(&block->window, lines->window.data, lines->window.size) &&
-               (window.capacity || buffer_reserve(&block->window, size))) ||
+    bool ok = buffer_assign(&block->window, lines->window.data, lines->window.size) ||
               out_of_memory(error);
     ok = ok && refill(block, error) &&
          (buffer_assign(&lines->window, text_end(block->whole),

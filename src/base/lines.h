@@ -38,10 +38,10 @@ static inline void lines_put_back(struct lines *block, struct text whole) {
     block->number--;
 }
 
-/* Reads about `size` bytes of whole lines into `block`, from which lines_next takes them, counting
- * from 1. A fault is the block's, and ends `lines`. A block starts as zeros, and keeps its window
- * for the next call: free that, and do not close it. Do not mix this with lines_next on `lines`. */
-void lines_take_block(struct lines *lines, struct lines *block, size_t size, cop_message *error);
+/* Reads whole lines into `block`, as many as its window holds, from which lines_next takes them,
+ * counting from 1. A fault is the block's, and ends `lines`. A block keeps its window for the next
+ * call: free that, and do not close it. Do not mix this with lines_next on `lines`. */
+void lines_take_block(struct lines *lines, struct lines *block, cop_message *error);
 
 /* Refuses text that starts with a UTF-16 byte-order mark. */
 bool check_not_utf16(struct text text, cop_message *error);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
@@ -39,12 +40,22 @@ struct worker {
     pthread_t thread;
 };
 
+static void await_turn(struct relay *relay, uint64_t turn) {
+    pthread_mutex_lock(&relay->counting);
+    while (relay->blocks_done != turn)
+        pthread_cond_wait(&relay->turn_passed, &relay->counting);
+    pthread_mutex_unlock(&relay->counting);
+}
+
 static bool read_block(struct worker *worker) {
     struct relay *const relay = worker->relay;
     pthread_mutex_lock(&relay->reading);
+    /* Nothing could call it back from an idle pipe, so first see whether earlier blocks fail. */
+    if (poll(&(struct pollfd){relay->input.descriptor, POLLIN}, 1, 0) != 1)
+        await_turn(relay, relay->blocks_read);
     const bool has_more = !relay->input.ended && !relay->is_stopped;
     if (has_more) {
-        lines_take_block(&relay->input, &worker->block.lines, BLOCK, &worker->block.error);
+        lines_take_block(&relay->input, &worker->block.lines, &worker->block.error);
         worker->turn = relay->blocks_read++;
     }
     pthread_mutex_unlock(&relay->reading);
@@ -82,15 +93,9 @@ static void convert_block(struct worker *worker) {
     const struct lines unread = worker->block.lines;
     buffer_clear(&worker->block.output);
     relay->steps.ahead(&worker->block);
-
-    pthread_mutex_lock(&relay->counting);
-    while (relay->blocks_done != worker->turn)
-        pthread_cond_wait(&relay->turn_passed, &relay->counting);
-    pthread_mutex_unlock(&relay->counting);
-
+    await_turn(relay, worker->turn);
     if (!relay->is_stopped)
         finish_block(relay, &worker->block, &unread);
-
     pthread_mutex_lock(&relay->counting);
     relay->blocks_done++;
     pthread_mutex_unlock(&relay->counting);
@@ -103,13 +108,22 @@ static void *work(void *worker) {
     return NULL;
 }
 
-static bool equip(struct worker *worker, struct relay *relay, const cop_codec *like) {
-    worker->relay = relay;
-    worker->block.codec = codec_open_alike(like);
-    return worker->block.codec;
+static void unequip(struct worker *worker) {
+    cop_codec_close(worker->block.codec);
+    buffer_free(&worker->block.lines.window);
+    buffer_free(&worker->block.output);
+    buffer_free(&worker->block.words);
 }
 
-/* Returns how many there are, with the caller. Whatever fails here only makes the work slower. */
+/* With the memory that most files need, so that a worker that could not get it never starts. */
+static bool equip(struct worker *worker, struct relay *relay) {
+    worker->relay = relay;
+    worker->block.codec = codec_open_alike(relay->stream->codec);
+    return worker->block.codec && buffer_reserve(&worker->block.lines.window, BLOCK) &&
+           buffer_reserve(&worker->block.output, (size_t)4 * BLOCK);
+}
+
+/* Returns how many there are, with the caller. Those that cannot start are done without. */
 static size_t start_workers(struct worker workers[MOST_WORKERS]) {
     cpu_set_t cores;
     const int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
@@ -122,10 +136,13 @@ static size_t start_workers(struct worker workers[MOST_WORKERS]) {
     mallopt(M_ARENA_MAX, 1);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, MIB);
-    while (count < (size_t)MIN(wanted, MOST_WORKERS) &&
-           equip(&workers[count], workers->relay, workers->block.codec) &&
-           pthread_create(&workers[count].thread, &attributes, work, &workers[count]) == 0)
-        count++;
+    for (; count < (size_t)MIN(wanted, MOST_WORKERS); count++) {
+        if (!equip(&workers[count], workers->relay) ||
+            pthread_create(&workers[count].thread, &attributes, work, &workers[count]) != 0) {
+            unequip(&workers[count]);
+            break;
+        }
+    }
     pthread_attr_destroy(&attributes);
     return count;
 }
@@ -134,22 +151,19 @@ static void run_workers(struct relay *relay) {
     struct worker workers[MOST_WORKERS] = {0};
     size_t count = 1;
     bool has_tried_threads = false;
-    relay->stream->output.failed = !equip(workers, relay, relay->stream->codec);
-    while (workers->block.codec && read_block(workers)) {
+    const bool is_equipped = equip(workers, relay);
+    relay->stream->output.failed = !is_equipped;
+    while (is_equipped && read_block(workers)) {
         if (!has_tried_threads && workers->block.lines.whole.length >= WORTH_THREADS) {
             count = start_workers(workers);
             has_tried_threads = true;
         }
         convert_block(workers);
     }
-    for (size_t i = 0; i < MOST_WORKERS; i++) {
-        if (i > 0 && i < count)
-            pthread_join(workers[i].thread, NULL);
-        cop_codec_close(workers[i].block.codec);
-        buffer_free(&workers[i].block.lines.window);
-        buffer_free(&workers[i].block.output);
-        buffer_free(&workers[i].block.words);
-    }
+    for (size_t i = 1; i < count; i++)
+        pthread_join(workers[i].thread, NULL);
+    for (size_t i = 0; i < count; i++)
+        unequip(&workers[i]);
 }
 
 void codec_blocks_feed(struct codec_stream *stream, const char *path, struct codec_steps steps) {

@@ -6,6 +6,7 @@
 #include "isa/layout.h"
 #include "isa/mnemonic.h"
 #include "isa/parse.h"
+#include "isa/parse_operand.h"
 
 void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->isa = isa;
@@ -14,6 +15,7 @@ void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->reported = 0;
     assembler->drained = 0;
     assembler->comment_line = 0;
+    assembler->hides_register = false;
     buffer_clear(&assembler->words);
     buffer_clear(&assembler->statements);
     buffer_clear(&assembler->warnings.items);
@@ -135,6 +137,7 @@ static bool assign(struct assembler *assembler, struct scanner *scanner, struct 
                            QUOTED(name));
     symbol->kind = SYMBOL_VALUE;
     symbol->value = value;
+    assembler->hides_register |= register_spelling(name) == REGISTER_IN_CAPITALS;
     return true;
 }
 
@@ -256,7 +259,7 @@ static void join_around_comment(struct assembler *assembler, struct text *line) 
     assembler->comment_line = open ? assembler->line : 0;
 }
 
-/* It is most likely what is wrong with a bad line, and never what was meant in a good one. */
+/* It is most likely why a value up to there was refused, and never what was meant. */
 static void tell_stray_float(struct assembler *assembler, struct scanner *scanner,
                              struct text number, bool is_taken) {
     if (is_taken)
@@ -264,7 +267,8 @@ static void tell_stray_float(struct assembler *assembler, struct scanner *scanne
                      "an integer belongs here, so " QUOTE
                      " stands for the bits of its f64, as in LLVM\nwrite an integer",
                      QUOTED(number));
-    else if (scanner->error->status == COP_REFUSED)
+    else if (scanner->error->status == COP_REFUSED &&
+             scanner->error->column <= column_of(scanner, number.start))
         (void)scan_refuse(scanner, number.start,
                           "'" QUOTE "' is not an integer\nwrite it like 16, 0x10, 020 or 0b10000",
                           QUOTED(number));

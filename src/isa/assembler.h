@@ -24,6 +24,7 @@ struct assembler {
     struct text culprit; /* the line that the last error is about */
 
     struct symbols symbols;
+    bool hides_register;        /* a name such as S0 is defined */
     struct buffer branches;     /* those to labels, until every one has its label */
     struct buffer branch_lines; /* their text, for an error that comes later */
     size_t waiting;             /* branches whose label is still to come */

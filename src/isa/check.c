@@ -87,7 +87,9 @@ static bool check_lds_direct(const struct checker *c) {
         op->function == FUNCTION_RSUB)
         return refuse(c->error,
                       "lds_direct can only be the first source of a vector instruction without "
-                      "'rev' in its name\ncopy it to a VGPR first, with v_mov_b32");
+                      "'rev' in its name\n%s",
+                      c->slot < SLOT_SOURCE0 ? "it cannot be written: use a DS store"
+                                             : "copy it to a VGPR first, with v_mov_b32");
     return target_in(c->isa.target, WITH_LDS_DIRECT) ||
            refuse(c->error, "%s has no register lds_direct", c->isa.target->name);
 }
@@ -125,6 +127,11 @@ static bool refuse_width(const struct checker *c, struct operand operand, unsign
                       !target_in(c->isa.target, WITH_WAVE32 & WITH_WAVE64) ? ""
                       : c->isa.wave == 32                                  ? ", or --wave 64"
                                                                            : ", or --wave 32");
+    if ((op->flags & REVERSED) && c->slot == SLOT_SOURCE0)
+        return refuse(c->error,
+                      "the first source of %s is the count, in one register, not %s\nwrite the "
+                      "count first, then the value to shift",
+                      opcode_name(op, c->isa.target), name_of(c, operand).text);
     if (op->format == FORMAT_DS && strcmp(role(c->insn, c->slot), "address") == 0)
         return refuse(c->error, "an LDS address is one 32-bit register, not %s\nuse %s",
                       name_of(c, operand).text, fit.text);
@@ -243,9 +250,10 @@ static bool check_constant_bus(struct checker *c) {
             continue;
         if (is_literal(operand.code) && format >= FORMAT_VOP3P && target_in(target, ANY_GFX9))
             return refuse(c->error,
-                          "on %s a literal fits only the first source of an _e32 form\nmove it to "
-                          "a register first; -16 to 64 need no literal",
-                          target->name);
+                          "on %s %s\nmove it to a register first; -16 to 64 need no literal",
+                          target->name,
+                          c->insn->promoted ? "a literal fits only the first source of an _e32 form"
+                                            : "this instruction takes no literal");
         if (format == FORMAT_VOP3P && target_in(target, GFX908))
             return refuse_class(c, "a VGPR or an inline constant on gfx908",
                                 "copy it to a VGPR first, with v_mov_b32");

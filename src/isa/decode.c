@@ -26,7 +26,6 @@ static unsigned read_operand(const struct target *target, const struct layout *l
     const struct field field = layout->slots[slot];
     const unsigned value = extract(bits, field);
     switch (kind) {
-
     case CLASS_AGPR: return REG_A0 + value % 256;
     case CLASS_DATA: return (extract(bits, layout->acc) ? REG_A0 : REG_V0) + value;
     case CLASS_MASK: return field.width ? renumber_operand(target, value) : REG_VCC;

@@ -334,6 +334,11 @@ bool scan_float_bits(struct scanner *scanner, int64_t *bits) {
     double real;
     if (!scanner->stray_float || !scan_float(scanner, &real))
         return false;
+    if (*scanner->at == '+' || *scanner->at == '-' ||
+        is_name_part(*scanner->at)) { /* LLVM's lexer refuses these */
+        scanner->at = start;
+        return false;
+    }
     *scanner->stray_float = text_between(start, scanner->at);
     memcpy(bits, &real, sizeof real);
     return true;

@@ -78,6 +78,11 @@ static bool fill_slot(struct scanner *scanner, struct isa isa,
         insn->operands[slot] = written->reg;
         return true;
     }
+    if (written->kind != WRITTEN_REGISTER && written->forcing == FORCED_LIT64 &&
+        !target_in(isa.target, WITH_LITERAL64) && insn->op->action == ACTION_VALU &&
+        insn->op->function == FUNCTION_SELECT)
+        return scan_refuse(scanner, written->place, "%s takes no lit64() here\nwrite lit()",
+                           isa.target->name);
     if (!fit_operand(scanner, isa.target, written, slot_registers(isa, insn->op, slot),
                      &insn->operands[slot], &literal))
         return false;
@@ -112,8 +117,8 @@ static bool parse_operands(struct scanner *scanner, struct isa isa, struct parse
             masks += op->slots[slot].kind == CLASS_MASK;
         }
     }
-    for (;
-         count < wanted && !scan_at_end(scanner) && (*scanner->at == 'v' || !at_modifier(scanner));
+    for (; count < wanted && !scan_at_end(scanner) &&
+           (*scanner->at == 'v' || op->format != FORMAT_DS || !at_modifier(scanner));
          count++) {
         if (!scan_operand(scanner, isa.target, &written[count]))
             return false;

@@ -79,7 +79,7 @@ static bool scan_label(struct scanner *scanner, struct text *label) {
 
 static bool parse_destination(struct scanner *scanner, struct parsed_insn *parsed) {
     const struct text label = parsed->label;
-    if (is_register_name(label))
+    if (register_spelling(label) == REGISTER_NAME)
         return scan_refuse(scanner, label.start,
                            QUOTE
                            " is a register, and cannot be a label\ngive the label another name",

@@ -87,8 +87,32 @@ static enum outcome scan_numbered(struct scanner *scanner, const struct target *
     return FOUND;
 }
 
+enum register_spelling register_spelling(struct text name) {
+    static const char *const prefixes[] = {"v", "s", "a", "acc", "ttmp"};
+    bool is_register = register_by_name(name);
+    bool has_capital = false;
+    size_t letters = name.length;
+    while (letters && is_digit(name.start[letters - 1]))
+        letters--;
+    for (size_t i = 0; i < COUNT_OF(prefixes) && letters < name.length; i++)
+        is_register |= text_is((struct text){name.start, letters}, prefixes[i]);
+    for (size_t i = 0; i < letters; i++)
+        has_capital |= to_lower(name.start[i]) != name.start[i];
+    return !is_register ? NO_REGISTER_NAME : has_capital ? REGISTER_IN_CAPITALS : REGISTER_NAME;
+}
+
+/* To LLVM, S0 is a name like any other. So where it is defined, it is no register. */
+static bool at_defined_name(struct scanner ahead) {
+    const struct text name = scan_name(&ahead);
+    int64_t unused;
+    return ahead.lookup && ahead.lookup(ahead.context, name, &unused) &&
+           register_spelling(name) == REGISTER_IN_CAPITALS;
+}
+
 static enum outcome scan_single(struct scanner *scanner, const struct target *target,
                                 struct operand *reg) {
+    if (at_defined_name(*scanner))
+        return NO_REGISTER;
     const enum outcome numbered = scan_numbered(scanner, target, reg);
     if (numbered != NO_REGISTER)
         return numbered;
@@ -132,20 +156,11 @@ static enum outcome scan_list(struct scanner *scanner, const struct target *targ
     return scan_require(scanner, ']');
 }
 
-bool is_register_name(struct text name) {
-    static const char *const prefixes[] = {"v", "s", "a", "acc", "ttmp"};
-    const struct named_register *const named = register_by_name(name);
-    size_t letters = name.length;
-    while (letters && is_digit(name.start[letters - 1]))
-        letters--;
-    for (size_t i = 0; i < COUNT_OF(prefixes) && letters < name.length; i++)
-        if (text_compare((struct text){name.start, letters}, text_of(prefixes[i])) == 0)
-            return true;
-    return named && text_compare(name, text_of(named->name)) == 0;
-}
-
 static bool scan_constant(struct scanner *scanner, struct written_operand *written) {
     written->kind = scan_float(scanner, &written->real) ? WRITTEN_FLOAT : WRITTEN_INTEGER;
+    if (written->kind == WRITTEN_FLOAT && is_name_part(*scanner->at))
+        return scan_refuse(scanner, scanner->at,
+                           "a float takes no suffix\nwrite it like 1.0 or 1e-3");
     return written->kind == WRITTEN_FLOAT || scan_expression(scanner, &written->integer);
 }
 
@@ -181,6 +196,12 @@ static bool scan_other(struct scanner *scanner, struct written_operand *written)
         name.length && !(name.start[0] == '.' && is_digit(name.start[1])) &&
         !is_function_name(name) &&
         !(scanner->lookup && scanner->lookup(scanner->context, name, &unused));
+    if (is_unknown_name && is_call && !text_is(name, "neg") && !text_is(name, "abs") &&
+        !text_is(name, "sext"))
+        return scan_refuse(scanner, name.start,
+                           "there is no function '" QUOTE
+                           "'\nan expression may call max, or and alignto",
+                           QUOTED(name));
     if (is_unknown_name && (has_modifier || is_call))
         return scan_refuse(scanner, scanner->at,
                            "cop takes no neg, abs or sext on an operand\nfor an instruction that "

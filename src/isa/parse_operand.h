@@ -22,8 +22,9 @@ static inline bool fits_32_bits(uint64_t bits) {
     return (int64_t)bits >= INT32_MIN && (int64_t)bits <= UINT32_MAX;
 }
 
-/* Whether LLVM reads this name as a register's, so that it cannot be a label. */
-bool is_register_name(struct text name);
+/* Whether a name is a register's. LLVM knows none with capitals. */
+enum register_spelling { NO_REGISTER_NAME, REGISTER_NAME, REGISTER_IN_CAPITALS };
+enum register_spelling register_spelling(struct text name);
 
 /* Reads the 16 bits of s_nop and its like, which LLVM reads as it does an operand. */
 bool scan_short_constant(struct scanner *scanner, int64_t *value);

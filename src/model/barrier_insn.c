@@ -60,8 +60,11 @@ static bool refuse_barrier(struct model *model, const struct insn *insn, int32_t
     if (!target_defines(model, insn, id))
         return model_fail(model, COP_UNSUPPORTED,
                           "%s has no barrier %d, so what this does is not known\nuse -1 for the "
-                          "workgroup's, or 1 to 16 for a named one",
-                          target->name, id);
+                          "workgroup's, or 1 to 16 for a named one%s",
+                          target->name, id,
+                          insn->operands[SLOT_SOURCE0].code == REG_M0
+                              ? "; M0 cannot hold -1, so write that in the instruction"
+                              : "");
     return model_fail(model, COP_UNSUPPORTED,
                       "barrier %d is beyond the %u named barriers that the descriptor "
                       "allocates\nraise the kernel's .amdhsa_named_barrier_count",

@@ -35,8 +35,10 @@ struct member {
     bool released; /* from the workgroup's barrier */
     unsigned joined;
     bool joined_complete;
-    bool doubtful;  /* in another order, it would have missed a round or seen another */
-    uint32_t since; /* the event of its join or its last wait */
+    bool doubtful;      /* in another order, it would have missed a round or seen another */
+    bool overrun;       /* it has yet to wait for one round, and the next is complete */
+    struct clock round; /* that its next wait passes */
+    uint32_t since;     /* the event of its join or its last wait */
 };
 
 struct barriers {
@@ -120,21 +122,27 @@ static void start_round(struct barrier *barrier) {
 static void take_part(struct model *model, unsigned id) {
     struct barriers *const barriers = model->barriers;
     struct barrier *const barrier = &barriers->list[id];
+    bool had_signals = false; /* even from waves that have ended since */
     clock_merge(&barrier->round, &model->wave->clock);
     if (barrier->signals < barrier->members)
         return;
     for (size_t i = 0; i < model->wave_count; i++) {
         struct member *const member = &barriers->members[i];
+        had_signals |= barrier->first_signals[i] != 0;
         member->workgroup_complete |= id == WORKGROUP_BARRIER;
         if (member->joined != id)
             continue;
-        member->doubtful |= member->joined_complete || barrier->round.events[i] < member->since;
+        member->overrun |= member->joined_complete;
+        if (member->joined_complete)
+            continue;
+        member->doubtful |= barrier->round.events[i] < member->since;
         member->joined_complete = true;
+        member->round = barrier->round;
         if (model->waves[i]->status == WAVE_AT_NAMED_BARRIER)
             model->waves[i]->status = WAVE_RUNNING;
     }
     barriers->round_released &= id != WORKGROUP_BARRIER;
-    if (barrier->signals)
+    if (had_signals)
         sightings_change(&barriers->sightings, &barrier->round, id, TALLY_SIGNALS);
     barrier->last_round = barrier->round;
     barrier->batch = ANY_CHANGE; /* so that no later change can slip into this round */
@@ -158,7 +166,7 @@ void barrier_init(struct model *model, unsigned id, uint32_t members) {
 void barrier_join(struct model *model, unsigned id) {
     struct member *const member = current_member(model);
     member->joined = id;
-    member->joined_complete = false;
+    member->joined_complete = member->overrun = false;
     member->doubtful = !clock_follows(&model->wave->clock, &model->barriers->list[id].last_round);
     member->since = next_event(model->wave);
 }
@@ -284,7 +292,8 @@ void barrier_wait_for_joined(struct model *model, bool must_have_joined) {
         model_lose(model, MISUSE_MISSED_ROUND);
     } else if (member->joined_complete) {
         member->joined_complete = false;
-        clock_merge(&model->wave->clock, &model->barriers->list[member->joined].last_round);
+        member->doubtful = member->overrun;
+        clock_merge(&model->wave->clock, &member->round);
         member->since = next_event(model->wave);
     } else {
         model->wave->status = WAVE_AT_NAMED_BARRIER;

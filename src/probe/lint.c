@@ -43,6 +43,17 @@ static bool uses_scc(const struct insn *insn) {
            (is_scalar_alu && (!(op->flags & KEEPS_SCC) || op->function == FUNCTION_SELECT));
 }
 
+/* Whether it uses VCC, EXEC or M0 without naming it. */
+static bool uses_unnamed(const struct statement *step, struct operand used) {
+    const struct opcode *const op = step->insn.op;
+    if (operands_overlap(used, (struct operand){REG_VCC, 2}))
+        return has_flag(step, TESTS_VCC);
+    if (operands_overlap(used, (struct operand){REG_EXEC, 2}))
+        return has_flag(step, TESTS_EXEC) || does(step, ACTION_SAVE_EXEC) || is_ds(step) ||
+               (op && op->format >= FORMAT_VOP1);
+    return used.code == REG_M0 && (needs_m0(step) || does(step, ACTION_BARRIER_INIT));
+}
+
 /* For s_barrier_signal_isfirst, the wait for its barrier does as well. */
 static bool lands_barrier_result(const struct walk *walk, const struct statement *step) {
     const struct operand id = walk->origin->insn.operands[SLOT_SOURCE0];
@@ -72,7 +83,7 @@ static bool visit_until_landed(struct walk *walk, const struct statement *step, 
     const bool in_scc = has_flag(walk->origin, SETS_SCC_LATE);
     const struct operand result =
         in_scc ? (struct operand){SOURCE_SCC, 1} : walk->origin->insn.operands[SLOT_RESULT];
-    bool uses = in_scc && step->insn.op && uses_scc(&step->insn);
+    bool uses = in_scc ? step->insn.op && uses_scc(&step->insn) : uses_unnamed(step, result);
     (void)count;
     if (lands_barrier_result(walk, step))
         return false;

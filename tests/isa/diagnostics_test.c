@@ -33,6 +33,12 @@ Test(diagnostics, operands) {
     check("gfx1100", "v_cmp_eq_u32 vcc, v1, v2", 14, "32 bits in wave32", "vcc_lo, or --wave 64");
     check("gfx1030", "v_add_co_ci_u32 v3, vcc_lo, 1", 30, "too few operands", "v10, vcc_lo, v4, v5, vcc_lo");
     check("gfx1250", "v_mul_u64 v[2:3], v[2:3], 0x100000000", 27, "64-bit literal fits only", "registers first");
+    check("gfx1100", "s_mov_b32 s0, min(5,4)", 15, "no function 'min'", "max, or and alignto");
+    check("gfx1100", "v_mov_b32 v1, 1.0f", 18, "no suffix", "like 1.0");
+    check("gfx1100", "v_lshlrev_b64 v[0:1], v[2:3], 3", 23, "is the count", "the count first");
+    check("gfx900", "v_lshlrev_b64 v[0:1], 100, v[2:3]", 23, "takes no literal", "a register first");
+    check("gfx900", "v_mov_b32 lds_direct, v1", 11, "only be the first source", "cannot be written");
+    check("gfx1100", "ds_load_b32 v1, v2 offset:0.0 gsd", 31, "'gsd' does not belong", "then gds");
     check("gfx900", "v_add_u32 v1, s0, s1", 19, "at most one", "v_mov_b32");
 }
 

@@ -42,6 +42,7 @@ Test(long_files, encode_carries_names_labels_and_comments_between_blocks) {
     static const char *const edits[] = {
         "",
         "1s/^/n = 1\\n/; 0~7001s/^/s_nop n\\nn = n + 1\\n/",
+        "1s/^/S7 = 1\\n/; 0~7001s/^/s_mov_b32 s0, S7\\n/",
         "5s/^/top:/; 15000s/^/s_branch top\\n/",
         "5s/^/s_branch far\\n/; 15000s/^/far:/; 28000s/^/s_branch far\\n/",
         "9000s/$/ \\/*/; 41000s/$/ *\\//",
@@ -81,6 +82,12 @@ Test(long_files, a_failed_write_is_told_whichever_thread_meets_it) {
     sh_ok("head -n 300000 <(yes bf800000) >in");
     for (int kibibytes = 100; kibibytes < 600; kibibytes += 100)
         assert_fails(sh("ulimit -f %d; " DECODE "in >out", kibibytes), 2, "File too large");
+}
+
+Test(long_files, a_failed_write_ends_it_while_the_input_is_idle) {
+    sh_ok("head -n 6000 <(yes bf800000) >in; mkfifo pipe");
+    assert_fails(sh("exec 3<>pipe; cat in >&3; timeout 20 " DECODE "pipe >/dev/full"), 2,
+                 "No space left");
 }
 
 Test(long_files, a_typed_line_gets_its_answer_before_the_next) {

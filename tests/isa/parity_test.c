@@ -91,20 +91,23 @@ Test(parity, good_and_bad_operands_of_every_mnemonic) {
 static void check_aliases(struct isa isa, uint64_t seed) {
     (void)seed;
     compare_encoding(
-        isa, "ds_subrev_u32 v1, v2\nds_subrev_u64 v1, v[2:3]\n"
-             "ds_subrev_rtn_u32 v0, v1, v2\nds_subrev_rtn_u64 v[4:5], v1, v[2:3]\n"
-             "ds_load_tr_b64 v[2:3], v1\nds_load_tr_b128 v[2:5], v1\n"
-             "ds_load_b64_tr_b4 v[2:3], v1\nds_load_b96_tr_b6 v[2:4], v1\n"
-             "ds_load_b64_tr_b8 v[2:3], v1\nds_load_b128_tr_b16 v[2:5], v1\n"
-             "ds_load_b64_tr_b16 v[2:3], v1\nds_read_b128_tr_b16 v[2:5], v1\n"
-             "s_add_u64 s[0:1], s[2:3], 1\ns_sub_u64 s[0:1], s[2:3], 1\n"
-             "s_mov_b64 s[0:1], lit(1)\ns_mov_b64 s[0:1], lit64(0x12345)\nv_mov_b32 v1, lit(1.0)\n"
-             "v_cndmask_b32 v1, v2, s3\nv_cndmask_b32 v1, -1, 0.5\nv_cndmask_b32 v1, s1, s2\n"
-             "v_cndmask_b32 v1, 99, 1\nv_sub_co_ci_u32 v255, m0, 3\ns_nop lit(1)\ns_nop -1.1\n"
-             "s_lshl_b64 s[2:3], 0x80000000, 0x80000000\nv_lshrrev_b64 v[2:3], 256, 256\n"
-             "v_lshlrev_b64 v[2:3], scc, scc\nv_readfirstlane_b32 s1, lds_direct\n"
-             "v_mul_lo_i32 v1, v2, v3\n"
-             "v_accvgpr_read v1, a2\nv_accvgpr_write a1, v2\n");
+        isa,
+        "ds_subrev_u32 v1, v2\nds_subrev_u64 v1, v[2:3]\n"
+        "ds_subrev_rtn_u32 v0, v1, v2\nds_subrev_rtn_u64 v[4:5], v1, v[2:3]\n"
+        "ds_load_tr_b64 v[2:3], v1\nds_load_tr_b128 v[2:5], v1\n"
+        "ds_load_b64_tr_b4 v[2:3], v1\nds_load_b96_tr_b6 v[2:4], v1\n"
+        "ds_load_b64_tr_b8 v[2:3], v1\nds_load_b128_tr_b16 v[2:5], v1\n"
+        "ds_load_b64_tr_b16 v[2:3], v1\nds_read_b128_tr_b16 v[2:5], v1\n"
+        "s_add_u64 s[0:1], s[2:3], 1\ns_sub_u64 s[0:1], s[2:3], 1\n"
+        "s_mov_b64 s[0:1], lit(1)\ns_mov_b64 s[0:1], lit64(0x12345)\nv_mov_b32 v1, lit(1.0)\n"
+        "v_cndmask_b32 v1, v2, s3\nv_cndmask_b32 v1, -1, 0.5\nv_cndmask_b32 v1, s1, s2\n"
+        "v_cndmask_b32 v1, 99, 1\nv_sub_co_ci_u32 v255, m0, 3\ns_nop lit(1)\ns_nop -1.1\n"
+        "s_lshl_b64 s[2:3], 0x80000000, 0x80000000\nv_lshrrev_b64 v[2:3], 256, 256\n"
+        "v_lshlrev_b64 v[2:3], scc, scc\nv_readfirstlane_b32 s1, lds_direct\n"
+        "s_waitcnt 1.0+1\nv_cndmask_b32 v1, lit64(1), v2\nv_cndmask_b32_e64 v1, lit64(1), v2, s2\n"
+        "v_cndmask_b32_e32 v1, lit64(1), v2\nv_cndmask_b32_e64 v1, v2, lit64(1), s2\n"
+        "v_mul_lo_i32 v1, v2, v3\n"
+        "v_accvgpr_read v1, a2\nv_accvgpr_write a1, v2\n");
 }
 
 Test(parity, aliases_and_forced_literals) {
@@ -242,6 +245,9 @@ Test(parity, labels_names_and_comments) {
         "top: s_nop 0\ns_cbranch_scc1 top\ns_branch .Lend\nv_mov_b32 v1, 1000\n.Lend:\ns_endpgm\n",
         "1: s_branch 1f\ns_branch 1b\n1: a: b: s_cbranch_execz 1b\ns_branch a\n",
         "s_branch .\n1 : S0: a1x: s_branch 1b\ns_branch S0\ns_branch a1x\n",
+        "S0 = 3\nM0 = 4\nA1 = 5\noffset = 6\nGDS = 7\nv1 = 8\nv_mov_b32 v1, S0\ns_mov_b32 s1, "
+        "M0+A1\n"
+        "s_add_u32 s0, offset, GDS\nv_mov_b32 v2, v1\n",
         "n = 4\n.set m, n*2\nds_read_b64 v[m:m+1], v[n] offset:m+n\n.long n, -1, m<<8\n.equ n, "
         "3\ns_nop n\n",
         "# title\n/* a\n b */ s_nop 1 /* c\n */\nds_read_b32 v1, /* d\n e */ v2 // /* f\n; g "

@@ -172,3 +172,19 @@ Test(barriers, the_descriptor_has_those_that_the_body_names) {
     allocates("--in p.co --insn 's_barrier_join 5'", 2);
     allocates("--in p.co --vgprs 200", 2);
 }
+
+/* The model runs the first wave first, which must not show. */
+Test(barriers, a_verdict_does_not_depend_on_which_wave_has_which_role) {
+    for (unsigned lane = 0; lane <= 32; lane += 32) {
+        const char *const only = format_text("s_cmp_eq_u32 s8, %u / s_cbranch_scc0 end / ", lane);
+        gives("gfx1201", 2,
+              format_text("%s s_barrier_signal -1 / " STATE(-1) "v_lshrrev_b32 v10, 16, v10 / end:",
+                          only),
+              lane, "000000??", "may or may not have changed");
+        const char *const twice = "s_barrier_signal 1 / s_barrier_signal 1";
+        gives(G125, 2, format_text(SET_UP(2) MEET "%s%s / end: v_mov_b32 v10, 1", only, twice), 0,
+              "00000001", "");
+        is_lost(2, format_text(SET_UP(2) MEET "%s%s / end: s_barrier_wait 1", only, twice),
+                "may miss");
+    }
+}

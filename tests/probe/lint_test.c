@@ -49,6 +49,8 @@ Test(lint, results_of_barriers) {
     warns("gfx1200", "s_get_barrier_state s8, -1 / s_barrier_wait -1 / v_mov_b32 v10, s8", "line 3 uses s8");
     warns("gfx1250", "s_barrier_leave", "1: the result of s_barrier_leave may land after the body");
     warns("gfx1250", "s_barrier_leave / s_cbranch_execz end / s_wait_kmcnt 0 / end:", "may land after the body");
+    warns("gfx1250", "s_get_barrier_state vcc_lo, -1 / s_cbranch_vccz on / on: s_wait_kmcnt 0", "line 2 uses vcc_lo");
+    warns("gfx1250", "s_get_barrier_state m0, -1 / ds_load_addtid_b32 v10 / s_wait_kmcnt 0", "line 2 uses m0");
     is_clean("gfx1250", "s_barrier_leave / s_mov_b32 s8, 0 / s_wait_kmcnt 0");
     is_clean("gfx1200", "s_barrier_signal_isfirst -1 / s_barrier_wait -1 / s_cselect_b32 s8, 1, 0");
 }
