@@ -173,7 +173,7 @@ static void read_wide(struct model *model, const struct insn *insn, enum slot sl
 __attribute__((noinline)) static void compute_wide(struct model *model, const struct insn *insn) {
     const struct opcode *const op = insn->op;
     const bool is_reversed = op->flags & REVERSED;
-    struct scalar sources[2][MAX_LANES];
+    struct scalar sources[2][MAX_LANES] = {0};
     struct vector halves[2];
     read_wide(model, insn, SLOT_SOURCE0, sources[is_reversed]);
     read_wide(model, insn, SLOT_SOURCE1, sources[!is_reversed]);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define LLVM_MC "llvm-mc-22|-triple=amdgcn-amd-amdhsa|-mcpu=gfx1100|"
+#define ONE_CORE "taskset|-c|0|"
 #define SWEEP                                                                                      \
     "cop|sweep|--target|gfx1100|--backend|model|-o|result|--insn|ds_swizzle_b32 v10, v4 "          \
     "offset:@P@|--set|"
@@ -139,13 +140,17 @@ static void write_million_lines(void) {
 
 static void time_codec(void) {
     write_million_lines();
+    const double encoding = time_process(LLVM_MC "--show-encoding|lines.s", "listing", 3).seconds;
     print_row("cop encode, a million lines",
-              time_process("cop|encode|--target|gfx1100|lines.s", "out", 9),
-              time_process(LLVM_MC "--show-encoding|lines.s", "listing", 3).seconds, 20);
+              time_process("cop|encode|--target|gfx1100|lines.s", "out", 9), encoding, 20);
+    print_row("the same, on one core",
+              time_process(ONE_CORE "cop|encode|--target|gfx1100|lines.s", "out", 9), encoding, 0);
     time_process("sed|-n|s/.*encoding: //p|listing", "bytes", 1);
+    const double decoding = time_process(LLVM_MC "--disassemble|bytes", "theirs", 5).seconds;
     print_row("cop decode, a million byte lists",
-              time_process("cop|decode|--target|gfx1100|bytes", "out", 9),
-              time_process(LLVM_MC "--disassemble|bytes", "theirs", 3).seconds, 20);
+              time_process("cop|decode|--target|gfx1100|bytes", "out", 9), decoding, 20);
+    print_row("the same, on one core",
+              time_process(ONE_CORE "cop|decode|--target|gfx1100|bytes", "out", 9), decoding, 0);
     time_process("sh|-c|tr -d '\\t' <theirs >clean && cmp clean out", "differences", 1);
 }
 
