@@ -42,6 +42,11 @@ static inline char to_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
 }
 
+/* Past a 0x in either case, if one is there. Some character must follow a 0. */
+static inline const char *skip_hex_prefix(const char *at) {
+    return at[0] == '0' && to_lower(at[1]) == 'x' ? at + 2 : at;
+}
+
 /* The value of a digit in any base up to 16; more than 15 for any other character. */
 static inline unsigned digit_value(char c) {
     extern const uint8_t digit_values_plus_one[256];

@@ -269,9 +269,7 @@ static void tell_stray_float(struct assembler *assembler, struct scanner *scanne
                      QUOTED(number));
     else if (scanner->error->status == COP_REFUSED &&
              scanner->error->column <= column_of(scanner, number.start))
-        (void)scan_refuse(scanner, number.start,
-                          "'" QUOTE "' is not an integer\nwrite it like 16, 0x10, 020 or 0b10000",
-                          QUOTED(number));
+        refuse_non_integer(scanner, number);
 }
 
 static bool assemble_line(struct assembler *assembler, struct text line, cop_message *error) {

@@ -69,6 +69,12 @@ static void skip_integer_suffix(struct scanner *scanner) {
         scanner->at += to_lower(*scanner->at) == 'l';
 }
 
+bool refuse_non_integer(struct scanner *scanner, struct text number) {
+    return scan_refuse(scanner, number.start,
+                       "'" QUOTE "' is not an integer\nwrite it like 16, 0x10, 020 or 0b10000",
+                       QUOTED(number));
+}
+
 static bool parse_integer(struct scanner *scanner, int64_t *value) {
     const char *const start = scanner->at;
     const char *at = start;
@@ -98,9 +104,7 @@ static bool parse_integer(struct scanner *scanner, int64_t *value) {
         return true;
     while (is_name_part(*at))
         at++;
-    return scan_refuse(scanner, start,
-                       "'" QUOTE "' is not an integer\nwrite it like 16, 0x10, 020 or 0b10000",
-                       QUOTED(text_between(start, at)));
+    return refuse_non_integer(scanner, text_between(start, at));
 }
 
 static bool parse_character(struct scanner *scanner, int64_t *value) {
@@ -156,8 +160,9 @@ static bool parse_call(struct parser *parser, enum call call, int64_t *value) {
 static bool parse_name(struct parser *parser, int64_t *value) {
     struct scanner *const scanner = parser->scanner;
     const struct text name = scan_name(scanner);
-    if (is_function_name(name) && scan_take(scanner, '('))
-        return parse_call(parser, call_named(name), value);
+    const enum call call = call_named(name);
+    if (call != NO_CALL && scan_take(scanner, '('))
+        return parse_call(parser, call, value);
     if (scanner->lookup && scanner->lookup(scanner->context, name, value))
         return true;
     return scan_refuse(scanner, name.start, "'" QUOTE "' has no value here\n%s", QUOTED(name),
@@ -316,9 +321,9 @@ bool scan_float(struct scanner *scanner, double *value) {
     struct scanner ahead = *scanner;
     const bool negative = scan_take(&ahead, '-');
     scan_peek(&ahead);
-    const char *at = ahead.at;
-    const bool is_hex = at[0] == '0' && to_lower(at[1]) == 'x';
-    for (at += is_hex ? 2 : 0; digit_value(*at) < (is_hex ? 16U : 10U);)
+    const char *at = skip_hex_prefix(ahead.at);
+    const bool is_hex = at != ahead.at;
+    while (digit_value(*at) < (is_hex ? 16U : 10U))
         at++;
     const bool has_digits = at > ahead.at || (at[0] == '.' && is_digit(at[1]));
     if (!has_digits || (*at != '.' && to_lower(*at) != (is_hex ? 'p' : 'e')))

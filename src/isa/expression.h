@@ -25,6 +25,9 @@ bool scan_float(struct scanner *scanner, double *value);
 /* The same where an integer belongs, for which LLVM takes the bits of the f64. */
 bool scan_float_bits(struct scanner *scanner, int64_t *bits);
 
+/* Always false. */
+bool refuse_non_integer(struct scanner *scanner, struct text number);
+
 /* Whether an expression may call it. */
 bool is_function_name(struct text name);
 

@@ -19,7 +19,7 @@ static bool find_bytes(struct text line, size_t wanted, uint8_t byte_at[4 * SHAP
             at++;
             continue;
         }
-        at += at[0] == '0' && to_lower(at[1]) == 'x' ? 2 : 0;
+        at = skip_hex_prefix(at);
         const char *const number = at;
         while (digit_value(*at) < 16)
             at++;

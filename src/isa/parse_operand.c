@@ -184,14 +184,14 @@ bool scan_short_constant(struct scanner *scanner, int64_t *value) {
 
 /* What stands where no register does. */
 static bool scan_other(struct scanner *scanner, struct written_operand *written) {
+    written->forcing = scan_forcing(scanner);
+    if (written->forcing)
+        return scan_constant(scanner, written) && scan_require(scanner, ')');
     struct scanner ahead = *scanner;
     const bool has_modifier = scan_take(&ahead, '|') || scan_take(&ahead, '-');
     const struct text name = scan_name(&ahead);
     const bool is_call = scan_take(&ahead, '(');
     int64_t unused;
-    written->forcing = scan_forcing(scanner);
-    if (written->forcing)
-        return scan_constant(scanner, written) && scan_require(scanner, ')');
     const bool is_unknown_name =
         name.length && !(name.start[0] == '.' && is_digit(name.start[1])) &&
         !is_function_name(name) &&

@@ -15,7 +15,7 @@ static bool at_end(struct scanner *scanner) {
 /* Reads a hex number, and says how many digits it has, not counting 0x. */
 static bool scan_hex(struct scanner *scanner, uint32_t *value, size_t *digits) {
     const char *const start = scanner->at;
-    const char *const first = start + (start[0] == '0' && to_lower(start[1]) == 'x' ? 2 : 0);
+    const char *const first = skip_hex_prefix(start);
     const char *at = first;
     for (*value = 0; digit_value(*at) < 16; at++)
         *value = *value << 4 | digit_value(*at);
@@ -63,7 +63,7 @@ static bool scan_byte_list(struct scanner *scanner, struct buffer *words) {
 static bool is_bare_byte_list(struct scanner ahead) {
     size_t count = 0;
     for (; !at_end(&ahead); count++) {
-        ahead.at += ahead.at[0] == '0' && to_lower(ahead.at[1]) == 'x' ? 2 : 0;
+        ahead.at = skip_hex_prefix(ahead.at);
         if (digit_value(*ahead.at++) > 15)
             return false;
         ahead.at += digit_value(*ahead.at) < 16;

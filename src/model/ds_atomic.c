@@ -112,18 +112,10 @@ static bool perform(struct model *model, const struct opcode *op, struct atomic 
 static void read_data(struct model *model, struct operand data, bool is_second,
                       struct atomic *atomic) {
     struct vector scratch[2];
-    struct view halves[2];
-    for (unsigned i = 0; i < data.count; i++)
-        halves[i] = read_vector(model, data.code + i, &scratch[i]);
+    const struct wide_view wide = read_wide_vector(model, data, scratch);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
-        uint64_t value = 0;
-        uint64_t causes = 0;
-        for (unsigned i = 0; i < data.count; i++) {
-            value |= (uint64_t)halves[i].values[lane] << 32 * i;
-            causes |= (uint64_t)view_causes(halves[i], lane) << 32 * i;
-        }
         struct update *const update = &atomic->updates[lane];
-        *(is_second ? &update->second : &update->first) = tracked(value, causes);
+        *(is_second ? &update->second : &update->first) = wide_lane(&wide, lane);
     }
 }
 

@@ -85,6 +85,30 @@ static inline struct view read_vector(struct model *model, unsigned code, struct
     return read_vector_slowly(model, code, scratch);
 }
 
+/* A value of up to 64 bits in each lane, from up to two vector registers. */
+struct wide_view {
+    struct view halves[2];
+    unsigned count;
+};
+
+static inline struct wide_view read_wide_vector(struct model *model, struct operand operand,
+                                                struct vector scratch[2]) {
+    struct wide_view wide = {.count = operand.count};
+    for (unsigned i = 0; i < wide.count; i++)
+        wide.halves[i] = read_vector(model, operand.code + i, &scratch[i]);
+    return wide;
+}
+
+static inline struct scalar wide_lane(const struct wide_view *wide, unsigned lane) {
+    uint64_t value = 0;
+    uint64_t causes = 0;
+    for (unsigned i = 0; i < wide->count; i++) {
+        value |= (uint64_t)wide->halves[i].values[lane] << 32 * i;
+        causes |= (uint64_t)view_causes(wide->halves[i], lane) << 32 * i;
+    }
+    return tracked(value, causes);
+}
+
 /* Reads a vector register, or spreads a scalar over the lanes. */
 struct view read_source(struct model *model, const struct insn *insn, enum slot slot,
                         struct vector *scratch);

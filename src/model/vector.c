@@ -162,12 +162,9 @@ static void read_wide(struct model *model, const struct insn *insn, enum slot sl
             lanes[lane] = value;
         return;
     }
-    const struct view low = read_vector(model, operand.code, &scratch[0]);
-    const struct view high =
-        operand.count > 1 ? read_vector(model, operand.code + 1U, &scratch[1]) : low;
+    const struct wide_view wide = read_wide_vector(model, operand, scratch);
     for (unsigned lane = 0; lane < model->isa.wave; lane++)
-        lanes[lane] = tracked(low.values[lane] | (uint64_t)high.values[lane] << 32,
-                              view_causes(low, lane) | (uint64_t)view_causes(high, lane) << 32);
+        lanes[lane] = wide_lane(&wide, lane);
 }
 
 __attribute__((noinline)) static void compute_wide(struct model *model, const struct insn *insn) {
