@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/command.h"
-#include "cli/json_output.h"
-#include "cli/report.h"
+#include "cli/options/command.h"
+#include "cli/output/json_output.h"
+#include "cli/output/report.h"
 
 #include <errno.h>
 #include <signal.h>

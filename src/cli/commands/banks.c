@@ -1,0 +1,267 @@
+#include "base/file.h"
+#include "cli/commands/banks_gpu.h"
+#include "cli/options/wave_options.h"
+#include "map/formula.h"
+#include "probe/probe.h"
+
+#include <inttypes.h>
+
+static enum exit_status check_usage(const struct arguments *arguments) {
+    static const char *const not_with_discover[] = {"stride",  "rows",   "address", "pitch",
+                                                    "suggest", "phases", "measure", "svg"};
+    const char *const rows = argument(arguments, "rows");
+    const char *const phases = argument(arguments, "phases");
+    const bool discovers = argument(arguments, "discover");
+    if (!argument(arguments, "op"))
+        return usage_error(arguments, "no instruction is given\nadd one such as --op ds_read_b128");
+    for (size_t i = 0; discovers && i < COUNT_OF(not_with_discover); i++)
+        if (argument(arguments, not_with_discover[i]))
+            return usage_error(arguments, "--discover does not go with --%s\nleave one of them out",
+                               not_with_discover[i]);
+    if (!discovers && argument(arguments, "output"))
+        return usage_error(arguments, "-o is for the table that --discover finds\nfor a picture, "
+                                      "use --svg FILE");
+    if (argument(arguments, "stride") && (rows || argument(arguments, "address")))
+        return usage_error(arguments, "--stride and --%s both give the addresses\nuse one of them",
+                           rows ? "rows" : "address");
+    if (rows && phases && is_standard_stream(rows) && is_standard_stream(phases))
+        return usage_error(arguments, "standard input can be read only once\nname a file for "
+                                      "--rows or for --phases");
+    return EXIT_DONE;
+}
+
+static enum exit_status take_rows(const struct arguments *arguments, cop_probe *probe,
+                                  struct lds_access *access) {
+    const enum exit_status status = load_rows(arguments, probe);
+    const size_t count = cop_probe_row_count(probe);
+    if (status)
+        return status;
+    if (count > access->isa.wave)
+        return usage_error(
+            arguments, "there are %zu addresses, but a wave has %u lanes\ngive one wave's%s", count,
+            access->isa.wave, access->isa.wave == 32 ? ", or use --wave 64" : "");
+    access->active = low_bits((unsigned)count);
+    for (size_t lane = 0; lane < count; lane++) {
+        const uint32_t *const row = probe_rows(probe) + ROW_VALUES * lane;
+        if (row[1] || row[2] || row[3])
+            return usage_error(arguments,
+                               "the row of lane %zu has several values\ngive one byte address a "
+                               "line",
+                               lane);
+        access->addresses[lane] = row[0];
+    }
+    if (count < access->isa.wave)
+        notice("there are addresses for %zu of %u lanes, so the others are inactive", count,
+               access->isa.wave);
+    return EXIT_DONE;
+}
+
+/* With --rows, the expression works on each row's address. */
+static enum exit_status evaluate_addresses(const char *expression, bool has_rows,
+                                           struct lds_access *access) {
+    const struct source source = {"<address>", text_of(expression), true};
+    cop_message error;
+    for (unsigned lane = 0; lane < access->isa.wave && access_has_lane(access, lane); lane++) {
+        int64_t value;
+        if (!formula_evaluate(expression, lane, has_rows ? &access->addresses[lane] : NULL, &value,
+                              &error))
+            return report_error(&source, &error);
+        if (value < 0 || value > INT32_MAX) {
+            message_format(&error, COP_REFUSED,
+                           "the address of lane %u is %" PRId64 "\nuse byte addresses from 0 to %u",
+                           lane, has_rows ? (int32_t)value : value,
+                           access->isa.target->family->max_lds - 1);
+            return report_error(NULL, &error);
+        }
+        access->addresses[lane] = (uint32_t)value;
+    }
+    return EXIT_DONE;
+}
+
+static void warn_of_addresses(const struct lds_access *access) {
+    const struct target *const target = access->isa.target;
+    const int lane = access_misaligned_lane(access);
+    cop_message warning;
+    if (lane >= 0) {
+        message_format(&warning, COP_OK,
+                       "the address of lane %d is not a multiple of %u, and the tables are for "
+                       "aligned accesses\nalign it; a GPU may be slower than predicted, or fault",
+                       lane, access_alignment(access->insn.op));
+        report(NULL, "warning", &warning);
+    }
+    if (access_reach(access) > target->family->max_lds) {
+        message_format(&warning, COP_OK,
+                       "the access reaches byte %" PRIu64 ", beyond the %u bytes of LDS that %s "
+                       "has\ncheck the addresses",
+                       access_reach(access) - 1, target->family->max_lds, target->name);
+        report(NULL, "warning", &warning);
+    }
+}
+
+static enum exit_status load_addresses(const struct arguments *arguments, cop_probe *probe,
+                                       struct banks_report *report) {
+    struct lds_access *const access = &report->access;
+    const char *const expression = argument(arguments, "address");
+    const bool has_rows = argument(arguments, "rows");
+    const bool is_given = has_rows || expression || argument(arguments, "stride");
+    const bool is_fixed = access->insn.op->flags & ADD_LANE;
+    uint64_t stride = BANK_BYTES;
+    if (!is_given && !is_fixed)
+        return usage_error(arguments, "no addresses are given\nadd --stride BYTES, --address "
+                                      "EXPRESSION or --rows FILE");
+    if (is_given && is_fixed)
+        return usage_error(arguments, "an addtid instruction has no address of its own: lane L is "
+                                      "at M0 + 4*L\nleave the addresses out");
+    if (!argument_number(arguments, "stride", 0, 1 << 24, &stride))
+        return EXIT_BAD_INPUT;
+    if (expression || has_rows)
+        buffer_puts(&report->addresses, expression ? expression : "address");
+    else
+        buffer_printf(&report->addresses, "%" PRIu64 "*lane", stride);
+    access->active = low_bits(access->isa.wave);
+    enum exit_status status = report->addresses.failed ? report_out_of_memory()
+                              : has_rows               ? take_rows(arguments, probe, access)
+                                                       : EXIT_DONE;
+    status =
+        status ? status : evaluate_addresses(buffer_text(&report->addresses), has_rows, access);
+    if (!status)
+        warn_of_addresses(access);
+    return status;
+}
+
+static enum exit_status load_basis(const struct arguments *arguments, struct banks_report *report) {
+    const char *const path = argument(arguments, "phases");
+    const struct lds_access *const access = &report->access;
+    struct buffer text = {0};
+    struct buffer tables = {0};
+    enum exit_status status = EXIT_DONE;
+    cop_message error;
+    if (path && !file_read(path, LIMIT_PHASES_FILE, &text, &error))
+        status = report_error(NULL, &error);
+    else if (path && !phases_parse((struct text){buffer_text(&text), text.size}, &tables, &error))
+        status =
+            report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
+    report->has_basis =
+        !status && basis_choose(&report->basis, access->isa, access->insn.op, tables.data,
+                                tables.size / sizeof(struct phase_table), &error);
+    const bool only_measures =
+        argument(arguments, "measure") && !path && !report->suggests && !argument(arguments, "svg");
+    if (!status && !report->has_basis && !only_measures)
+        status = report_error(NULL, &error);
+    buffer_free(&text);
+    buffer_free(&tables);
+    return status;
+}
+
+static enum exit_status suggest(const struct arguments *arguments, struct banks_report *report) {
+    const char *const addresses = buffer_text(&report->addresses);
+    struct buffer old = {0};
+    uint64_t pitch = 0;
+    if (!argument_number(arguments, "stride", 0, 1 << 24, &pitch) ||
+        !argument_number(arguments, "pitch", 1, 1 << 24, &pitch))
+        return EXIT_BAD_INPUT;
+    buffer_printf(&old, strcmp(addresses, "address") == 0 ? "%s" : "(%s)", addresses);
+    bool ok = !old.failed;
+    for (enum layout_kind kind = 0; kind < LAYOUT_KINDS; kind++) {
+        struct suggestion *const next = &report->suggestions[report->suggestion_count];
+        if (!suggest_layout(&report->access, &report->basis.table, kind, (uint32_t)pitch,
+                            &next->layout))
+            continue;
+        layout_write(&next->layout, &report->access, buffer_text(&old), &next->address);
+        layout_write_general(&next->layout, "address", &next->general);
+        ok &= !next->address.failed && !next->general.failed;
+        report->suggestion_count++;
+    }
+    buffer_free(&old);
+    return ok ? EXIT_DONE : report_out_of_memory();
+}
+
+static enum exit_status examine(const struct arguments *arguments, cop_runner *runner,
+                                cop_probe *probe, struct banks_report *report) {
+    const char *const svg = argument(arguments, "svg");
+    bool json;
+    if (!argument_wants_json(arguments, &json))
+        return EXIT_BAD_INPUT;
+    report->suggests = argument(arguments, "suggest");
+    enum exit_status status = load_addresses(arguments, probe, report);
+    status = status ? status : load_basis(arguments, report);
+    if (!status && report->has_basis)
+        predict(&report->access, &report->basis.table, &report->prediction);
+    if (!status && report->suggests)
+        status = suggest(arguments, report);
+    if (!status && runner)
+        status = banks_measure(runner, probe, &report->access, &report->measurement);
+    if (!status && svg)
+        status = banks_save_picture(report, svg);
+    if (status || (svg && is_standard_stream(svg)))
+        return status;
+    return json ? banks_print_json(report) : banks_print(report);
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    const char *const op = argument(arguments, "op");
+    const char *const output = argument(arguments, "output");
+    const bool discovers = argument(arguments, "discover");
+    struct banks_report report = {0};
+    cop_runner *runner = NULL;
+    cop_probe probe;
+    cop_message error;
+    probe_init(&probe);
+    enum exit_status status = check_usage(arguments);
+    if (!status && (discovers || argument(arguments, "measure")))
+        status = open_runner(arguments, &runner);
+    status = status ? status : load_wave(arguments, runner, &probe, &report.access.isa);
+    if (!status && !access_parse_insn(&report.access, op, &error))
+        status = report_probe_error(&(struct source){"<op>", text_of(op), true}, &error);
+    if (!status)
+        status = discovers ? banks_discover(runner, &probe, &report.access, output ? output : "-")
+                           : examine(arguments, runner, &probe, &report);
+    for (size_t i = 0; i < LAYOUT_KINDS; i++) {
+        buffer_free(&report.suggestions[i].address);
+        buffer_free(&report.suggestions[i].general);
+    }
+    buffer_free(&report.addresses);
+    probe_release(&probe);
+    cop_runner_close(runner);
+    return status;
+}
+
+static const struct option_group access_options = {
+    "Access", (const struct option_doc[]){
+                  {"op", "INSTRUCTION", "a mnemonic, or a whole instruction with its offsets"},
+                  {"stride", "BYTES", "lane L is at L * BYTES"},
+                  {"address", "EXPRESSION",
+                   "each lane's byte address, as C in 'lane'; with --rows,\n"
+                   "'address' stands for the row's"},
+                  {"rows", "FILE", "a byte address a line; further lanes are inactive"},
+                  {0}}};
+
+static const struct option_group task_options = {
+    "Tasks", (const struct option_doc[]){
+                 {"svg", "FILE", "also draw the prediction as a picture"},
+                 {"suggest", NULL, "search row paddings and XOR swizzles"},
+                 {"pitch", "BYTES", "the row to pad first (the stride)"},
+                 {"phases", "FILE", "predict from these tables, not the published ones"},
+                 {"measure", NULL, "time the access on a GPU"},
+                 {"discover", NULL, "find the banks and the phases on a GPU"},
+                 {"output", "FILE", "where --discover writes its table (standard output)"},
+                 {0}}};
+
+const struct command banks_command = {
+    .name = "banks",
+    .summary = "predict or measure the bank conflicts of an LDS access",
+    .usage = "banks --target GPU --op INSTRUCTION --stride BYTES [OPTION]...\n"
+             "banks --target GPU --op INSTRUCTION --address EXPRESSION [OPTION]...\n"
+             "banks --target GPU --op INSTRUCTION --rows FILE [OPTION]...\n"
+             "banks --op INSTRUCTION --discover [-o FILE]",
+    .description =
+        "LDS serves a wave in phases. Lanes of one phase that want different words of one\n"
+        "bank take turns. 'ways' is the cycles of the worst phase, and 'cycles' the sum\n"
+        "over all. The prediction names the table of measured phases that it rests on.",
+    .groups = {&wave_options, &access_options, &task_options, &backend_options,
+               &table_or_json_options},
+    .examples = "cop banks --target gfx942 --op ds_read_b128 --stride 128 --suggest\n"
+                "cop banks --target gfx1100 --op ds_load_b32 --address 'lane*8' --svg banks.svg\n"
+                "seq 0 64 1984 | cop banks --target gfx1201 --op ds_load_b64 --rows -",
+    .run = run,
+};

@@ -1,0 +1,129 @@
+#include "cli/commands/codec_stream.h"
+
+#include "isa/codec.h"
+#include "isa/insn.h"
+#include "isa/line_shapes.h"
+#include "isa/words.h"
+
+/* Returns how many words it printed. With `may_wait`, it leaves an instruction that is cut short,
+ * since people also write a word a line. */
+static inline size_t print_words(cop_codec *codec, const uint32_t *words, size_t count,
+                                 bool may_wait, struct buffer *output) {
+    size_t at = 0;
+    for (char *out; at < count && (out = buffer_reserve(output, INSN_TEXT_SIZE));) {
+        unsigned taken;
+        char *const end = codec_print(codec, words + at, count - at, out, &taken);
+        if (may_wait && *out == '.' && cop_decode_length(codec, words + at, count - at) > taken)
+            break;
+        at += taken;
+        buffer_commit(output, put_string(end, "\n"));
+    }
+    return at;
+}
+
+/* Decodes and drops the words read so far. */
+static void decode_words(struct codec_stream *stream, bool may_wait) {
+    uint32_t *const words = stream->words.data;
+    const size_t count = stream->words.size / sizeof *words;
+    const size_t at = print_words(stream->codec, words, count, may_wait, &stream->output);
+    stream->words.size = (count - at) * sizeof *words;
+    if (at && at < count)
+        memmove(words, words + at, stream->words.size);
+}
+
+/* Words left over from earlier lines join this one only to make an instruction that cop knows, so
+ * that a stray word does not swallow a good line. */
+static void settle_leftovers(struct codec_stream *stream, size_t leftovers) {
+    uint32_t *const words = stream->words.data;
+    const size_t count = stream->words.size / sizeof *words;
+    const char *text;
+    if (count == leftovers + 1) /* a word a line: lines say nothing of where instructions end */
+        return;
+    if (cop_decode(stream->codec, words, count, &text) && text[0] != '.')
+        return;
+    stream->words.size = leftovers * sizeof *words;
+    decode_words(stream, false);
+    stream->words.size = (count - leftovers) * sizeof *words;
+    memmove(words, words + leftovers, stream->words.size);
+}
+
+static void decode_line(struct codec_stream *stream, struct text line) {
+    const size_t before = stream->words.size;
+    cop_message error;
+    if (!words_parse_line(line, &stream->words, &error)) {
+        decode_words(stream, false);
+        error.line = stream->line;
+        codec_stream_report(stream, line, &error, true);
+        return;
+    }
+    if (before && stream->words.size > before)
+        settle_leftovers(stream, before / sizeof(uint32_t));
+    decode_words(stream, true);
+}
+
+static void decode_end(struct codec_stream *stream) {
+    decode_words(stream, false);
+}
+
+/* False, with nothing printed, if the last instruction goes on in the next line. */
+static inline bool print_whole(struct codec_block *block, const uint32_t *words, size_t count) {
+    const size_t before = block->output.size;
+    if (print_words(block->codec, words, count, true, &block->output) == count)
+        return true;
+    block->output.size = before;
+    return false;
+}
+
+static bool decode_any_line_ahead(struct codec_block *block, struct line_shapes *shapes) {
+    const struct text rest = block->lines.whole;
+    struct text line;
+    if (!lines_next(&block->lines, &line, &block->error))
+        return false;
+    block->words.size = 0;
+    const bool is_good = words_parse_line(line, &block->words, &(cop_message){0});
+    const size_t count = block->words.size / sizeof(uint32_t);
+    if (!is_good || !print_whole(block, block->words.data, count)) {
+        lines_put_back(&block->lines, rest);
+        return false;
+    }
+    line_shapes_learn(shapes, text_between(rest.start, block->lines.whole.start), count);
+    return true;
+}
+
+static void decode_ahead(struct codec_block *block) {
+    struct line_shapes shapes = {0};
+    struct shaped_line batch[64];
+    size_t count;
+    do {
+        count = line_shapes_read(&shapes, block->lines.whole, batch, COUNT_OF(batch));
+        for (size_t i = 0; i < count; i++) {
+            if (!print_whole(block, batch[i].words, batch[i].count))
+                return;
+            lines_skip(&block->lines, batch[i].length);
+        }
+    } while (count == COUNT_OF(batch) || decode_any_line_ahead(block, &shapes));
+}
+
+static bool decode_adopt(struct codec_stream *stream, const struct codec_block *block) {
+    (void)block;
+    return stream->words.size == 0;
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    return codec_stream_run(
+        arguments, (struct codec_steps){decode_line, decode_end, decode_ahead, decode_adopt});
+}
+
+const struct command decode_command = {
+    .name = "decode",
+    .summary = "turn words into instructions, in LLVM's spelling",
+    .usage = "decode --target GPU [FILE or -]",
+    .description =
+        "Takes hex words (d8340000 or 0xd8340000), byte lists ([0x00,0x00,0x34,0xd8]),\n"
+        "and the listings of llvm-mc and llvm-objdump. What cop does not know prints as\n"
+        ".long. Encoding the output gives the same words.",
+    .groups = {&codec_options},
+    .examples = "echo '0xda840000 0x00000409' | cop decode --target gfx1030",
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,222 @@
+#include "base/file.h"
+#include "cli/output/diff_summary.h"
+#include "cli/output/differences.h"
+#include "record/pairing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { USUAL_DETAILS = 20, LIMIT_DETAILS = 10000 };
+
+struct finding {
+    uint32_t line;
+    struct buffer text;
+};
+
+/* Pairs come in any order, so this keeps the findings with the lowest lines, sorted. */
+struct findings {
+    struct finding *items;
+    size_t kept;
+    uint64_t count;
+};
+
+enum { ONLY_IN_A, ONLY_IN_B, DIFFERENT, FINDING_KINDS };
+
+struct diff {
+    const char *names[2];
+    struct buffer origins[2]; /* the backends that each file names */
+    unsigned waves[2];        /* the sizes that each file has, ORed */
+    uint64_t most_details;
+    struct findings findings[FINDING_KINDS];
+    struct summary *summary;
+    uint64_t counts[VERDICT_COUNT];
+    uint64_t compared;
+    uint64_t differing;
+    uint64_t uncompared;
+    uint64_t same_errors;
+};
+
+/* Returns the text to fill, or NULL if this finding is not among the first. */
+static struct buffer *add_finding(struct findings *findings, size_t most, uint32_t line) {
+    struct finding *const items = findings->items;
+    findings->count++;
+    if (findings->kept == most && (!most || items[most - 1].line < line))
+        return NULL;
+    findings->kept += findings->kept < most;
+    size_t at = findings->kept - 1;
+    struct buffer reused = items[at].text;
+    for (; at && items[at - 1].line > line; at--)
+        items[at] = items[at - 1];
+    buffer_clear(&reused);
+    items[at] = (struct finding){line, reused};
+    return &items[at].text;
+}
+
+static void note_origin(struct buffer *origins, const cop_record *record) {
+    enum { LONGEST = 200 };
+    const char *const backend = cop_record_text(record, "backend");
+    if (!backend || origins->size > LONGEST || strstr(buffer_text(origins), backend))
+        return;
+    buffer_puts(origins, origins->size ? ", " : ", from ");
+    buffer_puts(origins, strcmp(backend, "model") == 0 ? "the " : "");
+    put_printable(origins, (struct text){backend, MIN(strlen(backend), LONGEST)});
+    buffer_puts(origins, strcmp(backend, "model") == 0 ? " (predicted, not measured)" : "");
+}
+
+static void visit_pair(struct diff *diff, const cop_record *const records[2],
+                       const uint32_t lines[2]) {
+    const char *const other_target = cop_probe_target(&records[1]->probe);
+    struct comparison comparison;
+    const enum verdict verdict = compare_records(records[0], records[1], false, &comparison);
+    diff->counts[verdict]++;
+    diff->compared += comparison.compared;
+    diff->differing += comparison.differing;
+    diff->uncompared += comparison.uncompared;
+    diff->same_errors += comparison.errors_agree;
+    summary_add(diff->summary, records[0], verdict == VERDICT_DIFFERENT);
+    if (verdict != VERDICT_DIFFERENT)
+        return;
+    struct buffer *const text =
+        add_finding(&diff->findings[DIFFERENT], diff->most_details, lines[0]);
+    if (!text)
+        return;
+    buffer_printf(text, "%s:%u: ", diff->names[0], lines[0]);
+    describe_record(records[0], text);
+    buffer_printf(text, "\n  differs from %s:%u (%s)\n", diff->names[1], lines[1],
+                  other_target ? other_target : "another target");
+    describe_differences(records, (const char *[]){"A", "B"}, &comparison, text);
+}
+
+static void visit(void *context, const cop_record *const records[2], const uint32_t lines[2]) {
+    struct diff *const diff = context;
+    for (size_t side = 0; side < 2; side++) {
+        if (!records[side])
+            continue;
+        note_origin(&diff->origins[side], records[side]);
+        diff->waves[side] |= probe_wave(&records[side]->probe);
+    }
+    if (records[0] && records[1]) {
+        visit_pair(diff, records, lines);
+        return;
+    }
+    const size_t side = records[0] ? ONLY_IN_A : ONLY_IN_B;
+    struct buffer *const text = add_finding(&diff->findings[side], diff->most_details, lines[side]);
+    if (!text)
+        return;
+    buffer_printf(text, "%s:%u: no partner, only in %c: ", diff->names[side], lines[side],
+                  "AB"[side]);
+    describe_record(records[side], text);
+    buffer_puts(text, "\n");
+}
+
+static bool print_findings(const struct findings *findings) {
+    bool ok = true;
+    fputs(findings->kept ? "\n" : "", stdout);
+    for (size_t i = 0; i < findings->kept; i++) {
+        ok &= !findings->items[i].text.failed;
+        fputs(buffer_text(&findings->items[i].text), stdout);
+    }
+    if (findings->kept && findings->count > findings->kept)
+        printf("and %" PRIu64 " more; --max-differences shows them\n",
+               findings->count - findings->kept);
+    return ok;
+}
+
+static enum exit_status conclude(struct diff *diff) {
+    const uint64_t same = diff->counts[VERDICT_SAME];
+    const uint64_t different = diff->counts[VERDICT_DIFFERENT];
+    const uint64_t empty = diff->counts[VERDICT_NOTHING_COMPARED];
+    const uint64_t alone = diff->findings[ONLY_IN_A].count + diff->findings[ONLY_IN_B].count;
+    if (diff->origins[0].failed || diff->origins[1].failed)
+        return report_out_of_memory();
+    for (size_t side = 0; side < 2; side++)
+        printf("%c: %s%s\n", "AB"[side], diff->names[side], buffer_text(&diff->origins[side]));
+    summary_print(diff->summary);
+    if (!print_findings(&diff->findings[DIFFERENT]) ||
+        !print_findings(&diff->findings[ONLY_IN_A]) || !print_findings(&diff->findings[ONLY_IN_B]))
+        return report_out_of_memory();
+    printf("\n%" PRIu64 " value%s compared (%" PRIu64 " unequal), %" PRIu64
+           " not compared (undefined or absent)\n",
+           diff->compared, plural(diff->compared), diff->differing, diff->uncompared);
+    if (diff->same_errors)
+        printf("%" PRIu64 " pair%s with the same kind of error, and no values\n", diff->same_errors,
+               plural(diff->same_errors));
+    if (empty)
+        printf("%" PRIu64 " pair%s skipped, with nothing to compare\n", empty, plural(empty));
+    printf("%" PRIu64 " same, %" PRIu64 " different, %" PRIu64 " without a partner\n", same,
+           different, alone);
+    if (!same && !different && !empty) {
+        fflush(stdout);
+        if (diff->waves[0] && diff->waves[1] && !(diff->waves[0] & diff->waves[1]))
+            notice("the wave size differs: A has wave%u and B has wave%u; make both with a --wave "
+                   "that both targets have",
+                   diff->waves[0], diff->waves[1]);
+        else
+            notice("partners need the same body, rows, wave size, LDS and modes; 'cop check A "
+                   "--target "
+                   "GPU -o B' asks another target the same questions");
+    }
+    return same && !different && !alone ? EXIT_DONE : EXIT_DIFFERENT;
+}
+
+static enum exit_status compare_files(struct diff *diff, char *const paths[2]) {
+    struct pairing pairing = {.visit = visit, .context = diff};
+    cop_message error;
+    const bool ok = cop_reader_open(paths[0], &pairing.readers[0], &error) == COP_OK &&
+                    cop_reader_open(paths[1], &pairing.readers[1], &error) == COP_OK &&
+                    pair_records(&pairing, &error);
+    for (size_t side = 0; side < 2; side++)
+        close_record_file(pairing.readers[side]);
+    return ok ? conclude(diff) : report_record_error(paths[pairing.at_fault], &error);
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    char *const *const paths = arguments->operands;
+    struct diff diff = {.names = {input_name(paths[0]), input_name(paths[1])},
+                        .most_details = USUAL_DETAILS};
+    if (!argument_number(arguments, "max-differences", 0, LIMIT_DETAILS, &diff.most_details))
+        return EXIT_BAD_INPUT;
+    if (is_standard_stream(paths[0]) && is_standard_stream(paths[1]))
+        return usage_error(arguments,
+                           "standard input can be read only once\nname one of the files");
+    bool has_memory = (diff.summary = summary_new()) != NULL;
+    for (size_t kind = 0; kind < FINDING_KINDS; kind++) {
+        diff.findings[kind].items = calloc(diff.most_details + 1, sizeof(struct finding));
+        has_memory &= diff.findings[kind].items != NULL;
+    }
+    const enum exit_status status =
+        has_memory ? compare_files(&diff, paths) : report_out_of_memory();
+    for (size_t kind = 0; kind < FINDING_KINDS; kind++) {
+        for (size_t i = 0; i < diff.findings[kind].kept; i++)
+            buffer_free(&diff.findings[kind].items[i].text);
+        free(diff.findings[kind].items);
+    }
+    buffer_free(&diff.origins[0]);
+    buffer_free(&diff.origins[1]);
+    free(diff.summary);
+    return status;
+}
+
+static const struct option_group detail_options = {
+    "Output",
+    (const struct option_doc[]){
+        {"max-differences", "N", "show this many records of each kind in detail (20)"}, {0}}};
+
+const struct command diff_command = {
+    .name = "diff",
+    .summary = "compare two files of records",
+    .usage = "diff A B [--max-differences N]",
+    .description =
+        "Pairs the records or hw-oracle reports that have the same probe, whatever their\n"
+        "order or target, and compares their results bit for bit. Undefined values are\n"
+        "counted apart. The status is 0 if every record has a partner, some pairs agree\n"
+        "and none differs. Nothing is run, so the bodies may be any text.",
+    .groups = {&detail_options},
+    .examples = "cop sweep --target gfx1030 --insn 'ds_swizzle_b32 v10, v4 offset:@P@' \\\n"
+                "    --set P=0..255 -o gfx1030.jsonl\n"
+                "cop check gfx1030.jsonl --target gfx1201 -o gfx1201.jsonl\n"
+                "cop diff gfx1030.jsonl gfx1201.jsonl",
+    .least_operands = 2,
+    .most_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,156 @@
+#include "backend/gpu_backend.h"
+#include "backend/runner.h"
+#include "cli/commands/self_test.h"
+#include "cli/options/probe_options.h"
+#include "cli/output/json_output.h"
+
+#include <stdlib.h>
+
+struct finding {
+    enum backend_kind kind;
+    struct gpu_survey survey;
+    cop_message problem; /* whose status is COP_OK if the backend works */
+};
+
+/* What changes the GPUs that a runtime shows. */
+static const char *const variables[] = {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                        "CUDA_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"};
+
+/* NULL if cop can patch for the GPU. */
+static const char *device_problem(const struct device *device) {
+    if (!device->target.target)
+        return "cop has no blob for this GPU; 'cop targets' lists those it has";
+    return blob_find(device->target.target)
+               ? NULL
+               : "this build has no blob for this GPU; build cop with it in COP_TARGETS";
+}
+
+static void print_finding(const struct finding *finding) {
+    const struct gpu_survey *const survey = &finding->survey;
+    if (finding->kind == BACKEND_MODEL) {
+        puts("model: ready; it predicts for every target, and measures nothing");
+        return;
+    }
+    printf("%s: %s\n", backend_names[finding->kind],
+           finding->problem.status ? "not available" : "ready");
+    if (*survey->library)
+        printf("  library  %s\n  version  %s\n", survey->library, survey->runtime);
+    for (size_t i = 0; i < survey->device_count; i++) {
+        const struct device *const device = &survey->devices[i];
+        printf("  GPU %-4zu %s, %s, %u bytes of LDS\n", i, device->architecture, device->name,
+               device->max_lds);
+        if (device_problem(device))
+            printf("           %s\n", device_problem(device));
+    }
+    if (finding->problem.status)
+        printf("  problem  %s\n", finding->problem.text);
+    if (finding->problem.status && *finding->problem.remedy)
+        printf("  help     %s\n", finding->problem.remedy);
+}
+
+static void print_table(const struct finding *findings, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        print_finding(&findings[i]);
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (getenv(variables[i]))
+            printf("%s is '%s'\n", variables[i], getenv(variables[i]));
+}
+
+/* Paths and variables need not be UTF-8. */
+static json_t *text_or_null(const char *text) {
+    json_t *const string = text && *text ? json_string(text) : json_null();
+    return string ? string : json_string("(not UTF-8)");
+}
+
+static json_t *finding_as_json(const struct finding *finding) {
+    const struct gpu_survey *const survey = &finding->survey;
+    const bool works = finding->problem.status == COP_OK;
+    json_t *devices = json_array();
+    for (size_t i = 0; i < survey->device_count; i++) {
+        const struct device *const device = &survey->devices[i];
+        json_push(&devices,
+                  json_pack("{si so so si so}", "index", (int)i, "name", text_or_null(device->name),
+                            "target", text_or_null(device->architecture), "max_lds",
+                            (int)device->max_lds, "problem", text_or_null(device_problem(device))));
+    }
+    return json_pack("{ss sb so so so so so}", "name", backend_names[finding->kind], "available",
+                     works, "library", text_or_null(survey->library), "version",
+                     text_or_null(survey->runtime), "devices", devices, "problem",
+                     text_or_null(works ? NULL : finding->problem.text), "remedy",
+                     text_or_null(works ? NULL : finding->problem.remedy));
+}
+
+static enum exit_status print_as_json(const struct finding *findings, size_t count) {
+    json_t *backends = json_array();
+    json_t *environment = json_object();
+    bool ok = true;
+    for (size_t i = 0; i < count; i++)
+        json_push(&backends, finding_as_json(&findings[i]));
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (getenv(variables[i]))
+            ok &=
+                !json_object_set_new(environment, variables[i], text_or_null(getenv(variables[i])));
+    /* A NULL makes the pack fail, and release the rest. */
+    return print_json(json_pack("{ss so so}", "version", ok ? cop_version() : NULL, "backends",
+                                backends, "environment", environment));
+}
+
+static enum exit_status examine(const struct arguments *arguments, bool json) {
+    static const char *const choices[] = {"auto", "hsa", "hip", "model", NULL};
+    struct finding findings[BACKEND_COUNT] = {0};
+    cop_run_options options;
+    size_t count = 0;
+    size_t choice;
+    if (!argument_choice(arguments, "backend", choices, &choice) ||
+        load_run_options(arguments, &options))
+        return EXIT_BAD_INPUT;
+    for (enum backend_kind kind = 0; kind < BACKEND_COUNT; kind++) {
+        if (choice && strcmp(choices[choice], backend_names[kind]) != 0)
+            continue;
+        struct finding *const finding = &findings[count++];
+        finding->kind = kind;
+        if (kind != BACKEND_MODEL)
+            gpu_survey(kind, options.timeout > 0 ? options.timeout : (double)DEFAULT_TIMEOUT,
+                       &finding->survey, &finding->problem);
+    }
+    if (!json)
+        print_table(findings, count);
+    const enum exit_status status = json ? print_as_json(findings, count) : EXIT_DONE;
+    return status ? status : choice && findings[0].problem.status ? EXIT_BACKEND : EXIT_DONE;
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    static const char *const for_self_test[] = {"target", "output", "device"};
+    bool json;
+    if (!argument_wants_json(arguments, &json))
+        return EXIT_BAD_INPUT;
+    if (argument(arguments, "self-test"))
+        return self_test(arguments, json);
+    for (size_t i = 0; i < COUNT_OF(for_self_test); i++)
+        if (argument(arguments, for_self_test[i]))
+            return usage_error(arguments, "--%s is for the self-test\nadd --self-test",
+                               for_self_test[i]);
+    return examine(arguments, json);
+}
+
+static const struct option_group self_test_options = {
+    "Self-test",
+    (const struct option_doc[]){{"self-test", NULL, "run the built-in probes, and check them"},
+                                {"target", "GPU", "for this target (the GPU's, else gfx1100)"},
+                                {"output", "FILE", "write their records"},
+                                {0}}};
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .summary = "say what this machine can run, or test it",
+    .usage = "doctor [--backend NAME] [--format json]\n"
+             "doctor --self-test [-o FILE] [OPTION]...",
+    .description = "Shows each backend's library, version and GPUs, or what it is missing. The\n"
+                   "status is 3 if --backend names one that cannot run, and 1 if a probe of the\n"
+                   "self-test fails. COP_HSA_LIBRARY and COP_HIP_LIBRARY name other libraries.",
+    .groups = {&self_test_options, &backend_options, &table_or_json_options},
+    .examples = "cop doctor\n"
+                "# Test the GPU, or else the model, and keep the records\n"
+                "cop doctor --self-test -o results.jsonl",
+    .run = run,
+};

@@ -1,0 +1,83 @@
+#include "cli/output/json_output.h"
+#include "cli/output/report.h"
+#include "isa/parse.h"
+#include "model/evidence.h"
+
+static bool is_listed(const struct arguments *arguments, const struct opcode *op,
+                      const struct target *target) {
+    return opcode_is_offered(op, target) && (op->format == FORMAT_DS || argument(arguments, "all"));
+}
+
+/* Results count as confirmation only for the GPU that gave them. */
+static bool is_confirmed(const struct opcode *op, const struct target *target) {
+    return strstr(evidence_captured_on(op, target), target->name) != NULL;
+}
+
+static json_t *op_as_json(struct isa isa, const struct opcode *op) {
+    const bool keeps_first_name = target_in(isa.target, op->later.first_name);
+    const char *const captured = evidence_captured_on(op, isa.target);
+    char example[INSN_TEXT_SIZE];
+    return json_pack(
+        "{ss s[s*] si ss sb sb ss?}", "name", opcode_name(op, isa.target), "aliases",
+        keeps_first_name ? op->name : NULL, "opcode", op->code[isa.target->family->generation],
+        "example", insn_example(isa, op, example), "modelled", op->action != ACTION_UNMODELLED,
+        "confirmed", is_confirmed(op, isa.target), "captured_on", *captured ? captured : NULL);
+}
+
+static void print_op(struct isa isa, const struct opcode *op) {
+    const char *const captured = evidence_captured_on(op, isa.target);
+    char example[INSN_TEXT_SIZE];
+    insn_example(isa, op, example);
+    printf("%-8s %-11s %s\n", op->action == ACTION_UNMODELLED ? "no" : "yes",
+           is_confirmed(op, isa.target) ? "confirmed"
+           : *captured                  ? "other GPU"
+                                        : "none",
+           example);
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    const char *const name = argument(arguments, "target");
+    struct target_id id;
+    cop_message error;
+    bool json;
+    if (!argument_wants_json(arguments, &json))
+        return EXIT_BAD_INPUT;
+    if (!name)
+        return usage_error(arguments, "no target is given\nadd one such as --target gfx1100");
+    if (!target_id_parse(name, &id, &error))
+        return report_error(NULL, &error);
+    const struct isa isa = {id.target, target_default_wave(id.target)};
+    json_t *list = json ? json_array() : NULL;
+    fputs(json ? "" : "modelled hardware    instruction\n", stdout);
+    for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
+        if (is_listed(arguments, op, id.target) && json)
+            json_push(&list, op_as_json(isa, op));
+        else if (is_listed(arguments, op, id.target))
+            print_op(isa, op);
+    }
+    if (json)
+        return print_json(list);
+    printf("\nconfirmed: the model reproduces published results captured on a %s.\n"
+           "other GPU: it does so for a gfx1035 or gfx1036, but none are known for this one.\n"
+           "none:      it follows the manuals, test suites or AMD's emulator.\n",
+           id.target->name);
+    return EXIT_DONE;
+}
+
+static const struct option_group selection_options = {
+    "Selection",
+    (const struct option_doc[]){{"target", "GPU", "such as gfx1100 or gfx11-generic"},
+                                {"all", NULL, "also the scalar and vector instructions"},
+                                {0}}};
+
+const struct command ops_command = {
+    .name = "ops",
+    .summary = "list a target's DS instructions, and what backs the model of each",
+    .usage = "ops --target GPU [--all] [--format json]",
+    .description = "Lists each instruction with example operands, whether the model has it, and\n"
+                   "whether results from real hardware back the model.",
+    .groups = {&selection_options, &table_or_json_options},
+    .examples = "cop ops --target gfx950",
+    .most_operands = 0,
+    .run = run,
+};

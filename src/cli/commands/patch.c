@@ -1,0 +1,146 @@
+#include "base/file.h"
+#include "cli/commands/patch_in.h"
+#include "cli/output/present.h"
+
+#include <cop/patch.h>
+#include <unistd.h>
+
+/* Refuses any option of the group, since it needs another that is not given. */
+static enum exit_status refuse_group(const struct arguments *arguments,
+                                     const struct option_group *group, const char *needed) {
+    for (const struct option_doc *option = group->options; option->name; option++)
+        if (argument(arguments, option->name))
+            return usage_error(arguments, "--%s has no effect without %s\nadd %s, or leave it out",
+                               option->name, needed, needed);
+    return EXIT_DONE;
+}
+
+static enum exit_status check_usage(const struct arguments *arguments) {
+    const char *const output = argument(arguments, "output");
+    const bool runs = argument(arguments, "run");
+    const bool to_stream = output && is_standard_stream(output);
+    if (argument(arguments, "in") && (runs || !output))
+        return usage_error(arguments, "--in writes a patched copy, and runs nothing\nname the copy "
+                                      "with -o FILE; 'cop run' can then run a probe kernel");
+    if (!argument(arguments, "in") && refuse_group(arguments, &patch_in_options, "--in FILE"))
+        return EXIT_BAD_INPUT;
+    if (!argument(arguments, "in") && !has_body(arguments))
+        return usage_error(arguments, "no body is given\nadd --insn 'INSTRUCTION' or --body FILE");
+    if (!runs && !output)
+        return usage_error(arguments, "there is nothing to do with the patched object\nadd --run "
+                                      "to run it, or -o FILE to write it");
+    if (to_stream && (runs || isatty(STDOUT_FILENO)))
+        return usage_error(arguments, "-o - would put a binary file %s\nname a file",
+                           runs ? "among the results" : "on the terminal");
+    if (runs)
+        return check_format(arguments);
+    if (argument(arguments, "rows"))
+        return usage_error(arguments, "--rows has no effect without --run\nadd --run, or give the "
+                                      "rows to 'cop run'");
+    return refuse_group(arguments, &format_options, "--run");
+}
+
+static void tell_of_prefixes(const cop_patcher *patcher, const char *path) {
+    size_t input;
+    size_t output;
+    cop_patcher_prefixes(patcher, &input, &output);
+    if (input)
+        notice("%s needs a larger input buffer than the convention's: the %zu bytes of the fill "
+               "come before each workgroup's rows; 'cop run' sees to that",
+               path, input);
+    if (output)
+        notice("%s needs a larger output buffer than the convention's: the %zu bytes of the dump "
+               "come before each workgroup's results; 'cop run' sees to that",
+               path, output);
+}
+
+/* With a NULL path, it only checks that the probe can be patched. */
+static enum exit_status write_patched(const struct arguments *arguments, const cop_probe *probe,
+                                      const char *path) {
+    const struct source body = body_source(arguments, probe);
+    cop_patcher *const patcher = cop_patcher_new();
+    const cop_message *warning;
+    const void *object;
+    size_t size;
+    cop_message error;
+    if (!patcher)
+        return report_out_of_memory();
+    bool ok = cop_patch(patcher, probe, &object, &size, &error) == COP_OK;
+    const bool run_will_warn = ok && argument(arguments, "run");
+    for (size_t i = 0; !run_will_warn && (warning = cop_patcher_warning(patcher, i)); i++)
+        report(&body, "warning", warning);
+    ok = ok && (!path || file_replace(path, object, size, &error));
+    if (ok && path)
+        tell_of_prefixes(patcher, path);
+    cop_patcher_free(patcher);
+    return ok ? EXIT_DONE : report_probe_error(&body, &error);
+}
+
+static enum exit_status run_and_write(const struct arguments *arguments, cop_runner *runner,
+                                      cop_record *record, const cop_probe *probe) {
+    const char *const path = argument(arguments, "output");
+    if (cop_run(runner, probe, record) != COP_REFUSED)
+        announce_backend(arguments, record, cop_probe_target(probe));
+    const enum exit_status status = present(&(struct presentation){arguments, runner, record});
+    if (!path || status == EXIT_BAD_INPUT || !cop_probe_target(cop_record_probe(record)))
+        return status;
+    /* A probe that the backend cannot run is still worth having as a file. */
+    const enum exit_status written =
+        write_patched(arguments, cop_probe_target(probe) ? probe : cop_record_probe(record), path);
+    return written ? written : status;
+}
+
+static enum exit_status patch_and_run(const struct arguments *arguments, const cop_probe *probe) {
+    cop_runner *runner = NULL;
+    cop_record *const record = cop_record_new();
+    enum exit_status status = record ? EXIT_DONE : report_out_of_memory();
+    if (!status && cop_probe_target(probe)) /* bad input is told before a runtime is started */
+        status = write_patched(arguments, probe, NULL);
+    status = status ? status : open_runner(arguments, &runner);
+    status = status ? status : run_and_write(arguments, runner, record, probe);
+    cop_runner_close(runner);
+    cop_record_free(record);
+    return status;
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    enum exit_status status = check_usage(arguments);
+    if (status)
+        return status;
+    cop_probe *const probe = cop_probe_new();
+    status = probe ? load_probe(arguments, probe) : report_out_of_memory();
+    if (!status && argument(arguments, "in"))
+        status = patch_in(arguments, probe);
+    else if (!status && argument(arguments, "run"))
+        status = patch_and_run(arguments, probe);
+    else if (!status)
+        status = write_patched(arguments, probe, argument(arguments, "output"));
+    cop_probe_free(probe);
+    return status;
+}
+
+static const struct option_group action_options = {
+    "Actions",
+    (const struct option_doc[]){{"output", "FILE", "write the code object"},
+                                {"run", NULL, "run it, and show v10 to v25 of each lane"},
+                                {0}}};
+
+const struct command patch_command = {
+    .name = "patch",
+    .summary = "patch instructions into a code object; write it, run it, or both",
+    .usage = "patch BODY [SETTINGS] [-o FILE] [--run [--rows FILE]]\n"
+             "patch --in FILE [--kernel NAME] [BODY] [SETTINGS] -o FILE",
+    .description =
+        "Puts a body of instructions into the target's probe kernel. At its start, v0 is\n"
+        "the lane's index, v1 and v2 are 16 and 64 times that (private LDS addresses), v4\n"
+        "to v7 hold the lane's row, and v10 to v25 are zero. What those hold at the end\n"
+        "is the result. The body must not write v2 or s[6:7].",
+    .groups = {&action_options, &body_options, &setting_options, &row_options, &backend_options,
+               &format_options, &patch_in_options},
+    .examples = "# Store each lane's row, and load it again\n"
+                "cop patch --target gfx1100 --insn 'ds_store_b128 v1, v[4:7]' \\\n"
+                "    --insn 'ds_load_b128 v[10:13], v1' --run\n"
+                "# Write a code object for 'cop run' or another runner\n"
+                "cop patch --target gfx942 --insn 'ds_swizzle_b32 v10, v4 offset:1055' -o p.co",
+    .run = run,
+};

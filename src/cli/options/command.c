@@ -1,0 +1,173 @@
+#include "cli/options/command.h"
+
+#include "base/text.h"
+#include "cli/output/report.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MOST_OPTIONS = 64, FIRST_LONG_OPTION = 256, HELP_COLUMN = 24 };
+
+const struct option_group table_or_json_options = {
+    "Output",
+    (const struct option_doc[]){{"format", "FORMAT", "table (the default) or json"}, {0}}};
+
+/* Prints each line of `text` after a prefix. */
+static void print_lines(const char *text, const char *first_prefix, const char *prefix) {
+    struct text rest = text_of(text);
+    struct text line;
+    for (const char *lead = first_prefix; text_next_line(&rest, &line); lead = prefix)
+        printf("%s%.*s\n", lead, (int)line.length, line.start);
+}
+
+static void print_option(const struct option_doc *option) {
+    char indent[HELP_COLUMN + 1];
+    const int width =
+        printf("  %s--%s%s%s", strcmp(option->name, "output") == 0 ? "-o, " : "", option->name,
+               option->value ? " " : "", option->value ? option->value : "");
+    snprintf(indent, sizeof indent, "%*s", HELP_COLUMN, "");
+    if (width >= HELP_COLUMN)
+        putchar('\n');
+    print_lines(option->help, width >= HELP_COLUMN ? indent : indent + width, indent);
+}
+
+void command_print_help(const struct command *command) {
+    print_lines(command->usage, "Usage: cop ", "       cop ");
+    printf("\n%s\n", command->description);
+    for (size_t i = 0; i < MOST_OPTION_GROUPS && command->groups[i]; i++) {
+        printf("\n%s:\n", command->groups[i]->heading);
+        for (const struct option_doc *option = command->groups[i]->options; option->name; option++)
+            print_option(option);
+    }
+    puts("\nExamples:");
+    print_lines(command->examples, "  ", "  ");
+}
+
+enum exit_status usage_error(const struct arguments *arguments, const char *format, ...) {
+    cop_message error;
+    va_list values;
+    va_start(values, format);
+    message_vformat(&error, COP_REFUSED, format, values);
+    va_end(values);
+    if (!error.remedy[0])
+        snprintf(error.remedy, sizeof error.remedy, "see 'cop %s --help'",
+                 arguments->command->name);
+    return report_error(NULL, &error);
+}
+
+/* Returns how many there are; the last is --help. */
+static size_t list_options(const struct command *command, struct option *list) {
+    size_t count = 0;
+    for (size_t i = 0; i < MOST_OPTION_GROUPS && command->groups[i]; i++)
+        for (const struct option_doc *doc = command->groups[i]->options; doc->name; doc++, count++)
+            list[count] = (struct option){doc->name, doc->value ? required_argument : no_argument,
+                                          NULL, FIRST_LONG_OPTION + (int)count};
+    list[count] = (struct option){"help", no_argument, NULL, 'h'};
+    return count + 1;
+}
+
+static enum exit_status refuse_option(const struct arguments *arguments, const struct option *list,
+                                      const char *word) {
+    const struct text name = text_between(word + strspn(word, "-"), strchrnul(word, '='));
+    const struct option *nearest = list;
+    if (optopt && optopt < FIRST_LONG_OPTION)
+        return usage_error(arguments, "cop %s has no option -%c", arguments->command->name, optopt);
+    if (optopt)
+        return usage_error(arguments, "--" QUOTE " takes no value", QUOTED(name));
+    for (const struct option *option = list; option->name; option++)
+        if (text_distance(name, option->name) < text_distance(name, nearest->name))
+            nearest = option;
+    if (text_distance(name, nearest->name) > 2)
+        return usage_error(arguments, "cop %s has no option --" QUOTE, arguments->command->name,
+                           QUOTED(name));
+    return usage_error(arguments, "cop %s has no option --" QUOTE "\ndid you mean --%s?",
+                       arguments->command->name, QUOTED(name), nearest->name);
+}
+
+static enum exit_status check_and_run(const struct arguments *arguments) {
+    const struct command *const command = arguments->command;
+    if (arguments->options.failed)
+        return report_out_of_memory();
+    if (arguments->operand_count < command->least_operands)
+        return usage_error(arguments, "too few arguments\nthe usage is: cop %.*s",
+                           (int)strcspn(command->usage, "\n"), command->usage);
+    if (arguments->operand_count > command->most_operands)
+        return usage_error(
+            arguments,
+            "unexpected argument '%.64s'\nquote a value that has spaces; see 'cop %s "
+            "--help'",
+            arguments->operands[command->most_operands], command->name);
+    return command->run(arguments);
+}
+
+static enum exit_status parse_and_run(struct arguments *arguments, int count, char **words) {
+    struct option list[MOST_OPTIONS + 1] = {0};
+    const char *short_options = ":h";
+    for (size_t i = list_options(arguments->command, list); i-- > 0;)
+        if (strcmp(list[i].name, "output") == 0)
+            short_options = ":ho:";
+    for (int found; (found = getopt_long(count, words, short_options, list, NULL)) != -1;) {
+        if (found == 'h') {
+            command_print_help(arguments->command);
+            return EXIT_DONE;
+        }
+        if (found == ':')
+            return usage_error(arguments, "%.64s needs a value", words[optind - 1]);
+        if (found == '?')
+            return refuse_option(arguments, list, words[optind - 1]);
+        const struct given_option given = {
+            found == 'o' ? "output" : list[found - FIRST_LONG_OPTION].name, optarg ? optarg : ""};
+        buffer_append(&arguments->options, &given, sizeof given);
+    }
+    arguments->operands = words + optind;
+    arguments->operand_count = (size_t)(count - optind);
+    return check_and_run(arguments);
+}
+
+enum exit_status command_main(const struct command *command, int count, char **words) {
+    struct arguments arguments = {.command = command};
+    const enum exit_status status = parse_and_run(&arguments, count, words);
+    buffer_free(&arguments.options);
+    return status;
+}
+
+const char *argument(const struct arguments *arguments, const char *name) {
+    for (size_t i = arguments_count(arguments); i-- > 0;)
+        if (strcmp(arguments_at(arguments, i).name, name) == 0)
+            return arguments_at(arguments, i).value;
+    return NULL;
+}
+
+bool argument_number(const struct arguments *arguments, const char *name, uint64_t least,
+                     uint64_t most, uint64_t *value) {
+    const char *const text = argument(arguments, name);
+    if (!text || (text_to_unsigned(text_of(text), value) && *value >= least && *value <= most))
+        return true;
+    usage_error(arguments,
+                "--%s cannot be '%.64s'\nuse a whole number from %" PRIu64 " to %" PRIu64, name,
+                text, least, most);
+    return false;
+}
+
+bool argument_choice(const struct arguments *arguments, const char *name, const char *const *words,
+                     size_t *index) {
+    const char *const text = argument(arguments, name);
+    struct buffer list = {0};
+    for (*index = 0; words[*index]; ++*index)
+        if (!text || text_is(text_of(text), words[*index]))
+            return true;
+    for (size_t i = 0; words[i]; i++)
+        buffer_printf(&list, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    usage_error(arguments, "--%s cannot be '%.64s'\nuse %s", name, text, buffer_text(&list));
+    buffer_free(&list);
+    return false;
+}
+
+bool argument_wants_json(const struct arguments *arguments, bool *json) {
+    size_t index;
+    const bool ok =
+        argument_choice(arguments, "format", (const char *const[]){"table", "json", NULL}, &index);
+    *json = index == 1;
+    return ok;
+}

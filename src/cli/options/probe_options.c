@@ -1,0 +1,194 @@
+#include "cli/options/probe_options.h"
+
+#include "base/file.h"
+#include "base/input_limits.h"
+#include "base/number.h"
+#include "probe/probe.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+const struct option_group body_options = {
+    "Body", (const struct option_doc[]){
+                {"insn", "TEXT", "an instruction in LLVM's syntax; repeat it for more"},
+                {"body", "FILE", "the instructions, a line each; - is standard input"},
+                {"strict", NULL, "make warnings errors"},
+                {0}}};
+
+const struct option_group setting_options = {
+    "Settings", (const struct option_doc[]){
+                    {"target", "GPU", "such as gfx1100 or gfx90a:xnack-; see 'cop targets'"},
+                    {"lds", "BYTES", "the size of LDS (4096)"},
+                    {"wave", "32|64", "the wave size (64 on gfx9, else 32)"},
+                    {"wave32", NULL, "the same as --wave 32"},
+                    {"wave64", NULL, "the same as --wave 64"},
+                    {"denorm32", "MODE", "0-3, or flush, keep-inputs, keep-outputs, keep (3)"},
+                    {"denorm16", "MODE", "the same, for f16, bf16 and f64 (3)"},
+                    {"round32", "MODE", "0-3, or nearest, up, down, zero (0)"},
+                    {"round16", "MODE", "the same, for f16 and f64 (0)"},
+                    {"ieee", "0|1", "the IEEE mode, before gfx12 (1)"},
+                    {"dx10-clamp", "0|1", "the DX10 clamp, before gfx12 (1)"},
+                    {"fp16-overflow", "0|1", "clamp f16 results that overflow (0)"},
+                    {"lds-fill", "WHAT", "zero, index8, index16, index32, or a file of raw bytes"},
+                    {"lds-dump", NULL, "also return LDS after the body"},
+                    {"vgprs", "N", "allocate at least N VGPRs, for instructions in .long"},
+                    {0}}};
+
+const struct option_group row_options = {
+    "Rows", (const struct option_doc[]){
+                {"rows", "FILE", "a line a lane, with up to four values for v4 to v7"},
+                {"outs", "N", "show v10 to v(9+N) (up to the last that is written)"},
+                {"group", "N", "rows in a workgroup (1024 in wave32, 512 in wave64)"},
+                {0}}};
+
+const struct option_group backend_options = {
+    "Backend", (const struct option_doc[]){
+                   {"backend", "NAME", "auto, model, hip or hsa (COP_BACKEND, else auto)"},
+                   {"device", "N", "which GPU, from 0 (the first of the target)"},
+                   {"timeout", "SECONDS", "how long one launch may take (10)"},
+                   {0}}};
+
+bool option_as_setting(struct given_option given, struct given_option *setting) {
+    *setting = given;
+    if (strcmp(given.name, "wave32") == 0 || strcmp(given.name, "wave64") == 0)
+        *setting = (struct given_option){"wave", given.name + strlen("wave")};
+    if (strcmp(given.name, "lds-dump") == 0 || strcmp(given.name, "strict") == 0)
+        setting->value = "1";
+    for (const struct option_doc *option = setting_options.options; option->name; option++)
+        if (strcmp(given.name, option->name) == 0)
+            return true;
+    return strcmp(given.name, "strict") == 0 || strcmp(given.name, "outs") == 0 ||
+           strcmp(given.name, "group") == 0;
+}
+
+bool probe_set_option(cop_probe *probe, const char *name, const char *value, cop_message *error) {
+    struct buffer bytes = {0};
+    if (cop_probe_set(probe, name, value, error) == COP_OK)
+        return true;
+    if (strcmp(name, "lds-fill") != 0)
+        return false;
+    if (!is_standard_stream(value) && access(value, F_OK) != 0)
+        return refuse(error,
+                      "--lds-fill '%.200s' is neither a pattern nor a file\nuse zero, index8, "
+                      "index16, index32, or a file of raw bytes",
+                      value);
+    const bool ok = file_read(value, MIB, &bytes, error) &&
+                    cop_probe_set_fill(probe, bytes.data, bytes.size, error) == COP_OK;
+    buffer_free(&bytes);
+    return ok;
+}
+
+enum exit_status load_settings(const struct arguments *arguments, cop_probe *probe) {
+    struct given_option setting;
+    cop_message error;
+    for (size_t i = 0; i < arguments_count(arguments); i++)
+        if (option_as_setting(arguments_at(arguments, i), &setting) &&
+            !probe_set_option(probe, setting.name, setting.value, &error))
+            return report_error(NULL, &error);
+    return EXIT_DONE;
+}
+
+enum exit_status load_body(const struct arguments *arguments, cop_probe *probe) {
+    const char *const path = argument(arguments, "body");
+    struct buffer text = {0};
+    cop_message error;
+    if (path && argument(arguments, "insn"))
+        return usage_error(arguments, "--insn and --body both give the body\nuse one of them");
+    for (size_t i = 0, lines = 0; i < arguments_count(arguments); i++)
+        if (strcmp(arguments_at(arguments, i).name, "insn") == 0)
+            buffer_printf(&text, "%s%s", lines++ ? "\n" : "", arguments_at(arguments, i).value);
+    const bool ok = (path ? file_read(path, LIMIT_BODY, &text, &error)
+                          : !text.failed || out_of_memory(&error)) &&
+                    cop_probe_set_body(probe, text.data, text.size, &error) == COP_OK;
+    buffer_free(&text);
+    return ok ? EXIT_DONE : report_error(NULL, &error);
+}
+
+enum exit_status load_rows(const struct arguments *arguments, cop_probe *probe) {
+    const char *const path = argument(arguments, "rows");
+    enum exit_status status = EXIT_DONE;
+    struct buffer text = {0};
+    cop_message error;
+    if (!path)
+        return EXIT_DONE;
+    if (!file_read(path, LIMIT_ROWS_FILE, &text, &error))
+        status = report_error(NULL, &error);
+    else if (cop_probe_parse_rows(probe, text.data, text.size, &error) != COP_OK)
+        status =
+            report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
+    else if (probe->row_headings)
+        notice("%s: skipped %u line%s of words above the first row, as a title or header",
+               input_name(path), probe->row_headings, probe->row_headings > 1 ? "s" : "");
+    buffer_free(&text);
+    return status;
+}
+
+enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe) {
+    static const char *const inputs[] = {"body", "rows", "lds-fill", "in"};
+    size_t readers = arguments->operand_count && is_standard_stream(arguments->operands[0]);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        readers +=
+            argument(arguments, inputs[i]) && is_standard_stream(argument(arguments, inputs[i]));
+    if (readers > 1)
+        return usage_error(arguments, "standard input can be read only once\nname a file for all "
+                                      "but one of the inputs");
+    enum exit_status status = load_settings(arguments, probe);
+    status = status ? status : load_body(arguments, probe);
+    return status ? status : load_rows(arguments, probe);
+}
+
+struct source body_source(const struct arguments *arguments, const cop_probe *probe) {
+    const char *const path = argument(arguments, "body");
+    const char *const name = path ? input_name(path) : has_body(arguments) ? "<insn>" : "<body>";
+    return (struct source){name, text_of(cop_probe_body(probe)), false};
+}
+
+enum exit_status report_probe_error(const struct source *body, const cop_message *error) {
+    return report_error(error->line ? body : NULL, error);
+}
+
+static const char *backend_name(const struct arguments *arguments) {
+    const char *const given = argument(arguments, "backend");
+    const char *const inherited = getenv("COP_BACKEND");
+    return given ? given : inherited && *inherited ? inherited : "auto";
+}
+
+enum exit_status load_run_options(const struct arguments *arguments, cop_run_options *options) {
+    const char *const timeout = argument(arguments, "timeout");
+    const char *end = "";
+    *options = (cop_run_options){.size = sizeof *options, .backend = backend_name(arguments)};
+    if (timeout && !((options->timeout = parse_double(timeout, &end)) > 0 && !*end))
+        return usage_error(arguments,
+                           "--timeout cannot be '%.64s'\ngive seconds, such as 10 or 0.5", timeout);
+    return EXIT_DONE;
+}
+
+enum exit_status open_runner(const struct arguments *arguments, cop_runner **runner) {
+    cop_run_options options;
+    cop_message error;
+    uint64_t device = 0;
+    *runner = NULL;
+    if (load_run_options(arguments, &options) ||
+        !argument_number(arguments, "device", 0, UINT16_MAX, &device))
+        return EXIT_BAD_INPUT;
+    options.has_device = argument(arguments, "device") != NULL;
+    options.device = (uint32_t)device;
+    return cop_runner_open(&options, runner, &error) ? report_error(NULL, &error) : EXIT_DONE;
+}
+
+void announce_backend(const struct arguments *arguments, cop_record *record,
+                      bool target_was_given) {
+    const char *const target = cop_probe_target(cop_record_probe(record));
+    const char *const device = cop_record_text(record, "device");
+    const char *const backend = cop_record_text(record, "backend");
+    if (!target || !backend)
+        return;
+    if (!target_was_given)
+        notice("no --target is given, so it is %s%s", target, device ? ", the GPU's" : "");
+    if (!text_is(text_of(backend_name(arguments)), "auto"))
+        return;
+    if (device)
+        notice("running on %s (%s), through %s", device, target, backend);
+    else if (strcmp(backend, "model") == 0)
+        notice("found no %s GPU, so this runs on the model; 'cop doctor' says more", target);
+}

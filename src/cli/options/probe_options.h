@@ -1,0 +1,49 @@
+/* The options that describe a probe and how to run it, which several commands share. Each function
+ * prints its own errors. */
+#ifndef CLI_PROBE_OPTIONS_H
+#define CLI_PROBE_OPTIONS_H
+
+#include "cli/output/report.h"
+
+#include <cop/run.h>
+
+extern const struct option_group body_options;    /* --insn, --body, --strict */
+extern const struct option_group setting_options; /* --target, --lds, --wave, the modes... */
+extern const struct option_group row_options;     /* --rows, --outs, --group */
+extern const struct option_group backend_options; /* --backend, --device, --timeout */
+
+/* Whether a given option is one of a probe's settings, and if so under which name and value:
+ * --wave32 is "wave" and "32". */
+bool option_as_setting(struct given_option given, struct given_option *setting);
+
+/* As cop_probe_set, but an "lds-fill" that is no pattern names a file. It prints nothing. */
+bool probe_set_option(cop_probe *probe, const char *name, const char *value, cop_message *error);
+
+static inline bool has_body(const struct arguments *arguments) {
+    return argument(arguments, "insn") || argument(arguments, "body");
+}
+
+/* Each fills in its part of the probe from what is given. */
+enum exit_status load_settings(const struct arguments *arguments, cop_probe *probe);
+enum exit_status load_body(const struct arguments *arguments, cop_probe *probe);
+enum exit_status load_rows(const struct arguments *arguments, cop_probe *probe);
+
+/* All three, and refuses to read two things from standard input. */
+enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe);
+
+/* The body, under the name that messages give it. */
+struct source body_source(const struct arguments *arguments, const cop_probe *probe);
+
+/* Reports a message on a probe: against its body if it has a line. */
+enum exit_status report_probe_error(const struct source *body, const cop_message *error);
+
+/* --backend (or COP_BACKEND) and --timeout; not --device, which may list several. */
+enum exit_status load_run_options(const struct arguments *arguments, cop_run_options *options);
+
+/* Opens a runner from those and --device. */
+enum exit_status open_runner(const struct arguments *arguments, cop_runner **runner);
+
+/* Says on standard error what "auto" chose for this record, and the target if none was given. */
+void announce_backend(const struct arguments *arguments, cop_record *record, bool target_was_given);
+
+#endif

@@ -1,0 +1,222 @@
+#include "cli/options/sweep_plan.h"
+
+#include "base/file.h"
+#include "base/lines.h"
+#include "cli/output/differences.h"
+#include "sweep/random_rows.h"
+
+#include <sys/stat.h>
+
+static enum exit_status load_names(const struct arguments *arguments, struct plan *plan) {
+    for (size_t i = 0; i < arguments_count(arguments); i++) {
+        const char *const text = arguments_at(arguments, i).value;
+        const struct text name = {text, name_length(text_of(text))};
+        if (strcmp(arguments_at(arguments, i).name, "set") != 0)
+            continue;
+        if (!name.length || name.length > LIMIT_NAME || text[name.length] != '=')
+            return usage_error(arguments,
+                               "--set cannot be '%.64s'\nwrite NAME=VALUES, such as P=0..255; a "
+                               "name has up to %d letters, digits and _",
+                               text, LIMIT_NAME);
+        for (size_t j = 0; j < plan->variable_count; j++)
+            if (text_compare(plan->names[j], name) == 0)
+                return usage_error(arguments,
+                                   QUOTE " is set twice\ngive all its values in one "
+                                         "--set, with commas",
+                                   QUOTED(name));
+        if (plan->variable_count == LIMIT_VARIABLES)
+            return usage_error(arguments,
+                               "there are more variables than the limit of %d\nwrite "
+                               "the fixed ones into the body",
+                               LIMIT_VARIABLES);
+        plan->names[plan->variable_count++] = name;
+    }
+    return EXIT_DONE;
+}
+
+/* What follows the = of a variable's --set. */
+static const char *values_text(const struct plan *plan, size_t variable) {
+    return text_end(plan->names[variable]) + 1;
+}
+
+static bool is_stdin(const char *path) {
+    return path && is_standard_stream(path);
+}
+
+static enum exit_status check_inputs(const struct arguments *arguments, const struct plan *plan) {
+    size_t readers = (size_t)is_stdin(argument(arguments, "body")) +
+                     is_stdin(argument(arguments, "rows")) +
+                     is_stdin(argument(arguments, "lds-fill"));
+    for (size_t i = 0; i < plan->variable_count; i++)
+        readers += is_stdin(values_text(plan, i) + (*values_text(plan, i) == '@'));
+    if (readers > 1)
+        return usage_error(arguments, "standard input can be read only once\nname a file for all "
+                                      "but one of the inputs");
+    if (!has_body(arguments))
+        return usage_error(arguments, "no body is given\nadd --insn 'INSTRUCTION' or --body FILE");
+    if (argument(arguments, "rows") && argument(arguments, "random-rows"))
+        return usage_error(arguments,
+                           "--rows and --random-rows both give the rows\nuse one of them");
+    if (argument(arguments, "seed") && !argument(arguments, "random-rows"))
+        return usage_error(arguments, "--seed has no effect without --random-rows\nadd "
+                                      "--random-rows N, or leave it out");
+    return EXIT_DONE;
+}
+
+static bool is_given_again(const struct arguments *arguments, size_t after, const char *name) {
+    struct given_option later;
+    for (size_t i = after + 1; i < arguments_count(arguments); i++)
+        if (option_as_setting(arguments_at(arguments, i), &later) && strcmp(later.name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool add_setting(struct plan *plan, struct given_option given, cop_message *error) {
+    if (!has_places(text_of(given.value)))
+        return probe_set_option(&plan->base, given.name, given.value, error);
+    struct swept_setting *const setting = &plan->settings[plan->setting_count++];
+    setting->name = given.name;
+    if (strcmp(given.name, "target") == 0)
+        plan->target = &setting->value;
+    return template_parse(&setting->value, text_of(given.value), plan->names, plan->variable_count,
+                          error);
+}
+
+static enum exit_status load_any_rows(const struct arguments *arguments, cop_probe *probe) {
+    uint64_t count = 0;
+    uint64_t seed = 0;
+    cop_message error;
+    if (!argument_number(arguments, "random-rows", 1, LIMIT_ROWS, &count) ||
+        !argument_number(arguments, "seed", 0, UINT64_MAX - 1, &seed))
+        return EXIT_BAD_INPUT;
+    if (!count)
+        return load_rows(arguments, probe);
+    return probe_set_random_rows(probe, count, seed, &error) ? EXIT_DONE
+                                                             : report_error(NULL, &error);
+}
+
+static enum exit_status check_all_are_used(const struct arguments *arguments,
+                                           const struct plan *plan) {
+    uint32_t used = plan->body.uses;
+    for (size_t i = 0; i < plan->setting_count; i++)
+        used |= plan->settings[i].value.uses;
+    for (size_t i = 0; i < plan->variable_count; i++)
+        if (!(used >> i & 1))
+            return usage_error(arguments,
+                               QUOTE " is set, but never used\nwrite @" QUOTE "@ in the body or in "
+                                     "a setting; to repeat a probe, put it in a comment",
+                               QUOTED(plan->names[i]), QUOTED(plan->names[i]));
+    return EXIT_DONE;
+}
+
+enum exit_status load_plan(const struct arguments *arguments, struct plan *plan, cop_probe *body) {
+    struct given_option setting;
+    cop_message error;
+    enum exit_status status = load_names(arguments, plan);
+    status = status ? status : check_inputs(arguments, plan);
+    status = status ? status : load_body(arguments, body);
+    if (status)
+        return status;
+    plan->set = probe_set_option;
+    for (size_t i = 0; i < arguments_count(arguments); i++)
+        if (option_as_setting(arguments_at(arguments, i), &setting) &&
+            !is_given_again(arguments, i, setting.name) && !add_setting(plan, setting, &error))
+            return report_error(NULL, &error);
+    const struct source source = body_source(arguments, body);
+    if (!check_not_utf16(probe_body(body), &error) ||
+        !template_parse(&plan->body, probe_body(body), plan->names, plan->variable_count, &error))
+        return report_probe_error(&source, &error);
+    status = check_all_are_used(arguments, plan);
+    return status ? status : load_any_rows(arguments, &plan->base);
+}
+
+static bool names_fills(const struct plan *plan, size_t variable) {
+    for (size_t i = 0; i < plan->setting_count; i++)
+        if (strcmp(plan->settings[i].name, "lds-fill") == 0)
+            return plan->settings[i].value.uses >> variable & 1;
+    return false;
+}
+
+/* Whether a setting that uses the variable takes this text, as --denorm32 takes "keep". */
+static bool is_setting_value(const struct plan *plan, size_t variable, const char *text) {
+    bool is_taken = false;
+    cop_message unused;
+    cop_probe probe;
+    probe_init(&probe);
+    for (size_t i = 0; !is_taken && i < plan->setting_count; i++)
+        is_taken = (plan->settings[i].value.uses >> variable & 1) &&
+                   plan->set(&probe, plan->settings[i].name, text, &unused);
+    probe_release(&probe);
+    return is_taken;
+}
+
+/* @FILE is always a file of values. So is a bare path, unless it could be a value itself. */
+static const char *file_of_values(const struct plan *plan, size_t variable) {
+    const char *const text = values_text(plan, variable);
+    const char *const suffix = strrchr(text, '.');
+    struct target_id target;
+    struct stat status;
+    cop_message unused;
+    uint64_t number;
+    if (*text == '@' || is_standard_stream(text))
+        return text + (*text == '@');
+    if (names_fills(plan, variable) || text_to_unsigned(text_of(text), &number) ||
+        target_id_parse(text, &target, &unused) || is_setting_value(plan, variable, text))
+        return NULL;
+    if (suffix && (text_is(text_of(suffix), ".txt") || text_is(text_of(suffix), ".csv")))
+        return text;
+    return stat(text, &status) == 0 && !S_ISDIR(status.st_mode) ? text : NULL;
+}
+
+static enum exit_status load_variable(struct plan *plan, size_t variable, unsigned families) {
+    const char *const path = file_of_values(plan, variable);
+    const struct text name = plan->names[variable];
+    struct value_list *const list = &plan->values[variable];
+    uint32_t header_line = 0;
+    char place[LIMIT_NAME + 16];
+    cop_message error;
+    if (path ? values_read(list, path, name, &header_line, &error)
+             : values_parse(list, text_of(values_text(plan, variable)), families, &error)) {
+        if (path == values_text(plan, variable) && !strpbrk(path, "./-"))
+            notice("the values of " QUOTE " come from the file %s; write @%s to say so",
+                   QUOTED(name), path, path);
+        if (header_line)
+            notice("%s:%u is taken for a header, and skipped", input_name(path), header_line);
+        return EXIT_DONE;
+    }
+    snprintf(place, sizeof place, "cop: --set " QUOTE, QUOTED(name));
+    const bool blames_file = path && error.status == COP_REFUSED;
+    return report_error(
+        &(struct source){blames_file ? input_name(path) : place, text_of(""), false}, &error);
+}
+
+enum exit_status protect_inputs(const struct arguments *arguments, const struct plan *plan) {
+    const char *inputs[LIMIT_VARIABLES + 3] = {
+        argument(arguments, "body"), argument(arguments, "rows"), argument(arguments, "lds-fill")};
+    for (size_t i = 0; i < plan->variable_count; i++)
+        inputs[3 + i] = file_of_values(plan, i);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (inputs[i] && is_same_file(argument(arguments, "output"), inputs[i]))
+            return usage_error(
+                arguments,
+                "this would overwrite %.200s, which the sweep reads\nwrite to another file",
+                input_name(inputs[i]));
+    return EXIT_DONE;
+}
+
+enum exit_status load_values(struct plan *plan) {
+    const uint32_t in_target = plan->target ? plan->target->uses : 0;
+    enum exit_status status = EXIT_DONE;
+    unsigned families = 0;
+    cop_message error;
+    /* Patterns depend on the targets, so those come first. */
+    for (size_t i = 0; !status && i < plan->variable_count; i++)
+        if (in_target >> i & 1)
+            status = load_variable(plan, i, EVERY_FAMILY);
+    if (!status && !plan_families(plan, &families, &error))
+        status = report_error(NULL, &error);
+    for (size_t i = 0; !status && i < plan->variable_count; i++)
+        if (!(in_target >> i & 1))
+            status = load_variable(plan, i, families);
+    return status || plan_measure(plan, &error) ? status : report_error(NULL, &error);
+}

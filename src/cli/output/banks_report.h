@@ -1,0 +1,41 @@
+/* What cop banks has found, and the ways to show it. */
+#ifndef CLI_BANKS_REPORT_H
+#define CLI_BANKS_REPORT_H
+
+#include "banks/suggest.h"
+#include "banks/timing.h"
+#include "cli/options/command.h"
+
+struct suggestion {
+    struct lds_layout layout;
+    struct buffer address; /* each lane's, as an expression */
+    struct buffer general; /* the same for any `address` */
+};
+
+struct measurement {
+    const char *device, *backend; /* NULL if nothing was measured */
+    struct timing_summary access;
+    struct timing_summary consecutive; /* the same instruction, with each lane after the last */
+    unsigned samples;
+};
+
+struct banks_report {
+    struct lds_access access;
+    struct buffer addresses; /* as an expression; "address" for those of a file */
+    bool has_basis;          /* a measurement needs none */
+    struct basis basis;
+    struct prediction prediction;
+    bool suggests;
+    unsigned suggestion_count;
+    struct suggestion suggestions[LAYOUT_KINDS];
+    struct measurement measurement;
+};
+
+enum exit_status banks_print(const struct banks_report *report);
+enum exit_status banks_print_json(const struct banks_report *report);
+enum exit_status banks_save_picture(const struct banks_report *report, const char *path);
+
+/* "gfx942 ds_read_b128, wave64", after "extrapolated from " where that is so. */
+void banks_put_basis(const struct basis *basis, struct buffer *text);
+
+#endif
