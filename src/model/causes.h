@@ -40,7 +40,7 @@ enum misuse {
 
 enum {
     CAUSE_UNWRITTEN = 1, /* until a read turns it into a cause with a line */
-    FIRST_LISTED_CAUSE = 3,
+    FIRST_LISTED_CAUSE = 4,
     CAUSE_UNLISTED = 255, /* once the list is full */
 };
 

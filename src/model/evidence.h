@@ -4,6 +4,19 @@
 
 #include "isa/opcode.h"
 
+/* From the strongest to the weakest. */
+enum evidence {
+    EVIDENCE_MEASURED, /* on this generation */
+    EVIDENCE_RELATED,  /* measured on another */
+    EVIDENCE_MANUAL,
+};
+
+static inline const char *evidence_name(enum evidence evidence) {
+    return evidence == EVIDENCE_MEASURED  ? "measured"
+           : evidence == EVIDENCE_RELATED ? "related"
+                                          : "manual";
+}
+
 /* The GPUs on which published results were captured for this instruction, which the model
  * reproduces, as in "gfx1035, gfx1036". Empty if there are none, or if its rules differ on this
  * target. */

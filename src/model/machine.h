@@ -133,6 +133,7 @@ struct model {
     struct barriers *barriers;
     uint64_t steps;
     uint8_t lost_cause; /* set when nothing can be said of the workgroup's results */
+    enum evidence evidence;
 
     uint64_t global_addresses[MAX_LANES]; /* of the access that runs now */
     struct causes causes;

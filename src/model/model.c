@@ -44,7 +44,12 @@ void model_load(struct model *model, const struct model_kernel *kernel) {
     model->settings = descriptor_settings(target, &kernel->descriptor);
     model->all_lanes = low_bits(model->isa.wave);
     model->causes.count = 0;
+    model->evidence = EVIDENCE_MANUAL;
     buffer_clear(&model->warnings.items);
+}
+
+enum evidence model_evidence(const struct model *model) {
+    return model->evidence;
 }
 
 const struct messages *model_warnings(const struct model *model) {

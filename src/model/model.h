@@ -4,6 +4,7 @@
 #define MODEL_MODEL_H
 
 #include "isa/assembler.h"
+#include "model/evidence.h"
 #include "object/descriptor.h"
 
 struct model;
@@ -38,8 +39,12 @@ struct model_dispatch {
     size_t output_size;
 };
 
-/* What output_causes should hold before a launch. */
-enum { CAUSE_NEVER_STORED = 2 };
+enum {
+    CAUSE_NEVER_STORED = 2, /* what output_causes should hold before a launch */
+    /* Hardware only approximates this byte's value, or one that it was computed from. The output
+     * holds what correct rounding would give. */
+    CAUSE_APPROXIMATE = 3,
+};
 
 /* Returns NULL without memory. */
 struct model *model_new(void);
@@ -54,6 +59,9 @@ bool model_run(struct model *model, const struct model_dispatch *dispatch, cop_m
 
 /* Says which line made a byte undefined, and why. */
 void model_explain(const struct model *model, uint8_t cause, cop_message *note);
+
+/* The weakest basis of any rule that the body, or a kernel without one, has used since the load. */
+enum evidence model_evidence(const struct model *model);
 
 /* Accesses beyond LDS, one for each line. */
 const struct messages *model_warnings(const struct model *model);
