@@ -4,9 +4,9 @@
 #include "isa/expression.h"
 #include "isa/labels.h"
 #include "isa/layout.h"
-#include "isa/mnemonic.h"
 #include "isa/parse.h"
 #include "isa/parse_operand.h"
+#include "isa/pasted.h"
 
 void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->isa = isa;
@@ -169,23 +169,9 @@ static struct text scan_first_word(struct scanner *scanner) {
     return (struct text){digits.start, 0};
 }
 
-static void warn_of_second_insn(struct assembler *assembler, struct scanner *scanner) {
-    if (*scanner->at != ';')
-        return;
-    while (scan_take(scanner, ';')) {
-    }
-    struct text word = scan_name(scanner);
-    if (word.length && scan_take(scanner, ':'))
-        word = scan_name(scanner);
-    if (mnemonic_is_plausible(word))
-        messages_add(&assembler->warnings, assembler->line, column_of(scanner, word.start),
-                     "';' starts a comment, so this " QUOTE " is dropped, as LLVM drops it\ngive "
-                     "each instruction its own line or --insn",
-                     QUOTED(word));
-}
-
 static bool assemble_statement(struct assembler *assembler, struct scanner *scanner) {
-    while (!scan_at_end(scanner) && *scanner->at != '#') {
+    bool has_statement = false;
+    while (!has_statement && !scan_at_end(scanner) && *scanner->at != '#') {
         const struct text name = scan_first_word(scanner);
         if (!name.length)
             return scan_expected(scanner, "an instruction");
@@ -201,9 +187,12 @@ static bool assemble_statement(struct assembler *assembler, struct scanner *scan
               : name.start[0] == '.'  ? assemble_directive(assembler, scanner, name)
                                       : assemble_insn(assembler, scanner, name)))
             return false;
-        warn_of_second_insn(assembler, scanner);
-        break;
+        has_statement = true;
     }
+    if (scanner->at < scanner->end)
+        pasted_check_comment(text_between(scanner->start, scanner->end),
+                             text_between(scanner->at, scanner->end), has_statement,
+                             assembler->line, &assembler->warnings);
     return true;
 }
 
@@ -290,6 +279,8 @@ static bool assemble_line(struct assembler *assembler, struct text line, cop_mes
     const bool ok = assemble_statement(assembler, &scanner);
     if (stray_float.length)
         tell_stray_float(assembler, &scanner, stray_float, ok);
+    if (!ok)
+        pasted_explain_error(line, error);
     if (!assembler_is_settled(assembler))
         labels_settle(assembler);
     if (assembler->words.failed || assembler->held.failed || assembler->warnings.items.failed)

@@ -146,3 +146,62 @@ bool words_parse_line(struct text line, struct buffer *words, cop_message *error
         words->size = before;
     return words->failed ? out_of_memory(error) : ok;
 }
+
+/* The next number of a list, with or without brackets; an empty text at its end. */
+static struct text next_listed(struct scanner *scanner) {
+    while (!at_end(scanner) && (*scanner->at == '[' || *scanner->at == ']'))
+        scanner->at++;
+    const bool has_ended = at_end(scanner);
+    const char *const start = scanner->at;
+    while (!has_ended && (scanner->at == start || is_name_part(*scanner->at)))
+        scanner->at++;
+    return text_between(start, scanner->at);
+}
+
+enum decimal_bytes words_look_decimal(struct text line) {
+    struct scanner scanner = scanner_of(line, NULL);
+    bool has_length[4] = {false};
+    size_t count = 0;
+    uint64_t largest = 0;
+    for (struct text number; (number = next_listed(&scanner)).length; count++) {
+        const bool has_prefix = skip_hex_prefix(number.start) != number.start;
+        uint64_t value;
+        if (number.length > (has_prefix ? 4 : 3) || !text_to_unsigned(number, &value))
+            return DECIMAL_NOT;
+        if (has_prefix)
+            continue;
+        if (number.length > 1 && number.start[0] == '0')
+            return DECIMAL_NOT;
+        has_length[number.length] = true;
+        largest = MAX(largest, value);
+    }
+    if (count < 3 || largest < 10) /* below ten, the base makes no difference */
+        return DECIMAL_NOT;
+    if (has_length[3] && largest <= UINT8_MAX)
+        return DECIMAL_LIKELY;
+    return has_length[1] || has_length[3] ? DECIMAL_POSSIBLE : DECIMAL_IF_OTHERS_ARE;
+}
+
+static bool scan_decimal_bytes(struct scanner *scanner, struct buffer *words) {
+    const size_t before = words->size;
+    for (struct text number; (number = next_listed(scanner)).length;) {
+        uint64_t value;
+        if (!text_to_unsigned(number, &value) || value > UINT8_MAX)
+            return scan_refuse(scanner, number.start,
+                               "this is not a byte, as the others are\nwrite 0 to 255");
+        buffer_append(words, &(uint8_t){(uint8_t)value}, 1);
+    }
+    return words->size % 4 == 0 ||
+           scan_refuse(scanner, scanner->start,
+                       "%zu bytes do not make whole words\nlist a multiple of four",
+                       words->size - before);
+}
+
+bool words_parse_decimal(struct text line, struct buffer *words, cop_message *error) {
+    struct scanner scanner = scanner_of(line, error);
+    const size_t before = words->size;
+    const bool ok = scan_decimal_bytes(&scanner, words);
+    if (!ok || words->failed)
+        words->size = before;
+    return words->failed ? out_of_memory(error) : ok;
+}

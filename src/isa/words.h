@@ -10,4 +10,12 @@
  * has a column, and leaves `words` as it was. */
 bool words_parse_line(struct text line, struct buffer *words, cop_message *error);
 
+/* Whether a line is a list of bytes in decimal, as llvm-mc --disassemble takes them. Hex bytes have
+ * two digits, so a number of three makes that likely, and a number of one possible. */
+enum decimal_bytes { DECIMAL_NOT, DECIMAL_IF_OTHERS_ARE, DECIMAL_POSSIBLE, DECIMAL_LIKELY };
+enum decimal_bytes words_look_decimal(struct text line);
+
+/* As words_parse_line, for a line whose look is not DECIMAL_NOT. */
+bool words_parse_decimal(struct text line, struct buffer *words, cop_message *error);
+
 #endif

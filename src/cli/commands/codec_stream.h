@@ -4,6 +4,7 @@
 
 #include "base/lines.h"
 #include "cli/output/report.h"
+#include "isa/words.h"
 
 #include <cop/code.h>
 
@@ -14,7 +15,8 @@ struct codec_stream {
     cop_codec *codec;
     const char *name; /* of the input */
     struct buffer output;
-    struct buffer words; /* that cop decode has read and not yet decoded */
+    struct buffer words;             /* that cop decode has read and not yet decoded */
+    enum decimal_bytes decimal_seen; /* the strongest sign of them in cop decode's lines so far */
     uint32_t line;
     bool has_errors;
 };

@@ -47,10 +47,28 @@ static void settle_leftovers(struct codec_stream *stream, size_t leftovers) {
     memmove(words, words + leftovers, stream->words.size);
 }
 
+/* Warns the first time that it has to choose between decimal and hex. */
+static bool reads_as_decimal(struct codec_stream *stream, struct text line) {
+    const enum decimal_bytes look = words_look_decimal(line);
+    if (look >= DECIMAL_POSSIBLE && look > stream->decimal_seen) {
+        cop_message warning;
+        message_format(&warning, COP_OK,
+                       "these numbers lack 0x, and are read as %s\nwrite 0x before each number in "
+                       "hex, or eight digits a word",
+                       look == DECIMAL_LIKELY ? "bytes in decimal, as llvm-mc reads them"
+                                              : "hex, though llvm-mc would read them as decimal");
+        warning.line = stream->line;
+        codec_stream_report(stream, line, &warning, false);
+        stream->decimal_seen = look;
+    }
+    return look != DECIMAL_NOT && stream->decimal_seen == DECIMAL_LIKELY;
+}
+
 static void decode_line(struct codec_stream *stream, struct text line) {
     const size_t before = stream->words.size;
     cop_message error;
-    if (!words_parse_line(line, &stream->words, &error)) {
+    if (!(reads_as_decimal(stream, line) ? words_parse_decimal(line, &stream->words, &error)
+                                         : words_parse_line(line, &stream->words, &error))) {
         decode_words(stream, false);
         error.line = stream->line;
         codec_stream_report(stream, line, &error, true);
@@ -80,7 +98,8 @@ static bool decode_any_line_ahead(struct codec_block *block, struct line_shapes 
     if (!lines_next(&block->lines, &line, &block->error))
         return false;
     block->words.size = 0;
-    const bool is_good = words_parse_line(line, &block->words, &(cop_message){0});
+    const bool is_good = words_look_decimal(line) < DECIMAL_POSSIBLE &&
+                         words_parse_line(line, &block->words, &(cop_message){0});
     const size_t count = block->words.size / sizeof(uint32_t);
     if (!is_good || !print_whole(block, block->words.data, count)) {
         lines_put_back(&block->lines, rest);
@@ -106,7 +125,7 @@ static void decode_ahead(struct codec_block *block) {
 
 static bool decode_adopt(struct codec_stream *stream, const struct codec_block *block) {
     (void)block;
-    return stream->words.size == 0;
+    return stream->words.size == 0 && stream->decimal_seen != DECIMAL_LIKELY;
 }
 
 static enum exit_status run(const struct arguments *arguments) {
