@@ -4,6 +4,8 @@ if(NOT CRITERION_FOUND)
         "with -DBUILD_TESTING=OFF.")
 endif()
 
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
+
 # Criterion's macros set these off.
 add_compile_options(-Wno-conversion -Wno-pedantic -Wno-format-nonliteral -Wno-missing-prototypes)
 
@@ -11,7 +13,7 @@ add_compile_options(-Wno-conversion -Wno-pedantic -Wno-format-nonliteral -Wno-mi
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(cop_tests ${test_sources})
 target_include_directories(cop_tests PRIVATE .)
-target_link_libraries(cop_tests PRIVATE cop_internal PkgConfig::CRITERION)
+target_link_libraries(cop_tests PRIVATE cop_internal PkgConfig::CRITERION PkgConfig::MPFR)
 target_compile_definitions(cop_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     BUILD_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(cop_tests cop_cli)
