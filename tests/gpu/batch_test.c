@@ -139,10 +139,8 @@ Test(gpu_batch, comgr_reads_the_module) {
     enum { DATA_KIND_EXECUTABLE = 8 };
     size_t size;
     void *const comgr = dlopen("libamd_comgr.so", RTLD_NOW);
-    if (!comgr && !getenv("CI")) {
-        cr_log_warn("skipped: libamd_comgr is not installed");
-        cr_skip_test();
-    }
+    if (!comgr && !getenv("CI"))
+        skip_because("libamd_comgr is not installed");
     cr_assert_not_null(comgr);
     *(void **)&create = dlsym(comgr, "amd_comgr_create_data");
     *(void **)&set = dlsym(comgr, "amd_comgr_set_data");

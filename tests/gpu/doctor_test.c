@@ -76,10 +76,8 @@ Test(gpu_doctor, it_says_what_is_wrong_with_the_device_file) {
 }
 
 static void assert_finds_no_gpu(const char *hsa, const char *hip) {
-    if (file_exists(KERNEL_DEVICE_FILE)) {
-        cr_log_warn("skipped: this machine may have a GPU");
-        cr_skip_test();
-    }
+    if (file_exists(KERNEL_DEVICE_FILE))
+        skip_because("this machine may have a GPU");
     const char *const out = sh_ok("cop doctor");
     assert_contains(out, hsa);
     assert_contains(out, hip);
@@ -90,10 +88,8 @@ static void assert_finds_no_gpu(const char *hsa, const char *hip) {
 }
 
 Test(gpu_real, the_installed_runtimes_open_and_find_no_gpu) {
-    if (sh("PATH=$PATH:/sbin ldconfig -p | grep libamdhip64").status != 0 && !getenv("CI")) {
-        cr_log_warn("skipped: libamdhip64 is not installed");
-        cr_skip_test();
-    }
+    if (sh("PATH=$PATH:/sbin ldconfig -p | grep libamdhip64").status != 0 && !getenv("CI"))
+        skip_because("libamdhip64 is not installed");
     assert_finds_no_gpu("version  HSA 1.", "version  HIP ");
     /* Under "auto", they are not even opened. */
     assert_lacks(sh("env -u LD_LIBRARY_PATH -u LD_PRELOAD LD_DEBUG=files cop patch " TRAPPED).err,
@@ -103,10 +99,8 @@ Test(gpu_real, the_installed_runtimes_open_and_find_no_gpu) {
 Test(gpu_real, rocm_6_opens_and_finds_no_gpu) {
     const char *const given = getenv("COP_TEST_ROCM6");
     const char *const prefix = format_text("%s", given ? given : "");
-    if (!*prefix) {
-        cr_log_warn("skipped: COP_TEST_ROCM6 does not name the prefix of a ROCm 6");
-        cr_skip_test();
-    }
+    if (!*prefix)
+        skip_because("COP_TEST_ROCM6 does not name the prefix of a ROCm 6");
     const char *const hip = format_text("%s/lib/libamdhip64.so.6", prefix);
     /* A sanitizer's runtime would bring in the system's older libstdc++ first. */
     setenv("LD_LIBRARY_PATH", format_text("%s/lib", prefix), true);

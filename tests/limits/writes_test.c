@@ -77,7 +77,7 @@ Test(writes, what_is_read_only_stays) {
     /* Permissions do not bind root, unless it gives up the right to override them. */
     const char *const as_user = geteuid() ? "" : "setpriv --bounding-set=-dac_override";
     if (sh("%s true", as_user).status)
-        cr_skip_test("root cannot give up its rights here");
+        skip_because("root cannot give up its rights here");
     sh_ok("cd folder; mkdir -m 555 locked; printf old >old; chmod 444 old");
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         assert_fails(sh("cd folder; %s %s old", as_user, writers[i]), 2, "Permission denied");

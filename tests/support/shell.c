@@ -117,19 +117,25 @@ bool file_exists(const char *name) {
     return access(name, F_OK) == 0;
 }
 
+void skip_because(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fprintf(stderr, "[SKIP] %s::%s: %s\n", criterion_current_test->category,
+            criterion_current_test->name, vformat_text(format, values));
+    va_end(values);
+    cr_skip_test();
+}
+
 void need_tool(const char *name) {
     if (sh("command -v %s", name).status == 0)
         return;
     cr_assert_null(getenv("CI"), "CI must have %s", name);
-    cr_log_warn("skipped: %s is not installed", name);
-    cr_skip_test();
+    skip_because("%s is not installed", name);
 }
 
 const char *need_shared(const char *name) {
     const char *const path = format_text(SOURCE_DIR "/../shared/%s", name);
-    if (!file_exists(path)) {
-        cr_log_warn("skipped: there is no ../shared/%s", name);
-        cr_skip_test();
-    }
+    if (!file_exists(path))
+        skip_because("there is no ../shared/%s", name);
     return path;
 }

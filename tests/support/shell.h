@@ -31,8 +31,10 @@ void write_text(const char *name, const char *text);
 char *read_file(const char *name, size_t *size);
 bool file_exists(const char *name);
 
-/* Each skips the test, saying why, if the thing is missing. With CI set, a missing tool fails it.
- */
+/* Skips the test and says why. cr_log_warn cannot say it: a warning fails the whole run. */
+PRINTF_LIKE(1, 2) void skip_because(const char *format, ...);
+
+/* Each skips the test if the thing is missing. With CI set, a missing tool fails it. */
 void need_tool(const char *name);
 const char *need_shared(const char *name); /* returns the path of a file in ../shared */
 
