@@ -10,6 +10,10 @@
 #define GFX125X (GFX >= 0x1250)
 #define UNIFIED_AGPRS (GFX == 0x90a || GFX == 0x942 || GFX == 0x950)
 
+// In wave32 these two set a wave's first SGPRs wrongly unless there are 16, user and system ones
+// together. Compilers pad the user SGPRs, which moves the workgroup's index. Wave64 does not mind.
+#define PADDED_SGPRS (GFX == 0x1100 || GFX == 0x1102)
+
 #define SLED_WORDS 1024
 #define VGPRS 26
 
@@ -159,6 +163,8 @@ probe:
 #endif
 #if GFX >= 0x1200
     s_mov_b32 s9, ttmp9 // the workgroup's index
+#elif PADDED_SGPRS
+    s_mov_b32 s9, s15
 #else
     s_mov_b32 s9, s4
 #endif
@@ -287,6 +293,9 @@ probe:
     .amdhsa_kernarg_size 16
     .amdhsa_user_sgpr_dispatch_ptr 1
     .amdhsa_user_sgpr_kernarg_segment_ptr 1
+#if PADDED_SGPRS
+    .amdhsa_user_sgpr_count 15
+#endif
     .amdhsa_system_sgpr_workgroup_id_x 1
     .amdhsa_next_free_vgpr VGPRS
     .amdhsa_next_free_sgpr SGPRS

@@ -86,6 +86,24 @@ static void check_descriptor(const struct subject *subject) {
             accum_offset, registers.vgprs);
 }
 
+/* LLVM calls the bug user-sgpr-init16-bug. The scratch offset does not count towards the 16. */
+static void check_sgpr_padding(const struct subject *subject) {
+    static const char *const affected[] = {"gfx1100", "gfx1102", "gfx11-generic"};
+    enum { LEAST_SGPRS = 16 };
+    const uint32_t rsrc2 = subject->descriptor.rsrc2;
+    const uint32_t system_sgprs = (uint32_t)__builtin_popcount(field_get(rsrc2, 7, 4));
+    const uint32_t sgprs = field_get(rsrc2, 1, 5) + system_sgprs;
+    if (descriptor_wave(subject->target, &subject->descriptor) != 32 || sgprs >= LEAST_SGPRS)
+        return;
+    for (size_t i = 0; i < COUNT_OF(affected); i++)
+        if (strcmp(subject->target->name, affected[i]) == 0)
+            add_note(subject->findings, "sgpr-padding",
+                     "a wave starts with %u SGPRs set, but in wave32 %s may set them wrongly "
+                     "unless there are 16 SGPRs\nset .amdhsa_user_sgpr_count %u as compilers do, "
+                     "and read the workgroup's ids from s%u up",
+                     sgprs, affected[i], LEAST_SGPRS - system_sgprs, LEAST_SGPRS - system_sgprs);
+}
+
 static void compare(const struct subject *subject, enum meta_key key, uint32_t value,
                     const char *kind, const char *what, const char *effect, const char *remedy) {
     const struct meta_field field = subject->kernel->meta[key];
@@ -188,6 +206,7 @@ void check_kernel(const struct code_object *object, const struct kernel *kernel,
         subject.descriptor = descriptor_load(object->bytes + kernel->descriptor_at);
         check_places(object, kernel, findings);
         check_descriptor(&subject);
+        check_sgpr_padding(&subject);
         check_agreement(&subject);
         check_registers(&subject);
     } else {

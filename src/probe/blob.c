@@ -2,9 +2,11 @@
 
 #include "probe/probe.h"
 
-/* The build writes blobs.def, a BLOB(target, path) for each target that it embeds. */
-#define BLOB(target, path)                                                                         \
-    __asm__(".pushsection .rodata\n.balign 8\n"                                                    \
+#include <zstd.h>
+
+/* The build writes blobs.def, a BLOB(target, size, path) for each target that it embeds. */
+#define BLOB(target, size, path)                                                                   \
+    __asm__(".pushsection .rodata\n"                                                               \
             "blob_" #target ": .incbin \"" path "\"\n"                                             \
             "blob_" #target "_end:\n.popsection");                                                 \
     __attribute__((visibility("hidden"))) extern const uint8_t blob_##target[],                    \
@@ -13,7 +15,7 @@
 #undef BLOB
 
 static const struct blob blobs[] = {
-#define BLOB(target, path) {#target, blob_##target, blob_##target##_end},
+#define BLOB(target, size, path) {#target, size, blob_##target, blob_##target##_end},
 #include "blobs.def"
 };
 
@@ -22,6 +24,13 @@ const struct blob *blob_find(const struct target *target) {
         if (strcmp(blobs[i].target, target->name) == 0)
             return &blobs[i];
     return NULL;
+}
+
+bool blob_unpack(const struct blob *blob, struct buffer *object, cop_message *error) {
+    const size_t packed_size = (size_t)(blob->end - blob->start);
+    return (buffer_resize(object, blob->size) &&
+            ZSTD_decompress(object->data, blob->size, blob->start, packed_size) == blob->size) ||
+           out_of_memory(error);
 }
 
 static bool is_consistent(const struct blob_layout *layout, const struct kernel *kernel) {

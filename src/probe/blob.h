@@ -6,12 +6,16 @@
 
 struct blob {
     const char *target;
-    const uint8_t *start;
+    size_t size;          /* of the code object */
+    const uint8_t *start; /* of the zstd frame that holds it */
     const uint8_t *end;
 };
 
 /* NULL for a generic target, and for one that this build leaves out. */
 const struct blob *blob_find(const struct target *target);
+
+/* Replaces `object` with the blob's code object. */
+bool blob_unpack(const struct blob *blob, struct buffer *object, cop_message *error);
 
 /* The literals of the kernel that a patch fills in. blobs/probe.S has the same numbers. */
 enum parameter {

@@ -7,6 +7,7 @@
 
 /* A blob, parsed once, with its note widened so that any settings fit. */
 struct template {
+    struct buffer unpacked; /* which holds the names in `program` */
     struct prepared_kernel kernel;
     struct blob_layout layout;
     struct program program;
@@ -16,10 +17,15 @@ cop_patcher *cop_patcher_new(void) {
     return calloc(1, sizeof(cop_patcher));
 }
 
+static void template_free(struct template *template) {
+    buffer_free(&template->unpacked);
+    buffer_free(&template->kernel.bytes);
+}
+
 void patcher_release(cop_patcher *patcher) {
     struct template *const templates = patcher->templates.data;
     for (size_t i = 0; i < patcher->templates.size / sizeof *templates; i++)
-        buffer_free(&templates[i].kernel.bytes);
+        template_free(&templates[i]);
     buffer_free(&patcher->templates);
     buffer_free(&patcher->object);
     body_free(&patcher->body);
@@ -44,7 +50,8 @@ static bool open_template(const struct target_id *id, struct template *template,
         return refuse(error,
                       "this build of cop leaves out %s\nbuild it with that target in COP_TARGETS",
                       id->target->name);
-    if (!code_object_open(&object, blob->start, (size_t)(blob->end - blob->start), error))
+    if (!blob_unpack(blob, &template->unpacked, error) ||
+        !code_object_open(&object, template->unpacked.data, template->unpacked.size, error))
         return false;
     const struct kernel *const kernel = code_object_find_kernel(&object, NULL, error);
     const bool ok = kernel && blob_layout_read(&object, kernel, &template->layout, error) &&
@@ -70,7 +77,7 @@ static const struct template *find_template(cop_patcher *patcher, const struct t
     }
     *template = (struct template){0};
     if (!open_template(id, template, error)) {
-        buffer_free(&template->kernel.bytes);
+        template_free(template);
         return NULL;
     }
     patcher->templates.size += sizeof *template;

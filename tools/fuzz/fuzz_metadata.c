@@ -26,8 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct code_object original;
     cop_message error;
     require(target_id_parse("gfx90a", &id, &error), "%s", error.text);
-    const struct blob *const blob = blob_find(id.target);
-    require(code_object_open(&original, blob->start, (size_t)(blob->end - blob->start), &error),
+    struct buffer blob = {0};
+    require(blob_unpack(blob_find(id.target), &blob, &error) &&
+                code_object_open(&original, blob.data, blob.size, &error),
             "%s", error.text);
     buffer_append(&object, original.bytes, original.size);
     buffer_append(&object, &header, sizeof header);
@@ -37,6 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     move_note(&original, object.data, original.size, object.size - original.size);
     check_file(choices, object.data, object.size);
     code_object_close(&original);
+    buffer_free(&blob);
     buffer_free(&object);
     return 0;
 }
