@@ -48,6 +48,13 @@ bool access_parse_insn(struct lds_access *access, const char *text, cop_message 
     return !parsed.insn.gds || refuse(error, "this accesses GDS, not LDS\nleave out 'gds'");
 }
 
+void access_write_op(const struct lds_access *access, struct buffer *text) {
+    char insn[INSN_TEXT_SIZE];
+    *insn_print(insn, access->isa, &access->insn) = '\0';
+    const char *const offsets = strstr(insn, " offset");
+    buffer_printf(text, "%s%s", access_name(access), offsets ? offsets : "");
+}
+
 static uint64_t address_of(const struct lds_access *access, unsigned lane, unsigned part) {
     return (uint64_t)access->addresses[lane] + insn_byte_offset(&access->insn, part);
 }
@@ -70,10 +77,14 @@ int access_misaligned_lane(const struct lds_access *access) {
     return -1;
 }
 
+/* Lanes share a word in one cycle, except that atomics must take turns. */
+static bool lanes_share_words(const struct lds_access *access) {
+    return access->insn.op->action != ACTION_DS_ATOMIC;
+}
+
 void bank_queue(const struct lds_access *access, const struct phase *phase, unsigned banks,
                 unsigned bank, struct bank_queue *queue) {
-    /* Lanes share a word in one cycle, except that atomics must take turns. */
-    const bool shares = access->insn.op->action != ACTION_DS_ATOMIC;
+    const bool shares = lanes_share_words(access);
     const unsigned size = opcode_access_size(access->insn.op);
     uint64_t words[MOST_LANES];
     queue->length = 0;
@@ -94,13 +105,35 @@ void bank_queue(const struct lds_access *access, const struct phase *phase, unsi
     }
 }
 
+/* The longest of the phase's bank queues. The search for a layout asks this thousands of times, so
+ * it goes over the lanes once, and not once for each bank. */
+static unsigned phase_ways(const struct lds_access *access, const struct phase *phase,
+                           unsigned banks) {
+    const bool shares = lanes_share_words(access);
+    const unsigned size = access_size(access);
+    uint32_t words[MOST_BANKS][MOST_LANES];
+    uint8_t lengths[MOST_BANKS] = {0};
+    unsigned ways = 0;
+    for (uint64_t left = phase->lanes; left; left &= left - 1) {
+        const uint64_t address = address_of(access, (unsigned)__builtin_ctzll(left), phase->part);
+        const uint32_t first = (uint32_t)(address / BANK_BYTES);
+        const uint32_t count = divide_up((uint32_t)(address % BANK_BYTES) + size, BANK_BYTES);
+        for (uint32_t word = first; word < first + MIN(count, banks); word++) {
+            const unsigned bank = word % banks;
+            unsigned at = shares ? 0 : lengths[bank];
+            while (at < lengths[bank] && words[bank][at] != word)
+                at++;
+            if (at == lengths[bank])
+                words[bank][lengths[bank]++] = word;
+            ways = MAX(ways, lengths[bank]);
+        }
+    }
+    return ways;
+}
+
 static void add_phase(const struct lds_access *access, struct phase phase,
                       struct prediction *prediction) {
-    for (unsigned bank = 0; bank < prediction->banks; bank++) {
-        struct bank_queue queue;
-        bank_queue(access, &phase, prediction->banks, bank, &queue);
-        phase.ways = MAX(phase.ways, queue.length);
-    }
+    phase.ways = phase_ways(access, &phase, prediction->banks);
     prediction->cycles += phase.ways;
     prediction->ways = MAX(prediction->ways, phase.ways);
     prediction->phases[prediction->phase_count++] = phase;

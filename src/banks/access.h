@@ -19,6 +19,42 @@ static inline unsigned access_parts(const struct lds_access *access) {
     return opcode_has_two_addresses(access->insn.op) ? 2 : 1;
 }
 
+/* The bytes that a lane moves at one address. */
+static inline uint32_t access_size(const struct lds_access *access) {
+    return opcode_access_size(access->insn.op);
+}
+
+/* The instruction's offset for its first or second address, in bytes. */
+static inline uint32_t access_offset(const struct lds_access *access, unsigned part) {
+    return insn_byte_offset(&access->insn, part);
+}
+
+static inline bool access_has_offsets(const struct lds_access *access) {
+    return access_offset(access, 0) || access_offset(access, access_parts(access) - 1);
+}
+
+/* Whether lane L is at M0 + 4*L, with no address of its own. */
+static inline bool access_adds_lane(const struct lds_access *access) {
+    return access->insn.op->flags & ADD_LANE;
+}
+
+static inline bool access_stores(const struct lds_access *access) {
+    return access->insn.op->action == ACTION_DS_STORE;
+}
+
+/* The mnemonic, as the access's target spells it. */
+static inline const char *access_name(const struct lds_access *access) {
+    return opcode_name(access->insn.op, access->isa.target);
+}
+
+/* Appends the mnemonic with its offsets, as access_parse_insn reads it. */
+void access_write_op(const struct lds_access *access, struct buffer *text);
+
+static inline bool access_choose_basis(const struct lds_access *access, struct phase_tables from,
+                                       struct basis *basis, cop_message *error) {
+    return basis_choose(basis, access->isa, access->insn.op, from.items, from.count, error);
+}
+
 static inline uint32_t access_alignment(const struct opcode *op) {
     return opcode_access_size(op) == 12 ? 16 : opcode_access_size(op);
 }

@@ -21,6 +21,17 @@ struct basis {
     bool extrapolated;
 };
 
+static inline bool basis_equal(const struct basis *a, const struct basis *b) {
+    return a->extrapolated == b->extrapolated && a->table.op == b->table.op &&
+           a->table.isa.target == b->table.isa.target && a->table.isa.wave == b->table.isa.wave;
+}
+
+/* Tables to choose from. All zeros stands for the published ones. */
+struct phase_tables {
+    const struct phase_table *items;
+    size_t count;
+};
+
 extern const size_t published_count;
 void published_table(size_t index, struct phase_table *table);
 

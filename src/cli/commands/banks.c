@@ -1,7 +1,8 @@
 #include "base/file.h"
 #include "cli/commands/banks_gpu.h"
+#include "cli/commands/banks_tile.h"
+#include "cli/options/access_options.h"
 #include "cli/options/wave_options.h"
-#include "map/formula.h"
 #include "probe/probe.h"
 
 #include <inttypes.h>
@@ -56,55 +57,13 @@ static enum exit_status take_rows(const struct arguments *arguments, cop_probe *
     return EXIT_DONE;
 }
 
-/* With --rows, the expression works on each row's address. */
-static enum exit_status evaluate_addresses(const char *expression, bool has_rows,
-                                           struct lds_access *access) {
-    const struct source source = {"<address>", text_of(expression), true};
-    cop_message error;
-    for (unsigned lane = 0; lane < access->isa.wave && access_has_lane(access, lane); lane++) {
-        int64_t value;
-        if (!formula_evaluate(expression, lane, has_rows ? &access->addresses[lane] : NULL, &value,
-                              &error))
-            return report_error(&source, &error);
-        if (value < 0 || value > INT32_MAX) {
-            message_format(&error, COP_REFUSED,
-                           "the address of lane %u is %" PRId64 "\nuse byte addresses from 0 to %u",
-                           lane, has_rows ? (int32_t)value : value,
-                           access->isa.target->family->max_lds - 1);
-            return report_error(NULL, &error);
-        }
-        access->addresses[lane] = (uint32_t)value;
-    }
-    return EXIT_DONE;
-}
-
-static void warn_of_addresses(const struct lds_access *access) {
-    const struct target *const target = access->isa.target;
-    const int lane = access_misaligned_lane(access);
-    cop_message warning;
-    if (lane >= 0) {
-        message_format(&warning, COP_OK,
-                       "the address of lane %d is not a multiple of %u, and the tables are for "
-                       "aligned accesses\nalign it; a GPU may be slower than predicted, or fault",
-                       lane, access_alignment(access->insn.op));
-        report(NULL, "warning", &warning);
-    }
-    if (access_reach(access) > target->family->max_lds) {
-        message_format(&warning, COP_OK,
-                       "the access reaches byte %" PRIu64 ", beyond the %u bytes of LDS that %s "
-                       "has\ncheck the addresses",
-                       access_reach(access) - 1, target->family->max_lds, target->name);
-        report(NULL, "warning", &warning);
-    }
-}
-
 static enum exit_status load_addresses(const struct arguments *arguments, cop_probe *probe,
                                        struct banks_report *report) {
     struct lds_access *const access = &report->access;
     const char *const expression = argument(arguments, "address");
     const bool has_rows = argument(arguments, "rows");
     const bool is_given = has_rows || expression || argument(arguments, "stride");
-    const bool is_fixed = access->insn.op->flags & ADD_LANE;
+    const bool is_fixed = access_adds_lane(access);
     uint64_t stride = BANK_BYTES;
     if (!is_given && !is_fixed)
         return usage_error(arguments, "no addresses are given\nadd --stride BYTES, --address "
@@ -112,65 +71,50 @@ static enum exit_status load_addresses(const struct arguments *arguments, cop_pr
     if (is_given && is_fixed)
         return usage_error(arguments, "an addtid instruction has no address of its own: lane L is "
                                       "at M0 + 4*L\nleave the addresses out");
-    if (!argument_number(arguments, "stride", 0, 1 << 24, &stride))
+    if (!argument_number(arguments, "stride", 0, LIMIT_PITCH, &stride))
         return EXIT_BAD_INPUT;
     if (expression || has_rows)
         buffer_puts(&report->addresses, expression ? expression : "address");
     else
         buffer_printf(&report->addresses, "%" PRIu64 "*lane", stride);
     access->active = low_bits(access->isa.wave);
-    enum exit_status status = report->addresses.failed ? report_out_of_memory()
-                              : has_rows               ? take_rows(arguments, probe, access)
-                                                       : EXIT_DONE;
-    status =
-        status ? status : evaluate_addresses(buffer_text(&report->addresses), has_rows, access);
-    if (!status)
-        warn_of_addresses(access);
-    return status;
+    const enum exit_status status = report->addresses.failed ? report_out_of_memory()
+                                    : has_rows               ? take_rows(arguments, probe, access)
+                                                             : EXIT_DONE;
+    return status ? status : load_lane_addresses(buffer_text(&report->addresses), has_rows, access);
 }
 
-static enum exit_status load_basis(const struct arguments *arguments, struct banks_report *report) {
-    const char *const path = argument(arguments, "phases");
-    const struct lds_access *const access = &report->access;
-    struct buffer text = {0};
-    struct buffer tables = {0};
-    enum exit_status status = EXIT_DONE;
+static enum exit_status load_basis(const struct arguments *arguments, struct phase_tables tables,
+                                   struct banks_report *report) {
+    const bool only_measures = argument(arguments, "measure") && !argument(arguments, "phases") &&
+                               !report->suggests && !argument(arguments, "svg");
     cop_message error;
-    if (path && !file_read(path, LIMIT_PHASES_FILE, &text, &error))
-        status = report_error(NULL, &error);
-    else if (path && !phases_parse((struct text){buffer_text(&text), text.size}, &tables, &error))
-        status =
-            report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
-    report->has_basis =
-        !status && basis_choose(&report->basis, access->isa, access->insn.op, tables.data,
-                                tables.size / sizeof(struct phase_table), &error);
-    const bool only_measures =
-        argument(arguments, "measure") && !path && !report->suggests && !argument(arguments, "svg");
-    if (!status && !report->has_basis && !only_measures)
-        status = report_error(NULL, &error);
-    buffer_free(&text);
-    buffer_free(&tables);
-    return status;
+    report->has_basis = access_choose_basis(&report->access, tables, &report->basis, &error);
+    if (report->has_basis)
+        predict(&report->access, &report->basis.table, &report->prediction);
+    return report->has_basis || only_measures ? EXIT_DONE : report_error(NULL, &error);
 }
 
-static enum exit_status suggest(const struct arguments *arguments, struct banks_report *report) {
+static enum exit_status suggest(const struct arguments *arguments, struct phase_tables tables,
+                                struct banks_report *report) {
     const char *const addresses = buffer_text(&report->addresses);
+    const struct tile_access only = {report->access, report->basis};
+    struct lds_layout layouts[LAYOUT_KINDS];
     struct buffer old = {0};
     uint64_t pitch = 0;
-    if (!argument_number(arguments, "stride", 0, 1 << 24, &pitch) ||
-        !argument_number(arguments, "pitch", 1, 1 << 24, &pitch))
+    if (!argument_number(arguments, "stride", 0, LIMIT_PITCH, &pitch) ||
+        !argument_number(arguments, "pitch", 1, LIMIT_PITCH, &pitch))
         return EXIT_BAD_INPUT;
     buffer_printf(&old, strcmp(addresses, "address") == 0 ? "%s" : "(%s)", addresses);
     bool ok = !old.failed;
-    for (enum layout_kind kind = 0; kind < LAYOUT_KINDS; kind++) {
-        struct suggestion *const next = &report->suggestions[report->suggestion_count];
-        if (!suggest_layout(&report->access, &report->basis.table, kind, (uint32_t)pitch,
-                            &next->layout))
-            continue;
+    report->suggestion_count =
+        suggest_layouts(&(struct tile){&only, 1, (uint32_t)pitch, tables}, layouts);
+    for (unsigned i = 0; i < report->suggestion_count; i++) {
+        struct suggestion *const next = &report->suggestions[i];
+        next->layout = layouts[i];
         layout_write(&next->layout, &report->access, buffer_text(&old), &next->address);
         layout_write_general(&next->layout, "address", &next->general);
         ok &= !next->address.failed && !next->general.failed;
-        report->suggestion_count++;
     }
     buffer_free(&old);
     return ok ? EXIT_DONE : report_out_of_memory();
@@ -179,16 +123,18 @@ static enum exit_status suggest(const struct arguments *arguments, struct banks_
 static enum exit_status examine(const struct arguments *arguments, cop_runner *runner,
                                 cop_probe *probe, struct banks_report *report) {
     const char *const svg = argument(arguments, "svg");
+    struct buffer storage = {0};
+    struct phase_tables tables;
     bool json;
     if (!argument_wants_json(arguments, &json))
         return EXIT_BAD_INPUT;
     report->suggests = argument(arguments, "suggest");
     enum exit_status status = load_addresses(arguments, probe, report);
-    status = status ? status : load_basis(arguments, report);
-    if (!status && report->has_basis)
-        predict(&report->access, &report->basis.table, &report->prediction);
+    status = status ? status : load_phase_tables(arguments, &storage, &tables);
+    status = status ? status : load_basis(arguments, tables, report);
     if (!status && report->suggests)
-        status = suggest(arguments, report);
+        status = suggest(arguments, tables, report);
+    buffer_free(&storage);
     if (!status && runner)
         status = banks_measure(runner, probe, &report->access, &report->measurement);
     if (!status && svg)
@@ -198,7 +144,7 @@ static enum exit_status examine(const struct arguments *arguments, cop_runner *r
     return json ? banks_print_json(report) : banks_print(report);
 }
 
-static enum exit_status run(const struct arguments *arguments) {
+static enum exit_status run_one_access(const struct arguments *arguments) {
     const char *const op = argument(arguments, "op");
     const char *const output = argument(arguments, "output");
     const bool discovers = argument(arguments, "discover");
@@ -226,6 +172,14 @@ static enum exit_status run(const struct arguments *arguments) {
     return status;
 }
 
+static enum exit_status run(const struct arguments *arguments) {
+    struct isa isa;
+    if (!argument(arguments, "access"))
+        return run_one_access(arguments);
+    const enum exit_status status = load_isa(arguments, &isa);
+    return status ? status : banks_examine_tile(arguments, isa);
+}
+
 static const struct option_group access_options = {
     "Access", (const struct option_doc[]){
                   {"op", "INSTRUCTION", "a mnemonic, or a whole instruction with its offsets"},
@@ -234,6 +188,9 @@ static const struct option_group access_options = {
                    "each lane's byte address, as C in 'lane'; with --rows,\n"
                    "'address' stands for the row's"},
                   {"rows", "FILE", "a byte address a line; further lanes are inactive"},
+                  {"access", "OP@ADDRESS",
+                   "one of several accesses to a tile; repeat it, in\n"
+                   "place of the options above"},
                   {0}}};
 
 static const struct option_group task_options = {
@@ -253,6 +210,7 @@ const struct command banks_command = {
     .usage = "banks --target GPU --op INSTRUCTION --stride BYTES [OPTION]...\n"
              "banks --target GPU --op INSTRUCTION --address EXPRESSION [OPTION]...\n"
              "banks --target GPU --op INSTRUCTION --rows FILE [OPTION]...\n"
+             "banks --target GPU --access OP@ADDRESS... [--suggest]\n"
              "banks --op INSTRUCTION --discover [-o FILE]",
     .description =
         "LDS serves a wave in phases. Lanes of one phase that want different words of one\n"
@@ -262,6 +220,8 @@ const struct command banks_command = {
                &table_or_json_options},
     .examples = "cop banks --target gfx942 --op ds_read_b128 --stride 128 --suggest\n"
                 "cop banks --target gfx1100 --op ds_load_b32 --address 'lane*8' --svg banks.svg\n"
+                "cop banks --target gfx942 --suggest --access 'ds_write_b128@lane*16' \\\n"
+                "  --access 'ds_read_b128@(lane%16)*128 + (lane/16)*16'\n"
                 "seq 0 64 1984 | cop banks --target gfx1201 --op ds_load_b64 --rows -",
     .run = run,
 };

@@ -22,3 +22,11 @@ enum exit_status load_wave(const struct arguments *arguments, cop_runner *runner
     *isa = (struct isa){probe->target.target, probe_wave(probe)};
     return EXIT_DONE;
 }
+
+enum exit_status load_isa(const struct arguments *arguments, struct isa *isa) {
+    cop_probe settings;
+    probe_init(&settings);
+    const enum exit_status status = load_wave(arguments, NULL, &settings, isa);
+    probe_release(&settings);
+    return status;
+}

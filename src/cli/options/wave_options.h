@@ -11,4 +11,7 @@ extern const struct option_group wave_options;
 enum exit_status load_wave(const struct arguments *arguments, cop_runner *runner, cop_probe *probe,
                            struct isa *isa);
 
+/* The same for a command that runs no probe. */
+enum exit_status load_isa(const struct arguments *arguments, struct isa *isa);
+
 #endif

@@ -2,6 +2,7 @@
 #include "cli/output/banks_report.h"
 #include "cli/output/chart.h"
 #include "cli/output/report.h"
+#include "cli/output/tile_report.h"
 
 enum { CYCLES_SHOWN = 4, CONFLICTS_SHOWN = 8, COLUMNS = 64, PICTURE_COLUMNS = 32 };
 
@@ -15,11 +16,8 @@ void banks_put_basis(const struct basis *basis, struct buffer *text) {
 static void put_title(const struct banks_report *report, struct buffer *title) {
     const struct lds_access *const access = &report->access;
     const struct prediction *const prediction = &report->prediction;
-    char insn[INSN_TEXT_SIZE];
-    *insn_print(insn, access->isa, &access->insn) = '\0';
-    const char *const offsets = strstr(insn, " offset");
-    buffer_printf(title, "%s%s on %s, wave%u", opcode_name(access->insn.op, access->isa.target),
-                  offsets ? offsets : "", access->isa.target->name, access->isa.wave);
+    access_write_op(access, title);
+    buffer_printf(title, " on %s, wave%u", access->isa.target->name, access->isa.wave);
     if (strcmp(buffer_text(&report->addresses), "address") != 0)
         buffer_printf(title, ", at %.120s", buffer_text(&report->addresses));
     if (!report->has_basis) {
@@ -157,19 +155,12 @@ static void put_suggestions(const struct banks_report *report, struct buffer *te
         buffer_puts(text, "\nNo row padding or XOR swizzle does better.\n");
     for (unsigned i = 0; i < report->suggestion_count; i++) {
         const struct suggestion *const suggestion = &report->suggestions[i];
-        const struct lds_layout *const layout = &suggestion->layout;
-        if (layout->kind == LAYOUT_PADDED)
-            buffer_printf(text, "\nPad each row of %u bytes with %u", layout->pitch,
-                          layout->padding);
-        else
-            buffer_puts(text, "\nSwizzle with XOR");
-        buffer_printf(text,
-                      ": cycles %u, ways %u (%s), %u bytes of LDS\n  --address '%s'\n"
-                      "  every access to this data must use: %s\n",
-                      layout->cycles, layout->ways,
-                      layout->ways == 1 ? "no conflicts" : "the best found", layout->reach,
+        put_layout_heading(&suggestion->layout, text);
+        buffer_printf(text, "  --address '%s'\n  every access to this data must use: %s\n",
                       buffer_text(&suggestion->address), buffer_text(&suggestion->general));
     }
+    if (report->prediction.ways > 1)
+        buffer_puts(text, "\n" FILL_NOTE);
     if (report->prediction.ways > 1 && !solves_conflicts(report))
         put_fixed_offsets(&report->access, text);
 }

@@ -46,9 +46,8 @@ static json_t *suggestions_as_json(const struct banks_report *report) {
     for (unsigned i = 0; i < report->suggestion_count; i++) {
         const struct suggestion *const suggestion = &report->suggestions[i];
         const struct lds_layout *const layout = &suggestion->layout;
-        json_push(&list, json_pack("{ss ss ss si si si}", "kind",
-                                   layout->kind == LAYOUT_PADDED ? "padding" : "xor", "address",
-                                   buffer_text(&suggestion->address), "layout",
+        json_push(&list, json_pack("{ss ss ss si si si}", "kind", layout_kind_name(layout),
+                                   "address", buffer_text(&suggestion->address), "layout",
                                    buffer_text(&suggestion->general), "cycles", layout->cycles,
                                    "ways", layout->ways, "lds", layout->reach));
     }

@@ -1,0 +1,175 @@
+#include "cli/output/tile_report.h"
+
+#include "cli/output/banks_report.h"
+#include "cli/output/report.h"
+
+/* One access, as it is or in a new layout. */
+struct costed_access {
+    struct buffer op; /* with its offsets */
+    struct buffer address;
+    struct buffer basis;
+    struct prediction prediction;
+};
+
+/* `layout` is NULL for the access as it is. False without memory. */
+static bool cost_access(const struct tile_report *report, size_t index,
+                        const struct lds_layout *layout, struct costed_access *costed) {
+    const struct tile_access *const given = &report->tile.accesses[index];
+    struct lds_access access = given->access;
+    struct buffer old = {0};
+    access_write_op(&access, &costed->op);
+    banks_put_basis(&given->basis, &costed->basis);
+    if (layout) {
+        buffer_printf(&old, "(%s)", report->addresses[index]);
+        layout_write(layout, &access, buffer_text(&old), &costed->address);
+        layout_apply(layout, &access);
+    } else {
+        buffer_puts(&costed->address, report->addresses[index]);
+    }
+    predict(&access, &given->basis.table, &costed->prediction);
+    const bool ok =
+        !old.failed && !costed->op.failed && !costed->address.failed && !costed->basis.failed;
+    buffer_free(&old);
+    return ok;
+}
+
+static void free_costed(struct costed_access *costed) {
+    buffer_free(&costed->op);
+    buffer_free(&costed->address);
+    buffer_free(&costed->basis);
+}
+
+/* The cost of the tile as it is. */
+static struct lds_layout present_cost(const struct tile *tile) {
+    struct lds_layout total = {0};
+    for (size_t i = 0; i < tile->count; i++) {
+        struct prediction prediction;
+        predict(&tile->accesses[i].access, &tile->accesses[i].basis.table, &prediction);
+        total.cycles += prediction.cycles;
+        total.ways = MAX(total.ways, prediction.ways);
+    }
+    return total;
+}
+
+/* Names each table that is used, once. */
+static void put_bases(const struct tile *tile, struct buffer *text) {
+    for (size_t i = 0; i < tile->count; i++) {
+        const struct basis *const basis = &tile->accesses[i].basis;
+        bool is_new = true;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_new &= !basis_equal(basis, &tile->accesses[earlier].basis);
+        if (!is_new)
+            continue;
+        buffer_puts(text, i ? "; " : "");
+        banks_put_basis(basis, text);
+    }
+}
+
+static void put_accesses(const struct tile_report *report, const struct lds_layout *layout,
+                         struct buffer *text) {
+    buffer_puts(text, "  cycles  ways  access\n");
+    for (size_t i = 0; i < report->tile.count; i++) {
+        struct costed_access costed = {0};
+        text->failed |= !cost_access(report, i, layout, &costed);
+        buffer_printf(text, "  %6u  %4u  %s@%s\n", costed.prediction.cycles, costed.prediction.ways,
+                      buffer_text(&costed.op), buffer_text(&costed.address));
+        free_costed(&costed);
+    }
+}
+
+void put_layout_heading(const struct lds_layout *layout, struct buffer *text) {
+    if (layout->kind == LAYOUT_PADDED)
+        buffer_printf(text, "\nPad each row of %u bytes with %u", layout->pitch, layout->padding);
+    else
+        buffer_puts(text, "\nSwizzle with XOR");
+    buffer_printf(text, ": cycles %u, ways %u (%s), %u bytes of LDS\n", layout->cycles,
+                  layout->ways, layout->ways == 1 ? "no conflicts" : "the best found",
+                  layout->reach);
+}
+
+static void put_layouts(const struct tile_report *report, unsigned ways, struct buffer *text) {
+    bool has_offsets = false;
+    if (ways == 1) {
+        buffer_puts(text, "\nThere are no conflicts, so there is nothing to suggest.\n");
+        return;
+    }
+    if (!report->layout_count)
+        buffer_puts(text, "\nNo row padding or XOR swizzle does better.\n");
+    for (unsigned i = 0; i < report->layout_count; i++) {
+        put_layout_heading(&report->layouts[i], text);
+        buffer_puts(text, "  address = ");
+        layout_write_general(&report->layouts[i], "address", text);
+        buffer_puts(text, ";\n");
+        put_accesses(report, &report->layouts[i], text);
+    }
+    if (tile_assumes_fill(&report->tile))
+        buffer_puts(text, "\n" FILL_NOTE);
+    for (size_t i = 0; i < report->tile.count; i++)
+        has_offsets |= access_has_offsets(&report->tile.accesses[i].access);
+    if (has_offsets && (!report->layout_count || report->layouts[0].ways > 1))
+        buffer_puts(text, "The instructions' offsets were held fixed. To search more layouts,\n"
+                          "leave them out and add them to the addresses.\n");
+}
+
+enum exit_status tile_report_print(const struct tile_report *report) {
+    const struct tile *const tile = &report->tile;
+    const struct isa isa = tile->accesses->access.isa;
+    const struct lds_layout now = present_cost(tile);
+    struct buffer text = {0};
+    buffer_printf(&text, "%zu access%s on %s, wave%u\npredicted: cycles %u, ways %u%s\nbasis: ",
+                  tile->count, tile->count == 1 ? "" : "es", isa.target->name, isa.wave, now.cycles,
+                  now.ways, now.ways == 1 ? " (no conflicts)" : "");
+    put_bases(tile, &text);
+    buffer_puts(&text, "\n");
+    put_accesses(report, NULL, &text);
+    if (report->suggests)
+        put_layouts(report, now.ways, &text);
+    const enum exit_status status = text.failed ? report_out_of_memory() : EXIT_DONE;
+    if (!status)
+        fputs(buffer_text(&text), stdout);
+    buffer_free(&text);
+    return status;
+}
+
+static json_t *accesses_as_json(const struct tile_report *report, const struct lds_layout *layout) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < report->tile.count; i++) {
+        struct costed_access costed = {0};
+        const bool ok = cost_access(report, i, layout, &costed);
+        json_push(&list, json_pack("{ss ss si si ss}", "op", ok ? buffer_text(&costed.op) : NULL,
+                                   "address", buffer_text(&costed.address), "cycles",
+                                   costed.prediction.cycles, "ways", costed.prediction.ways,
+                                   "basis", buffer_text(&costed.basis)));
+        free_costed(&costed);
+    }
+    return list;
+}
+
+static json_t *layouts_as_json(const struct tile_report *report) {
+    json_t *list = json_array();
+    for (unsigned i = 0; i < report->layout_count; i++) {
+        const struct lds_layout *const layout = &report->layouts[i];
+        struct buffer general = {0};
+        layout_write_general(layout, "address", &general);
+        json_push(&list, json_pack("{ss ss si si si so}", "kind", layout_kind_name(layout),
+                                   "layout", general.failed ? NULL : buffer_text(&general),
+                                   "cycles", layout->cycles, "ways", layout->ways, "lds",
+                                   layout->reach, "accesses", accesses_as_json(report, layout)));
+        buffer_free(&general);
+    }
+    return list;
+}
+
+json_t *tile_report_as_json(const struct tile_report *report) {
+    const struct isa isa = report->tile.accesses->access.isa;
+    const struct lds_layout now = present_cost(&report->tile);
+    struct buffer bases = {0};
+    put_bases(&report->tile, &bases);
+    json_t *const value =
+        json_pack("{ss si si si ss so so*}", "target", isa.target->name, "wave", isa.wave, "cycles",
+                  now.cycles, "ways", now.ways, "basis", bases.failed ? NULL : buffer_text(&bases),
+                  "accesses", accesses_as_json(report, NULL), "suggestions",
+                  report->suggests ? layouts_as_json(report) : NULL);
+    buffer_free(&bases);
+    return value;
+}
