@@ -51,6 +51,7 @@ static bool run_job(struct model_backend *self, struct job *job) {
             .output = (uint8_t *)job->output.data + launch.output_at,
             .output_causes = causes + launch.output_at,
             .output_size = launch.groups * grid->output_stride,
+            .stop = self->base.stop,
         };
         if (!model_run(self->model, &dispatch, &job->error))
             return false;

@@ -201,6 +201,7 @@ static void submit(cop_runner *runner, struct placement placement, const struct 
     job->body = waits ? NULL : body;
     pending->backend = placement.backend;
     if (!waits) {
+        placement.backend->stop = runner->stop;
         placement.backend->run(placement.backend, &job, 1);
         result_collect(record, placement.backend, job);
     } else if (!buffer_assign(&pending->object, program->bytes, program->size)) {

@@ -19,7 +19,8 @@ struct placement {
 bool runner_place(cop_runner *runner, struct target_id *target, struct placement *placement,
                   cop_message *error);
 
-/* Once `*stop` is not 0, the jobs that still wait for a GPU fail with COP_UNAVAILABLE. */
+/* Once `*stop` is not 0, jobs on the model, and those that still wait for a GPU, fail with
+ * COP_UNAVAILABLE. */
 void runner_stop_on(cop_runner *runner, const atomic_int *stop);
 
 #endif

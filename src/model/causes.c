@@ -122,7 +122,8 @@ static void explain_unknown(const struct model *model, const struct cause *cause
     const struct target *const target = model->isa.target;
     switch (cause->kind) {
     case CAUSE_MISALIGNED:
-        say("uses a misaligned LDS address, and what that does is not known\nuse a multiple of %u, "
+        say("uses a misaligned address where the hardware needs an aligned one, and what that does "
+            "is not known\nuse a multiple of %u, "
             "or measure it on a GPU",
             place, cause->detail);
         break;
@@ -130,6 +131,11 @@ static void explain_unknown(const struct model *model, const struct cause *cause
         say("reaches past the %u bytes of LDS, but not past the %u that the hardware may round "
             "them up to\nraise --lds",
             place, model->lds.size, model->lds.rounded_size);
+        break;
+    case CAUSE_STRADDLING:
+        say("starts within LDS and ends beyond it, and no manual says what %s does then\nraise "
+            "--lds, or measure it on a GPU",
+            place, target->name);
         break;
     case CAUSE_PARTIAL_TRANSPOSE:
         say("transposes while some lanes are inactive\nset every bit of EXEC first", place);

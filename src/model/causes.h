@@ -16,6 +16,7 @@ enum cause_kind {
     CAUSE_WAVES_RACE, /* the detail is the pc of the other wave's write */
     CAUSE_MISALIGNED, /* the detail is the alignment */
     CAUSE_LDS_EDGE,
+    CAUSE_STRADDLING,
     CAUSE_PARTIAL_TRANSPOSE,
     CAUSE_SRAM_ECC,
     CAUSE_DISPUTED_FLOAT,

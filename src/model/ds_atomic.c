@@ -81,11 +81,13 @@ static void update_address(struct model *model, struct atomic *atomic, lane_mask
 static bool perform(struct model *model, const struct opcode *op, struct atomic *atomic) {
     const struct access *const access = &atomic->access;
     const lane_mask faulting = access->misaligned & ~atomic->exec.doubtful;
-    if (faulting && access->size == 8 && target_in(model->isa.target, GFX103X | FROM_GFX11))
+    /* gfx1036 was seen to fault on 64 bits, and the later manuals have every width do so. */
+    if (faulting && target_in(model->isa.target, FROM_GFX11 | (access->size == 8 ? GFX103X : 0)))
         return model_fail(model, COP_FAULT,
-                          "memory violation: lane %d makes a 64-bit atomic access at the "
-                          "misaligned address %u, which faults a gfx1036\nuse a multiple of 8",
-                          __builtin_ctzll(faulting), access->addresses[__builtin_ctzll(faulting)]);
+                          "memory violation: lane %d makes a %u-bit atomic access at the "
+                          "misaligned address %u\nuse a multiple of %u",
+                          __builtin_ctzll(faulting), 8 * access->size,
+                          access->addresses[__builtin_ctzll(faulting)], access->size);
     lds_spoil(model, access);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         struct update *const update = &atomic->updates[lane];
@@ -104,7 +106,7 @@ static bool perform(struct model *model, const struct opcode *op, struct atomic 
         update_address(model, atomic, lanes);
     }
     lds_spoil(model, access); /* again, since those lanes may as well have come last */
-    model->steps += 4;
+    model->steps += access->rising ? 4 : model->isa.wave;
     return true;
 }
 
@@ -134,18 +136,20 @@ static void write_returned(struct model *model, unsigned first_register,
 }
 
 /* One lane adds or takes the number of active lanes, and all of them get the old value. */
-static void count_lanes(struct model *model, const struct opcode *op, struct atomic *atomic) {
+static bool count_lanes(struct model *model, const struct opcode *op, struct atomic *atomic) {
     const struct exec exec = atomic->exec;
     const lane_mask first = exec.active & -exec.active;
     if (!first)
-        return;
+        return true;
     const unsigned lane = (unsigned)__builtin_ctzll(first);
     atomic->updates[lane].first = (struct scalar){(uint64_t)__builtin_popcountll(exec.active),
                                                   exec.doubtful ? 127 : 0, exec.cause};
     atomic->access.inside &= first;
-    perform(model, op, atomic);
+    if (!perform(model, op, atomic))
+        return false;
     for (unsigned other = 0; other < model->isa.wave; other++)
         atomic->returned[other] = atomic->returned[lane];
+    return true;
 }
 
 /* A src2 form finds its operand in LDS, at a signed 15-bit number of words from its address. */
@@ -205,9 +209,7 @@ static bool execute_parts(struct model *model, const struct insn *insn, struct v
                     &atomic->access);
         if (op->action == ACTION_DS_SRC2)
             read_src2_operands(model, insn, base, atomic);
-        if (op->action == ACTION_DS_COUNTER)
-            count_lanes(model, op, atomic);
-        else if (!perform(model, op, atomic))
+        if (!(op->action == ACTION_DS_COUNTER ? count_lanes : perform)(model, op, atomic))
             return false;
     }
     for (unsigned part = 0; part < parts && result.count && atomics->exec.active; part++)

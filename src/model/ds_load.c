@@ -1,6 +1,21 @@
 /* DS loads: plain, with two addresses, into half a register, and transposing. */
 #include "model/lds.h"
 
+/* A word that reaches beyond the allocation reads as 0, as a whole. */
+static void cut_word(struct model *model, const struct access *access, uint32_t at,
+                     struct vector *into) {
+    FOR_EACH_LANE (lane, access->cut) {
+        const uint32_t end = access->addresses[lane] + at + MIN(access->size, 4);
+        if (end <= lds_end(&model->lds))
+            continue;
+        into->values[lane] = 0;
+        into->causes[lane] = end > model->lds.rounded_size
+                                 ? 0
+                                 : (uint32_t)causes_for(low_bits(8 * MIN(access->size, 4)),
+                                                        cause_here(model, CAUSE_LDS_EDGE, 0));
+    }
+}
+
 /* Reads each lane's bytes into consecutive vectors. Returns whether any may be undefined. */
 static bool gather(struct model *model, const struct access *access, struct vector *into) {
     const uint32_t kept = (uint32_t)low_bits(8 * MIN(access->size, 4));
@@ -25,9 +40,10 @@ static bool gather(struct model *model, const struct access *access, struct vect
             into->causes[lane] = name_unwritten(into->causes[lane], unwritten);
         FOR_EACH_LANE (lane, access->unknown)
             into->causes[lane] = all_bytes(access->causes[lane]) & kept;
+        cut_word(model, access, at, into);
         any |= undefined;
     }
-    return any || access->unknown || racing;
+    return any || access->unknown || access->cut || racing;
 }
 
 /* Extends the sign, and moves the value to the half that it is for. Returns the bytes written. */

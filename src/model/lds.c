@@ -31,8 +31,9 @@ struct view lds_base(struct model *model, const struct insn *insn, struct vector
     if (insn->operands[SLOT_ADDRESS].count)
         return read_vector(model, insn->operands[SLOT_ADDRESS].code, scratch);
     const bool adds_lane = insn->op->flags & ADD_LANE;
+    const unsigned m0_bits = target_in(model->isa.target, GFX125X) ? 20 : 16;
     const struct scalar m0 =
-        adds_lane ? scalar_bits(read_scalar(model, insn, (struct operand){REG_M0, 1}), 0, 16)
+        adds_lane ? scalar_bits(read_scalar(model, insn, (struct operand){REG_M0, 1}), 0, m0_bits)
                   : known(0);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         scratch->values[lane] = (uint32_t)m0.value + (adds_lane ? 4 * lane : 0);
@@ -53,7 +54,43 @@ static void warn_once(struct model *model, unsigned lane, uint64_t end) {
     warn_of_reach(&model->warnings, model->isa.target, statement, row, end, model->lds.size);
 }
 
-static void sort_lane(struct model *model, struct access *access, unsigned lane, uint32_t causes) {
+static bool is_plain_access(const struct insn *insn) {
+    return insn->op->action == ACTION_DS_LOAD || insn->op->action == ACTION_DS_STORE;
+}
+
+/* HSA runs LDS in its unaligned mode, which frees plain loads and stores. The exception is LLVM's
+ * "LDS misaligned bug" of gfx101x. */
+static uint32_t needed_alignment(const struct model *model, const struct insn *insn,
+                                 uint32_t size) {
+    const bool has_bug = size > 4 && target_in(model->isa.target, GFX101X) &&
+                         (model->kernel->descriptor.rsrc1 & RSRC1_WGP_MODE);
+    if (is_plain_access(insn) && !has_bug && !(insn->op->flags & ADD_LANE))
+        return 1;
+    return size == 12 ? 16 : size;
+}
+
+/* An access that starts within LDS, and ends past it. RDNA4 takes each part by itself, and RDNA3
+ * reads zeros for all of it. The earlier manuals leave that open. */
+static void sort_straddling_lane(struct model *model, const struct insn *insn,
+                                 struct access *access, unsigned lane) {
+    const lane_mask bit = UINT64_C(1) << lane;
+    const uint32_t address = access->addresses[lane];
+    const uint32_t end = address + access->size;
+    if (is_plain_access(insn) && target_in(model->isa.target, FROM_GFX12)) {
+        access->inside |= bit;
+        access->cut |= bit;
+        make_ready(&model->lds, address, end);
+    } else if (insn->op->action == ACTION_DS_LOAD && target_in(model->isa.target, GFX11XX) &&
+               end > model->lds.rounded_size) {
+        access->beyond |= bit;
+    } else {
+        access->causes[lane] =
+            cause_here(model, end > model->lds.rounded_size ? CAUSE_STRADDLING : CAUSE_LDS_EDGE, 0);
+    }
+}
+
+static void sort_lane(struct model *model, const struct insn *insn, struct access *access,
+                      unsigned lane, uint32_t causes) {
     const lane_mask bit = UINT64_C(1) << lane;
     const uint32_t address = access->addresses[lane];
     const uint64_t end = (uint64_t)address + access->size;
@@ -65,23 +102,25 @@ static void sort_lane(struct model *model, struct access *access, unsigned lane,
     } else if (address % access->alignment) {
         access->misaligned |= bit;
         access->causes[lane] = cause_here(model, CAUSE_MISALIGNED, access->alignment);
-    } else if (end > round_up(model->lds.size, 4)) { /* no hardware allocates part of a word */
+    } else if (address >= lds_end(&model->lds)) {
         access->causes[lane] = cause_here(model, CAUSE_LDS_EDGE, 0);
+    } else if (end > lds_end(&model->lds)) {
+        sort_straddling_lane(model, insn, access, lane);
     } else {
         access->inside |= bit;
         make_ready(&model->lds, address, (uint32_t)end);
     }
 }
 
-static void sort_lanes(struct model *model, struct view base, lane_mask active,
-                       struct access *access) {
+static void sort_lanes(struct model *model, const struct insn *insn, struct view base,
+                       lane_mask active, struct access *access) {
     const uint32_t first_row = model->wave->index * model->isa.wave;
     unsigned farthest = 0;
     uint64_t reach = 0;
     access->inside = 0;
     FOR_EACH_LANE (lane, active) {
         const uint64_t end = (uint64_t)access->addresses[lane] + access->size;
-        sort_lane(model, access, (unsigned)lane, view_causes(base, lane));
+        sort_lane(model, insn, access, (unsigned)lane, view_causes(base, lane));
         if (end > reach && !has_lane(access->anywhere, lane) &&
             first_row + lane < model->dispatch->shown_lanes) {
             reach = end;
@@ -113,29 +152,30 @@ void lds_resolve(struct model *model, const struct insn *insn, struct view base,
     uint32_t all_bits = 0;
     uint32_t out_of_order = 0;
     access->size = opcode_access_size(insn->op);
-    access->alignment = access->size == 12 ? 16 : access->size;
+    access->alignment = needed_alignment(model, insn, access->size);
     for (size_t lane = 0; lane < lanes; lane++) {
         access->addresses[lane] = base.values[lane] + offset;
         all_bits |= access->addresses[lane];
     }
     for (size_t lane = 1; lane < lanes; lane++)
-        out_of_order |= access->addresses[lane] <= access->addresses[lane - 1];
+        out_of_order |=
+            access->addresses[lane] < (uint64_t)access->addresses[lane - 1] + access->size;
     access->rising = !out_of_order;
     access->inside = active;
-    access->beyond = access->unknown = access->misaligned = access->anywhere = 0;
+    access->cut = access->beyond = access->unknown = access->misaligned = access->anywhere = 0;
     const uint32_t lowest = access->rising ? access->addresses[0] : 0;
     const uint32_t highest = access->rising ? access->addresses[lanes - 1] : all_bits;
     if (!base.causes && all_bits % access->alignment == 0 &&
         span_fits(highest, access->size, model->lds.size))
         make_ready(&model->lds, lowest, highest + access->size);
     else
-        sort_lanes(model, base, active, access);
+        sort_lanes(model, insn, base, active, access);
     if (races_matter(model) && part < 2)
         keep_footprint(model, insn, part, access);
 }
 
 static uint64_t load_bytes(const uint8_t *from, uint32_t size) {
-    return load64(from) & low_bits(8 * size); /* the arrays have eight spare bytes */
+    return load64(from) & low_bits(8 * size); /* the arrays have spare bytes */
 }
 
 static void store_bytes(uint8_t *to, uint32_t size, uint64_t value) {
@@ -164,7 +204,7 @@ void lds_write(struct model *model, const struct update *update, struct scalar v
 }
 
 static void spoil(struct model *model, uint32_t from, uint32_t to, uint8_t cause) {
-    to = MIN(to, round_up(model->lds.size, 4));
+    to = MIN(to, lds_end(&model->lds));
     if (from >= to)
         return;
     make_ready(&model->lds, from, to);

@@ -5,20 +5,22 @@
 #include "model/races.h"
 #include "model/registers.h"
 
-enum { LDS_CAPACITY = 327680 };
+/* An access that straddles the end of LDS leaves its tail in the spare bytes. */
+enum { LDS_CAPACITY = 327680, LDS_SPARE = 24 };
 
 /* The active lanes of one access, sorted by what their addresses do. */
 struct access {
     uint32_t addresses[MAX_LANES];
     uint32_t size;
-    uint32_t alignment;
-    lane_mask inside;  /* aligned, and within the allocation */
-    lane_mask beyond;  /* reads give 0, and writes vanish */
-    lane_mask unknown; /* with a cause below: misaligned, at the edge, or undefined */
+    uint32_t alignment; /* that the hardware needs; 1 for most loads and stores */
+    lane_mask inside;   /* aligned, and within the allocation */
+    lane_mask cut;      /* the inside lanes whose last bytes are not */
+    lane_mask beyond;   /* reads give 0, and writes vanish */
+    lane_mask unknown;  /* with a cause below: misaligned, at the edge, or undefined */
     lane_mask misaligned;
     lane_mask anywhere; /* the unknown lanes whose address is undefined */
     uint8_t causes[MAX_LANES];
-    bool rising; /* each lane's address is above the last, so that none collide */
+    bool rising; /* each lane's bytes lie above the last one's, so that none collide */
 };
 
 /* Makes all of LDS unwritten, without touching it. */
@@ -39,6 +41,11 @@ void lds_write(struct model *model, const struct update *update, struct scalar v
 
 /* Makes undefined whatever the unknown lanes of a write might have changed. */
 void lds_spoil(struct model *model, const struct access *access);
+
+/* The end of what is surely allocated. No hardware allocates part of a word. */
+static inline uint32_t lds_end(const struct lds *lds) {
+    return round_up(lds->size, 4);
+}
 
 /* The lanes that share their address with this one, itself included. */
 lane_mask lanes_sharing(const struct access *access, lane_mask lanes, uint32_t address);

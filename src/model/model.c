@@ -9,14 +9,14 @@
 struct model *model_new(void) {
     /* Pages that no probe touches are never mapped. */
     struct model *const model = calloc(1, sizeof *model);
-    uint8_t *const lds = calloc(2, LDS_CAPACITY + 8);
+    uint8_t *const lds = calloc(2, LDS_CAPACITY + LDS_SPARE);
     if (!model || !lds) {
         free(model);
         free(lds);
         return NULL;
     }
     model->lds.bytes = lds;
-    model->lds.causes = lds + LDS_CAPACITY + 8;
+    model->lds.causes = lds + LDS_CAPACITY + LDS_SPARE;
     return model;
 }
 
@@ -56,6 +56,15 @@ const struct messages *model_warnings(const struct model *model) {
     return &model->warnings;
 }
 
+size_t model_footprint(size_t lds, size_t waves) {
+    enum { BYTES_A_WAVE = 64 * 1024 }; /* of the registers that a usual body touches */
+    return 2 * lds + waves * BYTES_A_WAVE + (waves > 1 ? races_footprint(lds) : 0);
+}
+
+static bool is_interrupted(const struct model *model) {
+    return model->dispatch->stop && *model->dispatch->stop;
+}
+
 static bool run_waves(struct model *model) {
     for (;;) {
         unsigned statuses = 0;
@@ -64,6 +73,8 @@ static bool run_waves(struct model *model) {
             const bool runs = model->wave->status == WAVE_RUNNING;
             if (!wave_run(model))
                 return false;
+            if (is_interrupted(model))
+                return fail(model->error, COP_UNAVAILABLE, "the run was interrupted");
             /* Waves that loop through a barrier are never running when their turns end. */
             if (runs && model->wave->status != WAVE_ENDED &&
                 model->steps > model->kernel->step_limit)
@@ -84,7 +95,6 @@ static bool run_waves(struct model *model) {
 
 static bool run_pass(struct model *model, uint32_t group) {
     lds_reset(&model->lds, model->isa.target, model->kernel->descriptor.lds);
-    model->steps = 0;
     model->lost_cause = 0;
     for (uint32_t i = 0; i < model->wave_count; i++) {
         model->wave = model->waves[i];
@@ -103,11 +113,13 @@ static bool run_racing_group(struct model *model, uint32_t group) {
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         bool learned;
         races_start_pass(model);
+        /* The passes share the limit, but one that ran into it leaves the next a little. */
+        model->steps = MIN(model->steps, model->kernel->step_limit / 8 * 7);
         /* A pass that did not know a race may have failed on a value that is really undefined. */
         const bool ok = run_pass(model, group);
         if (!races_end_pass(model, &learned))
             return false;
-        if (!learned && !barriers_learned(model))
+        if ((!learned && !barriers_learned(model)) || is_interrupted(model))
             return ok;
     }
     return fail(model->error, COP_UNSUPPORTED,
@@ -124,6 +136,7 @@ bool model_run(struct model *model, const struct model_dispatch *dispatch, cop_m
         if (!model->waves[i] && !(model->waves[i] = calloc(1, sizeof *model->waves[i])))
             return out_of_memory(error);
     for (uint32_t group = 0; group < dispatch->groups; group++) {
+        model->steps = 0;
         if (!(races_matter(model) ? run_racing_group(model, group) : run_pass(model, group)))
             return false;
         if (model->lost_cause)

@@ -7,6 +7,8 @@
 #include "model/evidence.h"
 #include "object/descriptor.h"
 
+#include <stdatomic.h>
+
 struct model;
 
 struct model_kernel {
@@ -37,6 +39,7 @@ struct model_dispatch {
     uint8_t *output;
     uint8_t *output_causes; /* one for each byte of the output */
     size_t output_size;
+    const atomic_int *stop; /* may be NULL; once it is not 0, the launch fails */
 };
 
 enum {
@@ -50,11 +53,15 @@ enum {
 struct model *model_new(void);
 void model_free(struct model *model);
 
+/* Roughly the most memory that a workgroup takes. */
+size_t model_footprint(size_t lds, size_t waves);
+
 /* Starts on a kernel, which must outlast its launches. Earlier causes and warnings are forgotten.
  */
 void model_load(struct model *model, const struct model_kernel *kernel);
 
-/* Fails with COP_UNSUPPORTED, COP_FAULT, COP_TIMEOUT or COP_NO_MEMORY. */
+/* Fails with COP_UNSUPPORTED, COP_FAULT, COP_TIMEOUT, COP_NO_MEMORY or, when it is stopped,
+ * COP_UNAVAILABLE. */
 bool model_run(struct model *model, const struct model_dispatch *dispatch, cop_message *error);
 
 /* Says which line made a byte undefined, and why. */

@@ -1,6 +1,7 @@
 #include "model/races.h"
 
 #include "base/hash.h"
+#include "model/lds.h"
 #include "model/stamps.h"
 
 #include <stdlib.h>
@@ -54,11 +55,27 @@ struct races {
     struct race *table;
     size_t capacity;
     size_t count;
+    uint32_t uncounted_bytes;
     bool learned;
     bool overflowed;
 };
 
-enum { MOST_RACES = 1 << 22 };
+enum {
+    MOST_RACES = 1 << 19, /* more than any LDS has bytes */
+    BYTES_A_STEP = 8,     /* following them takes about as long as an instruction */
+};
+
+size_t races_footprint(size_t lds) {
+    /* The table is at least a quarter full, and is held twice while it grows. */
+    return lds * (sizeof(struct cell) + 5 * sizeof(struct race));
+}
+
+/* So that the limit on steps bounds the time. */
+static void count_steps(struct model *model, uint32_t bytes) {
+    model->races->uncounted_bytes += bytes;
+    model->steps += model->races->uncounted_bytes / BYTES_A_STEP;
+    model->races->uncounted_bytes %= BYTES_A_STEP;
+}
 
 void races_free(struct races *races) {
     if (races) {
@@ -73,19 +90,19 @@ bool races_start_group(struct model *model) {
     if (!model->races && !(model->races = calloc(1, sizeof *model->races)))
         return false;
     struct races *const races = model->races;
-    if (races->cell_count <= model->lds.rounded_size) {
+    const uint32_t cells = model->lds.rounded_size + LDS_SPARE;
+    if (races->cell_count < cells) {
         free(races->cells);
-        races->cells = calloc(model->lds.rounded_size + 1, sizeof *races->cells);
-        races->cell_count = races->cells ? model->lds.rounded_size + 1 : 0;
+        races->cells = calloc(cells, sizeof *races->cells);
+        races->cell_count = races->cells ? cells : 0;
     }
     free(races->table);
     races->table = NULL;
-    races->capacity = races->count = 0;
+    races->capacity = races->count = races->uncounted_bytes = 0;
     races->overflowed = false;
     free(races->stamps);
     races->stamps = model->allocated.named_barriers
-                        ? calloc(stamps_index(model, model->lds.rounded_size + 1, ACCESS_READ),
-                                 sizeof *races->stamps)
+                        ? calloc(stamps_index(model, cells, ACCESS_READ), sizeof *races->stamps)
                         : NULL;
     return races->cells && (races->stamps || !model->allocated.named_barriers);
 }
@@ -219,6 +236,7 @@ static void mark_late(struct races *races, uint32_t address, wave_mask wave, boo
 void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *causes) {
     struct races *const races = model->races;
     const wave_mask wave = UINT32_C(1) << model->wave->index;
+    count_steps(model, size);
     for (uint32_t at = address; at < address + size; at++) {
         struct cell *const cell = cell_at(races, at);
         const struct late *const late = late_in(cell, races->phase);
@@ -287,6 +305,7 @@ static uint64_t racy_bytes(struct model *model, const struct update *update, uin
 
 void races_write(struct model *model, const struct update *update, uint64_t old, uint64_t changed) {
     const uint64_t causes = racy_bytes(model, update, changed);
+    count_steps(model, update->size);
     changed = (changed | causes) & low_bits(8 * update->size);
     if (changed && !update_is_bytewise(update))
         changed = UINT64_MAX;
@@ -297,12 +316,15 @@ void races_write(struct model *model, const struct update *update, uint64_t old,
     }
 }
 
-static void carry_over(struct races *races, const struct wave *wave, uint32_t place) {
+static void carry_over(struct model *model, uint32_t place) {
+    struct races *const races = model->races;
+    const struct wave *const wave = model->wave;
     const struct footprint *const footprint = &wave->footprints[place];
     const uint32_t pc = wave->flights[QUEUE_DS].items[place].pc;
     for (size_t part = 0; part < 2; part++) {
         FOR_EACH_LANE (lane, footprint->lanes[part]) {
             const uint32_t address = footprint->addresses[part][lane];
+            count_steps(model, divide_up(footprint->size, 4));
             for (uint32_t at = address; at < address + footprint->size; at++) {
                 if (footprint->reads)
                     mark_late(races, at, UINT32_C(1) << wave->index, false, pc);
@@ -320,5 +342,5 @@ void races_pass_barrier(struct model *model) {
 void races_signal(struct model *model) {
     const struct flights *const flights = &model->wave->flights[QUEUE_DS];
     for (uint32_t at = flights->oldest; at != flights->next; at++)
-        carry_over(model->races, model->wave, at % QUEUE_LENGTH);
+        carry_over(model, at % QUEUE_LENGTH);
 }

@@ -16,6 +16,9 @@ static inline bool races_matter(const struct model *model) {
     return model->wave_count > 1;
 }
 
+/* The memory that following races takes when every byte of LDS has one. */
+size_t races_footprint(size_t lds);
+
 /* Forgets the races of the last workgroup. False without memory. */
 bool races_start_group(struct model *model);
 void races_start_pass(struct model *model);

@@ -174,8 +174,9 @@ static void add_to_float_sum(const struct model *model, struct order *order,
     }
     /* Padding lanes add zero, which has no place in the order unless it can flush a denormal. */
     if (term << (65 - bits) || mode != (KEEP_INPUTS | KEEP_OUTPUTS)) {
-        order->identical &= !order->key || order->key == ~term;
-        order->key = ~term;
+        order->identical &= !order->has_key || order->key == term;
+        order->has_key = true;
+        order->key = term;
     }
     add_term(order, format, mode, term);
     if (order->kind != ORDER_FLOAT_SUM || order->type != update->type ||

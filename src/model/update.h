@@ -39,6 +39,7 @@ struct order {
     uint8_t zeros;
     uint8_t type;       /* of a float sum */
     bool identical;     /* whether its terms all are */
+    bool has_key;       /* whether it has had a term that counts, which is then the key */
     uint8_t terms;      /* that are not zero, counted up to three */
     int16_t unit;       /* the exponent of a float sum's lowest bit */
     uint64_t magnitude; /* the sum of its terms' sizes, in that unit */

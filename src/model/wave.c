@@ -169,11 +169,9 @@ static bool execute_ds(struct model *model, const struct insn *insn) {
         return refuse_unmodelled(model, insn->op->flags & NEEDS_GDS ? insn->op->name : "GDS");
     if (wave->async_arrivals | (insn->op->flags & ASYNC))
         check_async_order(model, insn);
-    if (races_matter(model)) {
+    if (races_matter(model))
         memset(wave->footprints[wave->flights[QUEUE_DS].next % QUEUE_LENGTH].lanes, 0,
                sizeof wave->footprints->lanes);
-        model->steps += 4; /* following races is slow, and the step limit should bound the time */
-    }
     switch (insn->op->action) {
     case ACTION_DS_LOAD:
     case ACTION_DS_TRANSPOSE: execute_ds_load(model, insn); return true;

@@ -1,6 +1,8 @@
 #include "sweep/footprint.h"
 
-enum { OBJECT_BYTES = 24 * 1024, MODEL_BYTES_A_LANE = 2048 };
+#include "model/model.h"
+
+enum { OBJECT_BYTES = 24 * 1024 };
 
 static size_t group_rows(const cop_probe *probe) {
     const size_t asked = probe->extras[EXTRA_GROUP];
@@ -28,6 +30,7 @@ size_t batched_footprint(const cop_probe *probe) {
 }
 
 size_t thread_footprint(const cop_probe *probe) {
+    const size_t waves = divide_up((uint32_t)group_rows(probe), probe_wave(probe));
     return MIB + 16 * lds_bytes(probe) + 16 * probe->body.size +
-           MODEL_BYTES_A_LANE * group_rows(probe) + 7 * buffer_bytes(probe);
+           model_footprint(lds_bytes(probe), waves) + 7 * buffer_bytes(probe);
 }

@@ -40,13 +40,46 @@ Test(undefined, results_need_their_wait) {
 }
 
 Test(undefined, addresses_and_control) {
-    check(ZEROED, "ds_load_b32 v10, v1 offset:2", NULL, 0, "????????", "misaligned");
-    check(ZEROED, "ds_store_b32 v1, v4 offset:2 / ds_load_b96 v[10:12], v1", NULL, 0, "???????? 0000???? 00000000", "line 1 uses a misaligned");
     check(ZEROED " lds=64", "ds_load_b32 v10, v1 offset:64 / ds_load_b32 v11, v1 offset:1024", "0", 0, "???????? 00000000", "round");
     check(ZEROED, "ds_store_b32 v3, v4 / ds_load_b32 v10, v1", NULL, 0, "????????", "line 1 reads v3");
     check(PLAIN, "s_cbranch_vccz end / s_nop 0 / end:", NULL, 0, "????????", "line 1 depends on an undefined value");
     check(PLAIN, "v_cmpx_eq_u32 0, v3 / v_mov_b32 v10, 0x100", NULL, 0, "0000??00", "line 1 reads v3");
     check("target=gfx950 lds-fill=zero", "s_mov_b64 exec, 1 / ds_read_b64_tr_b16 v[10:11], v1", NULL, 0, "???????? ????????", "inactive");
+}
+
+Test(undefined, misaligned_accesses) {
+    check(ZEROED, "ds_store_b32 v1, v4 offset:2 / ds_load_b96 v[10:12], v1", "0x11223344", 0, "33440000 00001122 00000000", "");
+    check("target=gfx900 lds-fill=index8", "ds_read_b64 v[10:11], v1 offset:3", NULL, 0, "06050403 0a090807", "");
+    check("target=gfx1010 lds-fill=index8", "ds_read_b32 v10, v1 offset:3 / ds_read_b64 v[11:12], v1 offset:4", NULL, 0, "06050403 ???????? ????????", "line 2 uses a misaligned");
+    check("target=gfx1030 lds-fill=zero", "ds_add_u32 v1, v4 offset:2 / ds_read_b96 v[10:12], v1", NULL, 0, "???????? 0000???? 00000000", "line 1 uses a misaligned");
+    cr_expect_eq(cop_record_error(run_on_model(ZEROED, "ds_add_u32 v1, v4 offset:2", NULL))->status, COP_FAULT);
+    cr_expect_eq(cop_record_error(run_on_model("target=gfx1200", "ds_append v10 offset:2", NULL))->status, COP_FAULT);
+}
+
+Test(undefined, misaligned_stores_collide_by_the_byte) {
+    const char *const body = "s_mov_b32 exec_lo, 3 / ds_store_b64 v4, v[6:7]" WAIT AT_0 "ds_load_b96 v[10:12], v3";
+    check(ZEROED, body, "0 0 0x03020100 0x07060504 / 3 0 0x06ff0403 0x0a090807", 0, "03020100 0706??04 000a0908", "several lanes race");
+}
+
+Test(undefined, accesses_that_straddle_the_end) {
+    const char *const load = "v_mov_b32 v3, 4090 / ds_read_b64 v[10:11], v3";
+    check("target=gfx1100 lds-fill=index8", load, NULL, 0, "00000000 00000000", "");
+    check("target=gfx1200 lds-fill=index8", load, NULL, 0, "fdfcfbfa 00000000", "");
+    check("target=gfx1030 lds-fill=index8", load, NULL, 0, "???????? ????????", "ends beyond it");
+    check("target=gfx1200 lds=64 lds-fill=index8", "ds_load_b64 v[10:11], v1 offset:60", "0", 0, "3f3e3d3c ????????", "round");
+    check("target=gfx1200 lds-fill=zero", "v_mov_b32 v3, 4092 / v_mov_b32 v4, 0x11223344 / ds_store_b32 v3, v4 offset:2 / ds_load_b32 v10, v3", NULL, 0, "33440000", "");
+}
+
+Test(undefined, two_nans_race_in_either_order) {
+    const char *const body = AT_0 "ds_add_f64 v3, v[4:5] / ds_read_b64 v[10:11], v3";
+    check("target=gfx942 lds-fill=zero", body, "-1 -1 / 1 0x7ff80000", 0, "???????? ????????", "race");
+    check("target=gfx942 lds-fill=zero", body, "1 0x7ff80000 / -1 -1", 0, "???????? ????????", "race");
+}
+
+Test(undefined, addtid_takes_more_of_m0_on_gfx125x) {
+    const char *const body = "s_mov_b32 m0, 0x110100 / s_nop 0 / ds_load_addtid_b32 v10";
+    check("target=gfx1250 lds=131072 lds-fill=index32", body, NULL, 1, "00004041", "");
+    check("target=gfx1200 lds-fill=index32", body, NULL, 1, "00000041", "");
 }
 
 Test(undefined, lanes_at_one_address) {
