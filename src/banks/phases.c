@@ -1,7 +1,7 @@
 #include "banks/phases.h"
 
 #include "base/json_load.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "base/lines.h"
 
 #include <errno.h>
@@ -103,7 +103,7 @@ void phases_write(const struct phase_table *table, struct buffer *text) {
         }
     }
     buffer_puts(text, "], \"by\": [");
-    json_put_text(text, text_of(table->source));
+    json_add_string(text, NULL, table->source);
     buffer_puts(text, "]}\n]}\n");
 }
 

@@ -1,7 +1,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/options/command.h"
-#include "cli/output/json_output.h"
 #include "cli/output/report.h"
 
 #include <errno.h>
@@ -76,7 +75,6 @@ static enum exit_status dispatch(int count, char **words) {
 int main(int count, char **words) {
     cop_message error;
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails like any other */
-    json_watch_memory();
     const enum exit_status status = dispatch(count, words);
     if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
         return (int)status;

@@ -1,5 +1,7 @@
 #include "record/hw_oracle.h"
 
+#include "base/json_writer.h"
+#include "base/utf8.h"
 #include "record/read.h"
 
 #include <stdio.h>
@@ -145,52 +147,68 @@ static bool check_reportable(const cop_record *record, cop_message *error) {
            refuse(error, "a hw-oracle report cannot describe %s\nuse --format json", obstacle);
 }
 
-static bool append_words(json_t *list, const uint32_t *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (json_array_append_new(list, json_integer(words[i])))
-            return false;
-    return true;
-}
-
-static bool fill_report(const cop_record *record, json_t *report) {
-    json_t *const modes = json_object_get(report, "floating_point_modes");
-    json_t *const registers = json_object_get(report, "output_registers");
-    json_t *const rows = json_object_get(report, "rows");
-    const uint32_t *const out = record->out.words.data;
-    char name[32];
-    bool ok = true;
-    for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++)
-        ok &= !json_object_set_new(modes, setting_infos[mode].key,
-                                   json_integer(record_setting(record, mode)));
-    for (size_t column = 0; column < record->columns; column++)
-        ok &= !json_array_append_new(registers, json_string(register_name(column, name)));
-    for (size_t i = 0; ok && i < cop_probe_row_count(&record->probe); i++) {
-        json_t *const row = json_pack("{s[] s[]}", "input", "output");
-        ok = !json_array_append_new(rows, row) &&
-             append_words(json_object_get(row, "input"),
-                          probe_rows(&record->probe) + ROW_VALUES * i, ROW_VALUES) &&
-             append_words(json_object_get(row, "output"), out + i * record->columns,
-                          record->columns);
+/* hw-oracle reads its body as Python reads text, which makes every line end an LF. */
+static void add_body(struct buffer *out, struct text rest) {
+    struct buffer body = {0};
+    for (struct text line; text_next_line(&rest, &line);) {
+        buffer_append(&body, line.start, line.length);
+        buffer_puts(&body, rest.start > text_end(line) ? "\n" : "");
     }
-    return ok;
+    json_add_text(out, "body", (struct text){buffer_text(&body), body.size});
+    out->failed |= body.failed;
+    buffer_free(&body);
 }
 
-bool hw_oracle_write(const cop_record *record, json_t **report, cop_message *error) {
+static void add_results(struct buffer *out, const cop_record *record) {
+    const uint32_t *const results = record->out.words.data;
+    char name[32];
+    json_open_array(out, "output_registers");
+    for (size_t column = 0; column < record->columns; column++)
+        json_add_string(out, NULL, register_name(column, name));
+    json_close_array(out);
+    json_open_array(out, "rows");
+    for (size_t i = 0; i < cop_probe_row_count(&record->probe); i++) {
+        json_open_object(out, NULL);
+        json_add_words(out, "input", probe_rows(&record->probe) + ROW_VALUES * i, NULL, ROW_VALUES,
+                       0);
+        json_add_words(out, "output", results + i * record->columns, NULL, record->columns, 0);
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+static void add_report(struct buffer *out, const cop_record *record) {
     const cop_probe *const probe = &record->probe;
     const char *const backend = cop_record_text(record, "backend");
-    json_error_t problem;
-    *report = NULL;
+    json_open_object(out, NULL);
+    json_add_unsigned(out, "schema_version", REPORT_SCHEMA);
+    json_add_string(out, "assembly_target", cop_probe_target(probe));
+    json_add_unsigned(out, "wave_size", probe_wave(probe));
+    json_open_object(out, "floating_point_modes");
+    for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++)
+        json_add_signed(out, setting_infos[mode].key, record_setting(record, mode));
+    json_close_object(out);
+    json_add_signed(out, "lds_bytes", probe->settings.value[SETTING_LDS]);
+    /* Under HIP, cop's buffers are in the GPU's memory. */
+    json_add_string(out, "memory", strcmp(backend, "hip") == 0 ? "coarse" : "fine");
+    add_body(out, probe_body(probe));
+    json_add_unsigned(out, "extra_bytes", 0);
+    json_add_string(out, "extra_sha256", digest_of_nothing);
+    add_results(out, record);
+    json_add_string(out, "runtime", backend);
+    json_close_object(out);
+}
+
+bool hw_oracle_write(const cop_record *record, struct buffer *report, cop_message *error) {
+    struct buffer line = {0};
     if (!check_reportable(record, error))
         return false;
-    /* Under HIP, cop's buffers are in the GPU's memory. */
-    const char *const memory = strcmp(backend, "hip") == 0 ? "coarse" : "fine";
-    *report = json_pack_ex(
-        &problem, 0, "{si ss si s{} si ss ss si ss s[] s[] ss}", "schema_version", REPORT_SCHEMA,
-        "assembly_target", cop_probe_target(probe), "wave_size", (int)probe_wave(probe),
-        "floating_point_modes", "lds_bytes", probe->settings.value[SETTING_LDS], "memory", memory,
-        "body", cop_probe_body(probe), "extra_bytes", 0, "extra_sha256", digest_of_nothing,
-        "output_registers", "rows", "runtime", backend);
-    if (!*report && json_error_code(&problem) == json_error_invalid_utf8)
+    if (!is_utf8(probe_body(&record->probe)))
         return refuse(error, "the body is not UTF-8, which a report needs\nsave it as UTF-8");
-    return (*report && fill_report(record, *report)) || out_of_memory(error);
+    add_report(&line, record);
+    if (!line.failed)
+        json_indent(report, (struct text){line.data, line.size});
+    report->failed |= line.failed;
+    buffer_free(&line);
+    return true;
 }

@@ -9,8 +9,8 @@
 bool is_hw_oracle_report(const json_t *object);
 bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error);
 
-/* Makes a report that the caller releases. Refuses a result that is not a measurement, and a probe
+/* Writes a report into an empty buffer. Refuses a result that is not a measurement, and a probe
  * that a report cannot describe. */
-bool hw_oracle_write(const cop_record *record, json_t **report, cop_message *error);
+bool hw_oracle_write(const cop_record *record, struct buffer *report, cop_message *error);
 
 #endif

@@ -1,60 +1,11 @@
 #include "record/write.h"
 
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 #include <stdio.h>
 
-/* Returns where the value goes, with room for a number. Keys are short, so a loop beats calls. */
-static char *start_member(struct buffer *out, const char *key) {
-    enum { LONGEST_KEY = 32 };
-    char *at = buffer_reserve(out, LONGEST_KEY + 32);
-    if (!at)
-        return NULL;
-    *at = ',';
-    at += at[-1] != '{';
-    for (*at++ = '"'; *key; key++)
-        *at++ = *key;
-    return put_string(at, "\":");
-}
-
-static void put_key(struct buffer *out, const char *key) {
-    const char *const at = start_member(out, key);
-    if (at)
-        buffer_commit(out, at);
-}
-
-static void put_number(struct buffer *out, const char *key, uint32_t value) {
-    char *const at = start_member(out, key);
-    if (at)
-        buffer_commit(out, put_decimal(at, value));
-}
-
-static void put_text(struct buffer *out, const char *key, struct text text) {
-    put_key(out, key);
-    json_put_text(out, text);
-}
-
-/* A list of values or, if `columns` is not 0, of rows of them. `undefined` may be NULL. */
 static void put_values(struct buffer *out, const char *key, cop_values values, size_t columns) {
-    put_key(out, key);
-    char *at = buffer_reserve(out, 13 * values.count + 16);
-    if (!at)
-        return;
-    *at++ = '[';
-    for (size_t i = 0, column = 0; i < values.count; i++) {
-        if (columns && column == 0)
-            *at++ = '[';
-        at = values.undefined && values.undefined[i] ? put_string(at, "null")
-                                                     : put_decimal(at, values.words[i]);
-        if (++column == columns) {
-            *at++ = ']';
-            column = 0;
-        }
-        *at++ = ',';
-    }
-    at -= values.count > 0;
-    *at++ = ']';
-    buffer_commit(out, at);
+    json_add_words(out, key, values.words, values.undefined, values.count, columns);
 }
 
 static struct text message_text(const cop_message *message, char *text, size_t size) {
@@ -70,35 +21,31 @@ static void put_messages(struct buffer *out, const char *key, const struct messa
     char text[sizeof(cop_message) + 32];
     if (!messages_count(messages))
         return;
-    put_key(out, key);
-    for (size_t i = 0; i < messages_count(messages); i++) {
-        buffer_puts(out, i ? "," : "[");
-        json_put_text(out, message_text(messages_at(messages, i), text, sizeof text));
-    }
-    buffer_puts(out, "]");
+    json_open_array(out, key);
+    for (size_t i = 0; i < messages_count(messages); i++)
+        json_add_text(out, NULL, message_text(messages_at(messages, i), text, sizeof text));
+    json_close_array(out);
 }
 
 static void put_settings(struct buffer *out, const cop_probe *probe) {
     const int32_t *const value = probe->settings.value;
     char name[TARGET_ID_SIZE];
     if (probe->target.target)
-        put_text(out, "target", text_of(target_id_format(&probe->target, name)));
+        json_add_string(out, "target", target_id_format(&probe->target, name));
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (setting == FIRST_MODE) {
-            put_key(out, "modes");
-            buffer_puts(out, "{");
-        }
+        if (setting == FIRST_MODE)
+            json_open_object(out, "modes");
         if (value[setting] != UNSET)
-            put_number(out, setting_infos[setting].key, (uint32_t)value[setting]);
+            json_add_unsigned(out, setting_infos[setting].key, (uint32_t)value[setting]);
     }
-    buffer_puts(out, "}");
+    json_close_object(out);
 }
 
 static void put_fill(struct buffer *out, const cop_probe *probe) {
     const size_t count = divide_up((uint32_t)probe->fill_bytes.size, 4);
     struct buffer words = {0};
     if (probe->fill != FILL_BYTES) {
-        put_text(out, "lds_fill", text_of(fill_names[probe->fill]));
+        json_add_string(out, "lds_fill", fill_names[probe->fill]);
         return;
     }
     buffer_append(&words, probe->fill_bytes.data, probe->fill_bytes.size);
@@ -112,23 +59,23 @@ static void put_fill(struct buffer *out, const cop_probe *probe) {
 static void put_probe(struct buffer *out, const cop_probe *probe) {
     put_settings(out, probe);
     if (probe->extras[EXTRA_GROUP])
-        put_number(out, "group", probe->extras[EXTRA_GROUP]);
+        json_add_unsigned(out, "group", probe->extras[EXTRA_GROUP]);
     if (probe->extras[EXTRA_VGPRS])
-        put_number(out, "vgprs", probe->extras[EXTRA_VGPRS]);
+        json_add_unsigned(out, "vgprs", probe->extras[EXTRA_VGPRS]);
     if (probe->fill != FILL_NONE)
         put_fill(out, probe);
     if (probe->extras[EXTRA_DUMP])
-        buffer_puts(out, ",\"lds_dump\":true");
+        json_add_bool(out, "lds_dump", true);
     if (probe->extras[EXTRA_STRICT])
-        buffer_puts(out, ",\"strict\":true");
+        json_add_bool(out, "strict", true);
     if (probe->refused.size && !probe->refused.failed) {
         const char *const name = probe->refused.data;
-        buffer_puts(out, ",\"refused_setting\":{");
-        put_text(out, "name", text_of(name));
-        put_text(out, "value", text_of(name + strlen(name) + 1));
-        buffer_puts(out, "}");
+        json_open_object(out, "refused_setting");
+        json_add_string(out, "name", name);
+        json_add_string(out, "value", name + strlen(name) + 1);
+        json_close_object(out);
     }
-    put_text(out, "body", probe_body(probe));
+    json_add_text(out, "body", probe_body(probe));
     if (probe->rows.size)
         put_values(out, "rows", (cop_values){probe->rows.data, NULL, probe->rows.size / 4},
                    ROW_VALUES);
@@ -138,10 +85,10 @@ static void put_result(struct buffer *out, const cop_record *record) {
     char text[sizeof(cop_message) + 32];
     size_t columns;
     if (cop_record_error(record)) {
-        buffer_puts(out, ",\"error\":{");
-        put_text(out, "kind", text_of(error_kind(record->error.status)));
-        put_text(out, "message", message_text(&record->error, text, sizeof text));
-        buffer_puts(out, "}");
+        json_open_object(out, "error");
+        json_add_string(out, "kind", error_kind(record->error.status));
+        json_add_text(out, "message", message_text(&record->error, text, sizeof text));
+        json_close_object(out);
     } else if (record->has_out) {
         const cop_values values = cop_record_out(record, &columns);
         put_values(out, "out", values, columns);
@@ -153,15 +100,13 @@ static void put_result(struct buffer *out, const cop_record *record) {
 }
 
 void record_write(const cop_record *record, struct buffer *out) {
-    buffer_puts(out, "{");
-    if (out->failed)
-        return;
-    put_number(out, "schema", RECORD_SCHEMA);
+    json_open_object(out, NULL);
+    json_add_unsigned(out, "schema", RECORD_SCHEMA);
     for (enum record_text key = 0; key < TEXT_COUNT; key++) {
         const struct buffer *const text = &record->texts[key];
         out->failed |= text->failed;
         if (text->size)
-            put_text(out, record_text_keys[key], (struct text){text->data, text->size});
+            json_add_text(out, record_text_keys[key], (struct text){text->data, text->size});
     }
     out->failed |= record->more.failed;
     buffer_append(out, record->more.data, record->more.size);

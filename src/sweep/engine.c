@@ -6,11 +6,13 @@
 #include "backend/runner.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/json_writer.h"
+#include "base/parallel.h"
 #include "record/write.h"
 
 #include <cop/patch.h>
 #include <inttypes.h>
-#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_CLAIMED = 256, MOST_HELD_BYTES = 512 * 1024, LONGEST_CLAIM_MS = 50 };
@@ -19,18 +21,15 @@ struct shared {
     const struct sweep *sweep;
     cop_message *first_error;
     cop_message *error;
-    pthread_mutex_t lock;
-    pthread_cond_t turn_passed;
+    pthread_mutex_t claiming;
     struct stretch unclaimed;
     uint64_t claims;
-    uint64_t turn; /* the claim that may write */
-    atomic_bool has_ended;
+    struct turns turns; /* to write, one for each claim */
     bool has_failed;
 };
 
 struct worker {
     struct shared *shared;
-    pthread_t thread;
     cop_runner *runner;
     cop_patcher *patcher;
     cop_record *records;    /* a batch of them */
@@ -46,30 +45,23 @@ struct worker {
 };
 
 static bool is_stopping(const struct shared *shared) {
-    return shared->has_ended || *shared->sweep->interrupted;
+    return shared->turns.have_ended || *shared->sweep->interrupted;
 }
 
 /* `error` is NULL for an interruption. */
 static void end_sweep(struct shared *shared, const cop_message *error) {
-    pthread_mutex_lock(&shared->lock);
-    if (error && !shared->has_ended) {
+    if (turns_end(&shared->turns) && error) {
         *shared->error = *error;
         shared->has_failed = true;
     }
-    shared->has_ended = true;
-    pthread_cond_broadcast(&shared->turn_passed);
-    pthread_mutex_unlock(&shared->lock);
 }
 
 static bool write_in_turn(struct worker *worker) {
     struct shared *const shared = worker->shared;
     const struct sweep *const sweep = shared->sweep;
     const struct text lines = {worker->lines.data, worker->lines.size};
-    pthread_mutex_lock(&shared->lock);
-    while (shared->turn != worker->claim && !shared->has_ended)
-        pthread_cond_wait(&shared->turn_passed, &shared->lock);
-    pthread_mutex_unlock(&shared->lock);
-    if (shared->has_ended || !results_append(sweep->file, lines, &worker->error))
+    if (!turns_await(&shared->turns, worker->claim) ||
+        !results_append(sweep->file, lines, &worker->error))
         return false;
     if (worker->error_count && shared->first_error->status == COP_OK)
         *shared->first_error = worker->first_error;
@@ -85,6 +77,7 @@ static bool emit(struct worker *worker, uint64_t index, cop_record *record,
                  struct buffer *members) {
     const char *const folder = worker->shared->sweep->emit_folder;
     cop_probe *const probe = &record->probe;
+    char name[32];
     struct buffer path = {0};
     const cop_message *warning;
     const void *object;
@@ -98,11 +91,13 @@ static bool emit(struct worker *worker, uint64_t index, cop_record *record,
     if (cop_record_error(record))
         return true;
     cop_patcher_prefixes(worker->patcher, &input_prefix, &output_prefix);
-    buffer_printf(members, ",\"file\":\"%08" PRIu64 ".co\"", index);
-    if (input_prefix || output_prefix)
-        buffer_printf(members, ",\"input_prefix\":%zu,\"output_prefix\":%zu", input_prefix,
-                      output_prefix);
-    buffer_printf(&path, "%s/%08" PRIu64 ".co", folder, index);
+    snprintf(name, sizeof name, "%08" PRIu64 ".co", index);
+    json_add_string(members, "file", name);
+    if (input_prefix || output_prefix) {
+        json_add_unsigned(members, "input_prefix", input_prefix);
+        json_add_unsigned(members, "output_prefix", output_prefix);
+    }
+    buffer_printf(&path, "%s/%s", folder, name);
     const bool ok = path.failed ? out_of_memory(&worker->error)
                                 : file_replace(path.data, object, size, &worker->error);
     buffer_free(&path);
@@ -157,12 +152,10 @@ static bool work_through_claims(struct worker *worker) {
     struct shared *const shared = worker->shared;
     const struct sweep *const sweep = shared->sweep;
     for (size_t wanted = sweep->batch;;) {
-        pthread_mutex_lock(&shared->lock);
-        shared->turn += worker->claim == shared->turn;
-        pthread_cond_broadcast(&shared->turn_passed);
+        pthread_mutex_lock(&shared->claiming);
         struct stretch rest = plan_take(sweep->plan, &shared->unclaimed, wanted);
         worker->claim = shared->claims++;
-        pthread_mutex_unlock(&shared->lock);
+        pthread_mutex_unlock(&shared->claiming);
         if (!rest.count)
             return true;
         const double start = seconds_now();
@@ -176,6 +169,7 @@ static bool work_through_claims(struct worker *worker) {
             wanted = MIN(wanted * 2, MOST_CLAIMED);
         if (!write_in_turn(worker))
             return false;
+        turns_pass(&shared->turns);
     }
 }
 
@@ -191,11 +185,11 @@ static bool work_and_save(struct worker *worker) {
     return false;
 }
 
-static void *work(void *argument) {
-    struct worker *const worker = argument;
-    struct shared *const shared = worker->shared;
+static void work(void *context, size_t number) {
+    struct shared *const shared = context;
+    struct worker *const worker =
+        &(struct worker){.shared = shared, .runner = shared->sweep->runners[number]};
     const size_t batch = shared->sweep->batch;
-    worker->claim = UINT64_MAX;
     worker->patcher = cop_patcher_new();
     worker->records = calloc(batch, sizeof *worker->records);
     worker->members = calloc(batch, sizeof *worker->members);
@@ -212,31 +206,16 @@ static void *work(void *argument) {
     free(worker->members);
     buffer_free(&worker->lines);
     cop_patcher_free(worker->patcher);
-    return NULL;
 }
 
 bool sweep_run(const struct sweep *sweep, cop_message *first_error, cop_message *error) {
     struct shared shared = {.sweep = sweep,
                             .first_error = first_error,
                             .error = error,
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .turn_passed = PTHREAD_COND_INITIALIZER,
-                            .unclaimed = sweep->todo};
-    const size_t threads = MAX(sweep->threads, 1);
-    struct worker *const workers = calloc(threads, sizeof *workers);
-    size_t started = 1; /* the caller's thread is the first */
+                            .claiming = PTHREAD_MUTEX_INITIALIZER,
+                            .unclaimed = sweep->todo,
+                            .turns = TURNS_INITIALIZER};
     first_error->status = COP_OK;
-    if (!workers)
-        return out_of_memory(error);
-    for (size_t i = 0; i < threads; i++)
-        workers[i] = (struct worker){.shared = &shared, .runner = sweep->runners[i]};
-    /* If the system has no more threads to give, those that started do the work. */
-    while (started < threads &&
-           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
-        started++;
-    work(&workers[0]);
-    while (--started)
-        pthread_join(workers[started].thread, NULL);
-    free(workers);
+    parallel_run(MAX(sweep->threads, 1), work, &shared);
     return !shared.has_failed;
 }

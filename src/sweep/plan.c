@@ -1,7 +1,7 @@
 #include "sweep/plan.h"
 
 #include "base/hash.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -160,17 +160,15 @@ static void put_members(const struct plan *plan, uint64_t index, const struct ch
     char number[NUMBER_TEXT_SIZE];
     buffer_assign(members, plan->tag, strlen(plan->tag));
     buffer_append(members, number, (size_t)(put_integer(number, (int64_t)index) - number));
-    buffer_puts(members, ",\"vars\":{");
+    json_open_object(members, "vars");
     for (size_t i = 0; i < plan->variable_count; i++) {
-        buffer_puts(members, i ? ",\"" : "\"");
-        buffer_append(members, plan->names[i].start, plan->names[i].length);
-        buffer_puts(members, "\":");
+        json_add_key(members, plan->names[i]);
         if (is_plain_integer(choice->texts[i]))
-            buffer_append(members, choice->texts[i].start, choice->texts[i].length);
+            json_add_raw(members, NULL, choice->texts[i]);
         else
-            json_put_text(members, choice->texts[i]);
+            json_add_text(members, NULL, choice->texts[i]);
     }
-    buffer_puts(members, "}");
+    json_close_object(members);
 }
 
 bool plan_expand(const struct plan *plan, uint64_t index, cop_probe *probe, struct buffer *members,

@@ -1,6 +1,6 @@
 /* Faults that were found in the smallest parts, each with its whole kind. */
 #include "base/hash.h"
-#include "base/json_text.h"
+#include "base/json_writer.h"
 #include "support/llvm.h"
 
 #include <jansson.h>
@@ -44,7 +44,7 @@ Test(base, utf8_is_what_jansson_takes) {
                                  edges[n / 8000]};
         json_t *const taken = json_stringn((const char *)bytes, sizeof bytes);
         buffer_clear(&json);
-        json_put_text(&json, (struct text){(const char *)bytes, sizeof bytes});
+        json_add_text(&json, NULL, (struct text){(const char *)bytes, sizeof bytes});
         wrong += (taken != NULL) != (strstr(json.data, "\\ufffd") == NULL);
         json_decref(taken);
     }
@@ -127,4 +127,32 @@ Test(labels, padding_takes_linear_time) {
 Test(base, two_sizes_of_literal_in_one_instruction_stay_raw_words) {
     cr_assert_str_eq(sh_ok("echo 9898feff 9898 0 | cop decode --target gfx1250"),
                      ".long 0x9898feff, 0x00009898, 0x00000000\n");
+}
+
+Test(base, the_json_writer_agrees_with_jansson) {
+    struct buffer line = {0};
+    struct buffer indented = {0};
+    json_open_object(&line, NULL);
+    json_add_string(&line, "text", "a \"[list]\", {b}: \\");
+    json_add_key(&line, text_of("odd \"key\""));
+    json_add_signed(&line, NULL, -5000000000);
+    json_add_words(&line, "rows", (const uint32_t[]){1, 2, 3, 4}, (const uint8_t[]){0, 1, 0, 0}, 4,
+                   2);
+    json_add_words(&line, "none", NULL, NULL, 0, 0);
+    json_add_real(&line, "whole", 2);
+    json_add_bool(&line, "yes", true);
+    json_close_object(&line);
+    json_indent(&indented, text_of(line.data));
+    json_t *const expected =
+        json_pack("{ss sI s[[in][ii]] s[] sf sb}", "text", "a \"[list]\", {b}: \\", "odd \"key\"",
+                  (json_int_t)-5000000000, "rows", 1, 3, 4, "none", "whole", 2.0, "yes", 1);
+    char *const texts[] = {json_dumps(expected, JSON_COMPACT),
+                           json_dumps(expected, JSON_INDENT(2))};
+    cr_assert_str_eq(line.data, texts[0]);
+    cr_assert_str_eq(indented.data, texts[1]);
+    free(texts[0]);
+    free(texts[1]);
+    json_decref(expected);
+    buffer_free(&line);
+    buffer_free(&indented);
 }

@@ -78,7 +78,7 @@ enum exit_status banks_examine_tile(const struct arguments *arguments, struct is
     if (!status && argument(arguments, "suggest"))
         tile_report_suggest(&report);
     if (!status)
-        status = json ? print_json(tile_report_as_json(&report)) : tile_report_print(&report);
+        status = json ? tile_report_print_json(&report) : tile_report_print(&report);
     buffer_free(&tables);
     return status;
 }

@@ -56,43 +56,50 @@ static void print_table(const struct finding *findings, size_t count) {
             printf("%s is '%s'\n", variables[i], getenv(variables[i]));
 }
 
-/* Paths and variables need not be UTF-8. */
-static json_t *text_or_null(const char *text) {
-    json_t *const string = text && *text ? json_string(text) : json_null();
-    return string ? string : json_string("(not UTF-8)");
+static void add_unless_empty(struct buffer *out, const char *key, const char *text) {
+    json_add_string(out, key, text && *text ? text : NULL);
 }
 
-static json_t *finding_as_json(const struct finding *finding) {
+static void add_finding(struct buffer *out, const struct finding *finding) {
     const struct gpu_survey *const survey = &finding->survey;
     const bool works = finding->problem.status == COP_OK;
-    json_t *devices = json_array();
+    json_open_object(out, NULL);
+    json_add_string(out, "name", backend_names[finding->kind]);
+    json_add_bool(out, "available", works);
+    add_unless_empty(out, "library", survey->library);
+    add_unless_empty(out, "version", survey->runtime);
+    json_open_array(out, "devices");
     for (size_t i = 0; i < survey->device_count; i++) {
         const struct device *const device = &survey->devices[i];
-        json_push(&devices,
-                  json_pack("{si so so si so}", "index", (int)i, "name", text_or_null(device->name),
-                            "target", text_or_null(device->architecture), "max_lds",
-                            (int)device->max_lds, "problem", text_or_null(device_problem(device))));
+        json_open_object(out, NULL);
+        json_add_unsigned(out, "index", i);
+        add_unless_empty(out, "name", device->name);
+        add_unless_empty(out, "target", device->architecture);
+        json_add_unsigned(out, "max_lds", device->max_lds);
+        add_unless_empty(out, "problem", device_problem(device));
+        json_close_object(out);
     }
-    return json_pack("{ss sb so so so so so}", "name", backend_names[finding->kind], "available",
-                     works, "library", text_or_null(survey->library), "version",
-                     text_or_null(survey->runtime), "devices", devices, "problem",
-                     text_or_null(works ? NULL : finding->problem.text), "remedy",
-                     text_or_null(works ? NULL : finding->problem.remedy));
+    json_close_array(out);
+    add_unless_empty(out, "problem", works ? NULL : finding->problem.text);
+    add_unless_empty(out, "remedy", works ? NULL : finding->problem.remedy);
+    json_close_object(out);
 }
 
 static enum exit_status print_as_json(const struct finding *findings, size_t count) {
-    json_t *backends = json_array();
-    json_t *environment = json_object();
-    bool ok = true;
+    struct buffer out = {0};
+    json_open_object(&out, NULL);
+    json_add_string(&out, "version", cop_version());
+    json_open_array(&out, "backends");
     for (size_t i = 0; i < count; i++)
-        json_push(&backends, finding_as_json(&findings[i]));
+        add_finding(&out, &findings[i]);
+    json_close_array(&out);
+    json_open_object(&out, "environment");
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         if (getenv(variables[i]))
-            ok &=
-                !json_object_set_new(environment, variables[i], text_or_null(getenv(variables[i])));
-    /* A NULL makes the pack fail, and release the rest. */
-    return print_json(json_pack("{ss so so}", "version", ok ? cop_version() : NULL, "backends",
-                                backends, "environment", environment));
+            add_unless_empty(&out, variables[i], getenv(variables[i]));
+    json_close_object(&out);
+    json_close_object(&out);
+    return print_json(&out);
 }
 
 static enum exit_status examine(const struct arguments *arguments, bool json) {

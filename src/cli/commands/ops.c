@@ -13,15 +13,31 @@ static bool is_confirmed(const struct opcode *op, const struct target *target) {
     return strstr(evidence_captured_on(op, target), target->name) != NULL;
 }
 
-static json_t *op_as_json(struct isa isa, const struct opcode *op) {
-    const bool keeps_first_name = target_in(isa.target, op->later.first_name);
+static void add_op(struct buffer *out, struct isa isa, const struct opcode *op) {
     const char *const captured = evidence_captured_on(op, isa.target);
     char example[INSN_TEXT_SIZE];
-    return json_pack(
-        "{ss s[s*] si ss sb sb ss?}", "name", opcode_name(op, isa.target), "aliases",
-        keeps_first_name ? op->name : NULL, "opcode", op->code[isa.target->family->generation],
-        "example", insn_example(isa, op, example), "modelled", op->action != ACTION_UNMODELLED,
-        "confirmed", is_confirmed(op, isa.target), "captured_on", *captured ? captured : NULL);
+    json_open_object(out, NULL);
+    json_add_string(out, "name", opcode_name(op, isa.target));
+    json_open_array(out, "aliases");
+    if (target_in(isa.target, op->later.first_name))
+        json_add_string(out, NULL, op->name);
+    json_close_array(out);
+    json_add_signed(out, "opcode", op->code[isa.target->family->generation]);
+    json_add_string(out, "example", insn_example(isa, op, example));
+    json_add_bool(out, "modelled", op->action != ACTION_UNMODELLED);
+    json_add_bool(out, "confirmed", is_confirmed(op, isa.target));
+    json_add_string(out, "captured_on", *captured ? captured : NULL);
+    json_close_object(out);
+}
+
+static enum exit_status print_as_json(const struct arguments *arguments, struct isa isa) {
+    struct buffer out = {0};
+    json_open_array(&out, NULL);
+    for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
+        if (is_listed(arguments, op, isa.target))
+            add_op(&out, isa, op);
+    json_close_array(&out);
+    return print_json(&out);
 }
 
 static void print_op(struct isa isa, const struct opcode *op) {
@@ -47,16 +63,12 @@ static enum exit_status run(const struct arguments *arguments) {
     if (!target_id_parse(name, &id, &error))
         return report_error(NULL, &error);
     const struct isa isa = {id.target, target_default_wave(id.target)};
-    json_t *list = json ? json_array() : NULL;
-    fputs(json ? "" : "modelled hardware    instruction\n", stdout);
-    for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
-        if (is_listed(arguments, op, id.target) && json)
-            json_push(&list, op_as_json(isa, op));
-        else if (is_listed(arguments, op, id.target))
-            print_op(isa, op);
-    }
     if (json)
-        return print_json(list);
+        return print_as_json(arguments, isa);
+    puts("modelled hardware    instruction");
+    for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
+        if (is_listed(arguments, op, id.target))
+            print_op(isa, op);
     printf("\nconfirmed: the model reproduces published results captured on a %s.\n"
            "other GPU: it does so for a gfx1035 or gfx1036, but none are known for this one.\n"
            "none:      it follows the manuals, test suites or AMD's emulator.\n",

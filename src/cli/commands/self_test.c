@@ -176,17 +176,29 @@ static void print_table(const struct trials *trials, const char *target, FILE *s
 }
 
 static enum exit_status print_as_json(const struct trials *trials, const char *target) {
+    static const char *const origins[] = {"backend", "device", "runtime"};
     const cop_record *const first = &trials->items[0].result;
-    json_t *failures = json_array();
-    for (const struct trial *trial = trials->items; trial < trials->items + trials->count; trial++)
-        if (*trial->failure)
-            json_push(&failures, json_pack("{ss ss}", "id", cop_record_text(&trial->result, "id"),
-                                           "message", trial->failure));
-    return print_json(json_pack(
-        "{ss ss ss* ss* si si so}", "target", target, "backend", cop_record_text(first, "backend"),
-        "device", cop_record_text(first, "device"), "runtime", cop_record_text(first, "runtime"),
-        "passed", (int)(trials->count - trials->failed), "failed", (int)trials->failed, "failures",
-        failures));
+    struct buffer out = {0};
+    json_open_object(&out, NULL);
+    json_add_string(&out, "target", target);
+    for (size_t i = 0; i < COUNT_OF(origins); i++)
+        if (cop_record_text(first, origins[i]))
+            json_add_string(&out, origins[i], cop_record_text(first, origins[i]));
+    json_add_unsigned(&out, "passed", trials->count - trials->failed);
+    json_add_unsigned(&out, "failed", trials->failed);
+    json_open_array(&out, "failures");
+    for (const struct trial *trial = trials->items; trial < trials->items + trials->count;
+         trial++) {
+        if (!*trial->failure)
+            continue;
+        json_open_object(&out, NULL);
+        json_add_string(&out, "id", cop_record_text(&trial->result, "id"));
+        json_add_string(&out, "message", trial->failure);
+        json_close_object(&out);
+    }
+    json_close_array(&out);
+    json_close_object(&out);
+    return print_json(&out);
 }
 
 static enum exit_status test_on(const struct arguments *arguments, cop_runner *runner,

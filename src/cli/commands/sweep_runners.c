@@ -2,9 +2,8 @@
 
 #include "backend/runner.h"
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "sweep/footprint.h"
-
-#include <sched.h>
 
 struct device_list {
     uint32_t numbers[MAX_DEVICES];
@@ -99,9 +98,7 @@ static size_t largest_footprint(const struct plan *plan, size_t (*footprint)(con
 
 size_t count_threads(const struct arguments *arguments, const struct plan *plan,
                      struct stretch todo) {
-    cpu_set_t cores; /* those that taskset or a batch system allows */
-    uint64_t jobs =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : LIMIT_JOBS;
+    uint64_t jobs = MIN(parallel_cores(), LIMIT_JOBS);
     if (!argument_number(arguments, "jobs", 1, LIMIT_JOBS, &jobs))
         return 0;
     const size_t affordable = BATCH_MEMORY / largest_footprint(plan, thread_footprint);

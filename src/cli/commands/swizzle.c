@@ -30,18 +30,29 @@ static enum exit_status print_as_json(const struct shuffle *shuffle, struct shuf
                                       const char *body) {
     static const char *const methods[] = {"swizzle", "bpermute", "lds"};
     const bool has_offset = plan.method == BY_SWIZZLE;
-    json_t *sources = json_array();
+    struct buffer out = {0};
     char macro[INSN_TEXT_SIZE];
     *put_swizzle(macro, plan.offset) = '\0';
-    for (unsigned lane = 0; lane < shuffle->isa.wave; lane++)
-        json_push(&sources, shuffle->sources[lane] == NO_VALUE
-                                ? json_null()
-                                : json_integer(shuffle->sources[lane]));
-    return print_json(json_pack("{ss si so ss so ss? ss}", "target", shuffle->isa.target->name,
-                                "wave", shuffle->isa.wave, "sources", sources, "method",
-                                methods[plan.method], "offset",
-                                has_offset ? json_integer(plan.offset) : json_null(), "macro",
-                                has_offset && !is_digit(macro[0]) ? macro : NULL, "body", body));
+    json_open_object(&out, NULL);
+    json_add_string(&out, "target", shuffle->isa.target->name);
+    json_add_unsigned(&out, "wave", shuffle->isa.wave);
+    json_open_array(&out, "sources");
+    for (unsigned lane = 0; lane < shuffle->isa.wave; lane++) {
+        if (shuffle->sources[lane] == NO_VALUE)
+            json_add_null(&out, NULL);
+        else
+            json_add_signed(&out, NULL, shuffle->sources[lane]);
+    }
+    json_close_array(&out);
+    json_add_string(&out, "method", methods[plan.method]);
+    if (has_offset)
+        json_add_unsigned(&out, "offset", plan.offset);
+    else
+        json_add_null(&out, "offset");
+    json_add_string(&out, "macro", has_offset && !is_digit(macro[0]) ? macro : NULL);
+    json_add_string(&out, "body", body);
+    json_close_object(&out);
+    return print_json(&out);
 }
 
 static void print_as_body(const struct shuffle *shuffle, struct shuffle_plan plan,

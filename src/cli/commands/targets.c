@@ -3,28 +3,36 @@
 
 #include <stdio.h>
 
-static json_t *waves_of(const struct target *target) {
-    if (target_in(target, WITH_WAVE32) && target_in(target, WITH_WAVE64))
-        return json_pack("[ii]", 32, 64);
-    return json_pack("[i]", (int)target_default_wave(target));
-}
-
-static json_t *features_of(const struct target *target) {
-    return json_pack("[s*s*]", target->features & SRAMECC ? "sramecc" : NULL,
-                     target->features & XNACK ? "xnack" : NULL);
+static void add_target(struct buffer *out, const struct target *target) {
+    json_open_object(out, NULL);
+    json_add_string(out, "name", target->name);
+    json_add_string(out, "architecture", target->architecture);
+    json_open_array(out, "waves");
+    if (target_in(target, WITH_WAVE32))
+        json_add_unsigned(out, NULL, 32);
+    if (target_in(target, WITH_WAVE64))
+        json_add_unsigned(out, NULL, 64);
+    json_close_array(out);
+    json_add_unsigned(out, "max_lds", target->family->max_lds);
+    json_add_bool(out, "agprs", target_in(target, WITH_AGPRS));
+    json_add_bool(out, "gds", target_in(target, WITH_GDS));
+    json_open_array(out, "features");
+    if (target->features & SRAMECC)
+        json_add_string(out, NULL, "sramecc");
+    if (target->features & XNACK)
+        json_add_string(out, NULL, "xnack");
+    json_close_array(out);
+    json_close_object(out);
 }
 
 static enum exit_status print_as_json(void) {
-    json_t *list = json_array();
+    struct buffer out = {0};
+    json_open_array(&out, NULL);
     for (const struct target *target = targets; target < targets + target_count; target++)
         if (blob_find(target))
-            json_push(&list,
-                      json_pack("{ss ss so si sb sb so}", "name", target->name, "architecture",
-                                target->architecture, "waves", waves_of(target), "max_lds",
-                                (int)target->family->max_lds, "agprs",
-                                target_in(target, WITH_AGPRS), "gds", target_in(target, WITH_GDS),
-                                "features", features_of(target)));
-    return print_json(list);
+            add_target(&out, target);
+    json_close_array(&out);
+    return print_json(&out);
 }
 
 static void print_as_table(void) {

@@ -2,87 +2,105 @@
 #include "cli/output/banks_report.h"
 #include "cli/output/json_output.h"
 
-static json_t *lanes_as_json(uint64_t lanes) {
-    json_t *list = json_array();
+static void add_lanes(struct buffer *out, uint64_t lanes) {
+    json_open_array(out, "lanes");
     for (; lanes; lanes &= lanes - 1)
-        json_push(&list, json_integer(__builtin_ctzll(lanes)));
-    return list;
+        json_add_signed(out, NULL, __builtin_ctzll(lanes));
+    json_close_array(out);
 }
 
-static json_t *phase_as_json(const struct banks_report *report, const struct phase *phase) {
-    json_t *conflicts = json_array();
+static void add_phase(struct buffer *out, const struct banks_report *report,
+                      const struct phase *phase) {
+    json_open_object(out, NULL);
+    add_lanes(out, phase->lanes);
+    json_add_unsigned(out, "offset", insn_byte_offset(&report->access.insn, phase->part));
+    json_add_unsigned(out, "ways", phase->ways);
+    json_open_array(out, "conflicts");
     for (struct conflict conflict = {0};
          next_conflict(&report->access, phase, report->prediction.banks, &conflict);) {
-        json_t *banks = json_array();
+        json_open_object(out, NULL);
+        json_open_array(out, "banks");
         for (unsigned bank = conflict.first_bank; bank <= conflict.last_bank; bank++)
-            json_push(&banks, json_integer(bank));
-        json_push(&conflicts, json_pack("{so so si}", "banks", banks, "lanes",
-                                        lanes_as_json(conflict.lanes), "ways", conflict.ways));
+            json_add_unsigned(out, NULL, bank);
+        json_close_array(out);
+        add_lanes(out, conflict.lanes);
+        json_add_unsigned(out, "ways", conflict.ways);
+        json_close_object(out);
     }
-    return json_pack("{so si si so}", "lanes", lanes_as_json(phase->lanes), "offset",
-                     insn_byte_offset(&report->access.insn, phase->part), "ways", phase->ways,
-                     "conflicts", conflicts);
+    json_close_array(out);
+    json_close_object(out);
 }
 
-static json_t *prediction_as_json(const struct banks_report *report) {
+static void add_prediction(struct buffer *out, const struct banks_report *report) {
     const struct prediction *const prediction = &report->prediction;
     struct buffer basis = {0};
-    if (!report->has_basis)
-        return json_pack("{sn sn sn}", "cycles", "ways", "basis");
-    json_t *phases = json_array();
-    for (unsigned i = 0; i < prediction->phase_count; i++)
-        json_push(&phases, phase_as_json(report, &prediction->phases[i]));
+    if (!report->has_basis) {
+        json_add_null(out, "cycles");
+        json_add_null(out, "ways");
+        json_add_null(out, "basis");
+        return;
+    }
     banks_put_basis(&report->basis, &basis);
-    json_t *const value = json_pack(
-        "{si si ss sb ss si so}", "cycles", prediction->cycles, "ways", prediction->ways, "basis",
-        basis.failed ? NULL : buffer_text(&basis), "extrapolated", report->basis.extrapolated,
-        "source", report->basis.table.source, "banks", prediction->banks, "phases", phases);
+    out->failed |= basis.failed;
+    json_add_unsigned(out, "cycles", prediction->cycles);
+    json_add_unsigned(out, "ways", prediction->ways);
+    json_add_string(out, "basis", buffer_text(&basis));
+    json_add_bool(out, "extrapolated", report->basis.extrapolated);
+    json_add_string(out, "source", report->basis.table.source);
+    json_add_unsigned(out, "banks", prediction->banks);
+    json_open_array(out, "phases");
+    for (unsigned i = 0; i < prediction->phase_count; i++)
+        add_phase(out, report, &prediction->phases[i]);
+    json_close_array(out);
     buffer_free(&basis);
-    return value;
 }
 
-static json_t *suggestions_as_json(const struct banks_report *report) {
-    json_t *list = json_array();
+static void add_suggestions(struct buffer *out, const struct banks_report *report) {
+    json_open_array(out, "suggestions");
     for (unsigned i = 0; i < report->suggestion_count; i++) {
         const struct suggestion *const suggestion = &report->suggestions[i];
         const struct lds_layout *const layout = &suggestion->layout;
-        json_push(&list, json_pack("{ss ss ss si si si}", "kind", layout_kind_name(layout),
-                                   "address", buffer_text(&suggestion->address), "layout",
-                                   buffer_text(&suggestion->general), "cycles", layout->cycles,
-                                   "ways", layout->ways, "lds", layout->reach));
+        json_open_object(out, NULL);
+        json_add_string(out, "kind", layout_kind_name(layout));
+        json_add_string(out, "address", buffer_text(&suggestion->address));
+        json_add_string(out, "layout", buffer_text(&suggestion->general));
+        json_add_unsigned(out, "cycles", layout->cycles);
+        json_add_unsigned(out, "ways", layout->ways);
+        json_add_unsigned(out, "lds", layout->reach);
+        json_close_object(out);
     }
-    return json_pack("{so}", "suggestions", list);
+    json_close_array(out);
 }
 
-static json_t *measurement_as_json(const struct measurement *measured) {
-    return json_pack("{s{ss ss si sf sf sf sf sf}}", "measured", "backend", measured->backend,
-                     "device", measured->device, "samples", measured->samples, "median",
-                     measured->access.median, "spread", measured->access.spread, "least",
-                     measured->access.least, "most", measured->access.most, "consecutive",
-                     measured->consecutive.median);
-}
-
-/* Takes over `members`. If that fails, the object is released and becomes NULL. */
-static void merge(json_t **object, json_t *members) {
-    if (json_object_update_new(*object, members) == 0)
-        return;
-    json_decref(*object);
-    *object = NULL;
+static void add_measurement(struct buffer *out, const struct measurement *measured) {
+    json_open_object(out, "measured");
+    json_add_string(out, "backend", measured->backend);
+    json_add_string(out, "device", measured->device);
+    json_add_unsigned(out, "samples", measured->samples);
+    json_add_real(out, "median", measured->access.median);
+    json_add_real(out, "spread", measured->access.spread);
+    json_add_real(out, "least", measured->access.least);
+    json_add_real(out, "most", measured->access.most);
+    json_add_real(out, "consecutive", measured->consecutive.median);
+    json_close_object(out);
 }
 
 enum exit_status banks_print_json(const struct banks_report *report) {
     const struct lds_access *const access = &report->access;
-    json_t *addresses = json_array();
+    struct buffer out = {0};
+    json_open_object(&out, NULL);
+    json_add_string(&out, "target", access->isa.target->name);
+    json_add_unsigned(&out, "wave", access->isa.wave);
+    json_add_string(&out, "op", opcode_name(access->insn.op, access->isa.target));
+    add_prediction(&out, report);
+    json_open_array(&out, "addresses");
     for (unsigned lane = 0; lane < access->isa.wave && access_has_lane(access, lane); lane++)
-        json_push(&addresses, json_integer(access->addresses[lane]));
-    json_t *object =
-        json_pack("{ss si ss}", "target", access->isa.target->name, "wave", access->isa.wave, "op",
-                  opcode_name(access->insn.op, access->isa.target));
-    merge(&object, prediction_as_json(report));
-    merge(&object, json_pack("{so}", "addresses", addresses));
+        json_add_unsigned(&out, NULL, access->addresses[lane]);
+    json_close_array(&out);
     if (report->suggests)
-        merge(&object, suggestions_as_json(report));
+        add_suggestions(&out, report);
     if (report->measurement.device)
-        merge(&object, measurement_as_json(&report->measurement));
-    return print_json(object);
+        add_measurement(&out, &report->measurement);
+    json_close_object(&out);
+    return print_json(&out);
 }

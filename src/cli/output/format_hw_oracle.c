@@ -3,10 +3,8 @@
 #include "record/hw_oracle.h"
 
 enum exit_status format_hw_oracle(const struct presentation *presentation) {
-    json_t *report_json;
+    struct buffer json = {0};
     cop_message error;
-    if (hw_oracle_write(presentation->record, &report_json, &error))
-        return print_json_as(report_json, JSON_INDENT(2));
-    json_decref(report_json);
-    return report_error(NULL, &error);
+    return hw_oracle_write(presentation->record, &json, &error) ? print_json(&json)
+                                                                : report_error(NULL, &error);
 }

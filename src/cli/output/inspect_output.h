@@ -68,6 +68,6 @@ static inline const char *feature_state_name(enum feature_state state) {
 }
 
 /* Appends a value of the metadata as JSON. */
-void json_put_msgpack(struct buffer *out, const msgpack_object *value);
+void json_add_msgpack(struct buffer *out, const char *key, const msgpack_object *value);
 
 #endif

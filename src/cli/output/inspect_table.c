@@ -84,10 +84,15 @@ static void put_descriptor(struct listing *listing, const struct code_object *ob
 }
 
 static void put_value(struct buffer *item, const msgpack_object *value) {
-    if (value->type == MSGPACK_OBJECT_STR)
+    struct buffer json = {0};
+    if (value->type == MSGPACK_OBJECT_STR) {
         buffer_append(item, value->via.str.ptr, value->via.str.size);
-    else
-        json_put_msgpack(item, value);
+        return;
+    }
+    json_add_msgpack(&json, NULL, value);
+    buffer_puts(item, buffer_text(&json));
+    item->failed |= json.failed;
+    buffer_free(&json);
 }
 
 /* Adds a map's pairs, but for the keys in a NULL-terminated list. */

@@ -131,45 +131,60 @@ enum exit_status tile_report_print(const struct tile_report *report) {
     return status;
 }
 
-static json_t *accesses_as_json(const struct tile_report *report, const struct lds_layout *layout) {
-    json_t *list = json_array();
+static void add_accesses(struct buffer *out, const struct tile_report *report,
+                         const struct lds_layout *layout) {
+    json_open_array(out, "accesses");
     for (size_t i = 0; i < report->tile.count; i++) {
         struct costed_access costed = {0};
-        const bool ok = cost_access(report, i, layout, &costed);
-        json_push(&list, json_pack("{ss ss si si ss}", "op", ok ? buffer_text(&costed.op) : NULL,
-                                   "address", buffer_text(&costed.address), "cycles",
-                                   costed.prediction.cycles, "ways", costed.prediction.ways,
-                                   "basis", buffer_text(&costed.basis)));
+        out->failed |= !cost_access(report, i, layout, &costed);
+        json_open_object(out, NULL);
+        json_add_string(out, "op", buffer_text(&costed.op));
+        json_add_string(out, "address", buffer_text(&costed.address));
+        json_add_unsigned(out, "cycles", costed.prediction.cycles);
+        json_add_unsigned(out, "ways", costed.prediction.ways);
+        json_add_string(out, "basis", buffer_text(&costed.basis));
+        json_close_object(out);
         free_costed(&costed);
     }
-    return list;
+    json_close_array(out);
 }
 
-static json_t *layouts_as_json(const struct tile_report *report) {
-    json_t *list = json_array();
+static void add_layouts(struct buffer *out, const struct tile_report *report) {
+    json_open_array(out, "suggestions");
     for (unsigned i = 0; i < report->layout_count; i++) {
         const struct lds_layout *const layout = &report->layouts[i];
         struct buffer general = {0};
         layout_write_general(layout, "address", &general);
-        json_push(&list, json_pack("{ss ss si si si so}", "kind", layout_kind_name(layout),
-                                   "layout", general.failed ? NULL : buffer_text(&general),
-                                   "cycles", layout->cycles, "ways", layout->ways, "lds",
-                                   layout->reach, "accesses", accesses_as_json(report, layout)));
+        out->failed |= general.failed;
+        json_open_object(out, NULL);
+        json_add_string(out, "kind", layout_kind_name(layout));
+        json_add_string(out, "layout", buffer_text(&general));
+        json_add_unsigned(out, "cycles", layout->cycles);
+        json_add_unsigned(out, "ways", layout->ways);
+        json_add_unsigned(out, "lds", layout->reach);
+        add_accesses(out, report, layout);
+        json_close_object(out);
         buffer_free(&general);
     }
-    return list;
+    json_close_array(out);
 }
 
-json_t *tile_report_as_json(const struct tile_report *report) {
+enum exit_status tile_report_print_json(const struct tile_report *report) {
     const struct isa isa = report->tile.accesses->access.isa;
     const struct lds_layout now = present_cost(&report->tile);
     struct buffer bases = {0};
     put_bases(&report->tile, &bases);
-    json_t *const value =
-        json_pack("{ss si si si ss so so*}", "target", isa.target->name, "wave", isa.wave, "cycles",
-                  now.cycles, "ways", now.ways, "basis", bases.failed ? NULL : buffer_text(&bases),
-                  "accesses", accesses_as_json(report, NULL), "suggestions",
-                  report->suggests ? layouts_as_json(report) : NULL);
+    struct buffer out = {.failed = bases.failed};
+    json_open_object(&out, NULL);
+    json_add_string(&out, "target", isa.target->name);
+    json_add_unsigned(&out, "wave", isa.wave);
+    json_add_unsigned(&out, "cycles", now.cycles);
+    json_add_unsigned(&out, "ways", now.ways);
+    json_add_string(&out, "basis", buffer_text(&bases));
+    add_accesses(&out, report, NULL);
+    if (report->suggests)
+        add_layouts(&out, report);
+    json_close_object(&out);
     buffer_free(&bases);
-    return value;
+    return print_json(&out);
 }

@@ -21,9 +21,7 @@ static inline void tile_report_suggest(struct tile_report *report) {
 }
 
 enum exit_status tile_report_print(const struct tile_report *report);
-
-/* NULL without memory. */
-json_t *tile_report_as_json(const struct tile_report *report);
+enum exit_status tile_report_print_json(const struct tile_report *report);
 
 /* Appends a line such as "Swizzle with XOR: cycles 8, ways 1 (no conflicts), 8192 bytes of LDS". */
 void put_layout_heading(const struct lds_layout *layout, struct buffer *text);
