@@ -1,17 +1,8 @@
-/* The named fields in the operand of s_waitcnt, s_waitcnt_depctr and s_delay_alu. */
+/* What a wait instruction waits for. */
 #ifndef ISA_COUNTERS_H
 #define ISA_COUNTERS_H
 
 #include "isa/insn.h"
-#include "isa/scanner.h"
-
-/* `kind` is IMMEDIATE_WAITCNT or IMMEDIATE_DEPCTR. */
-bool scan_counters(struct scanner *scanner, const struct target *target, enum immediate kind,
-                   uint16_t *value);
-char *put_counters(char *out, const struct target *target, enum immediate kind, uint16_t value);
-
-bool scan_delay(struct scanner *scanner, uint16_t *value);
-char *put_delay(char *out, uint16_t value);
 
 /* The kinds of access that finish later than they start. */
 enum queue { QUEUE_DS, QUEUE_SCALAR, QUEUE_LOADS, QUEUE_COUNT };

@@ -1,9 +1,8 @@
 #include "isa/parse_immediate.h"
 
-#include "isa/counters.h"
 #include "isa/expression.h"
 #include "isa/parse_operand.h"
-#include "isa/swizzle.h"
+#include "isa/symbolic/symbolic.h"
 
 #include <inttypes.h>
 
@@ -16,11 +15,6 @@ static bool refuse_offset(struct scanner *scanner, const char *place, const stru
                            "bytes\nif you counted bytes, divide by %u; add what is beyond the "
                            "range to the address",
                            offset, unit, unit);
-    if (op->immediate == IMMEDIATE_SWIZZLE)
-        return scan_refuse(scanner, place,
-                           "the swizzle pattern %" PRId64 " is outside the range 0-65535\nuse 16 "
-                           "bits, or a macro such as swizzle(SWAP,1)",
-                           offset);
     if (offset < 0)
         return scan_refuse(scanner, place,
                            "the offset %" PRId64 " is outside the range 0-65535 bytes\nan offset "
@@ -30,6 +24,14 @@ static bool refuse_offset(struct scanner *scanner, const char *place, const stru
                        "the offset %" PRId64 " is outside the range 0-65535 bytes\nadd %" PRId64
                        " to the address and use offset:%" PRId64,
                        offset, offset & ~INT64_C(0xffff), offset & 0xffff);
+}
+
+static bool parse_symbolic(struct scanner *scanner, const struct target *target, enum symbolic kind,
+                           struct insn *insn) {
+    uint32_t value = 0;
+    const bool ok = symbolic_parse(scanner, target, kind, &value);
+    insn->immediate = (uint16_t)value;
+    return ok;
 }
 
 /* Reads "name:value" into `width` bits of the immediate, if it is next. */
@@ -43,8 +45,8 @@ __attribute__((always_inline)) static inline bool parse_offset(struct scanner *s
         return true;
     if (!scan_take(scanner, ':'))
         return scan_expected(scanner, "':', as in offset:16");
-    if (insn->op->immediate == IMMEDIATE_SWIZZLE && scan_word(scanner, "swizzle")) {
-        if (!scan_swizzle_macro(scanner, &insn->immediate))
+    if (insn->op->immediate == IMMEDIATE_SWIZZLE) {
+        if (!parse_symbolic(scanner, NULL, SYMBOLIC_SWIZZLE, insn))
             return false;
     } else if (!scan_expression(scanner, &offset)) {
         return false;
@@ -121,11 +123,9 @@ bool parse_immediate(struct scanner *scanner, struct isa isa, struct parsed_insn
     case IMMEDIATE_STRIDE64:
         return parse_offset(scanner, "offset0", 0, 8, insn) &&
                parse_offset(scanner, "offset1", 8, 8, insn);
-    case IMMEDIATE_WAITCNT:
-    case IMMEDIATE_DEPCTR:
-        ok = scan_counters(scanner, isa.target, insn->op->immediate, &insn->immediate);
-        break;
-    case IMMEDIATE_DELAY: ok = scan_delay(scanner, &insn->immediate); break;
+    case IMMEDIATE_WAITCNT: ok = parse_symbolic(scanner, isa.target, SYMBOLIC_WAITCNT, insn); break;
+    case IMMEDIATE_DEPCTR: ok = parse_symbolic(scanner, isa.target, SYMBOLIC_DEPCTR, insn); break;
+    case IMMEDIATE_DELAY: ok = parse_symbolic(scanner, isa.target, SYMBOLIC_DELAY, insn); break;
     default: ok = parse_number(scanner, isa, parsed);
     }
     scan_take(scanner, ',');

@@ -1,6 +1,6 @@
-#include "isa/counters.h"
 #include "isa/format.h"
-#include "isa/swizzle.h"
+#include "isa/insn.h"
+#include "isa/symbolic/symbolic.h"
 
 /* A literal whose value has a shorter encoding needs LLVM's lit() to stay as it is. */
 char *put_literal(char *out, struct operand operand, uint64_t literal) {
@@ -22,12 +22,17 @@ char *put_immediate(char *out, struct isa isa, const struct opcode *op, uint16_t
     case IMMEDIATE_PAIR:
     case IMMEDIATE_STRIDE64:
         return put_offset(put_offset(out, " offset0:", value & 255), " offset1:", value >> 8);
-    case IMMEDIATE_SWIZZLE: return value ? put_swizzle(put_string(out, " offset:"), value) : out;
+    case IMMEDIATE_SWIZZLE:
+        return value ? symbolic_print(put_string(out, " offset:"), isa.target, SYMBOLIC_SWIZZLE,
+                                      value)
+                     : out;
     case IMMEDIATE_OPTIONAL: return put_offset(out, " ", value);
     case IMMEDIATE_WAITCNT:
+        return symbolic_print(put_string(out, " "), isa.target, SYMBOLIC_WAITCNT, value);
     case IMMEDIATE_DEPCTR:
-        return put_counters(put_string(out, " "), isa.target, op->immediate, value);
-    case IMMEDIATE_DELAY: return put_delay(put_string(out, " "), value);
+        return symbolic_print(put_string(out, " "), isa.target, SYMBOLIC_DEPCTR, value);
+    case IMMEDIATE_DELAY:
+        return symbolic_print(put_string(out, " "), isa.target, SYMBOLIC_DELAY, value);
     case IMMEDIATE_LABEL: return put_decimal(put_string(out, " "), value);
     case IMMEDIATE_HEX:
     case IMMEDIATE_UNSIGNED:

@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "isa/counters.h"
 #include "isa/swizzle.h"
+#include "isa/symbolic/symbolic.h"
 
 #include <inttypes.h>
 
@@ -108,7 +109,7 @@ struct shuffle_plan shuffle_plan(const struct shuffle *shuffle) {
         char text[INSN_TEXT_SIZE];
         if (!swizzle_gives(shuffle, (uint16_t)offset))
             continue;
-        put_swizzle(text, (uint16_t)offset);
+        symbolic_print(text, shuffle->isa.target, SYMBOLIC_SWIZZLE, (uint16_t)offset);
         if (!is_digit(text[0])) /* an offset that has a macro reads best */
             return (struct shuffle_plan){BY_SWIZZLE, (uint16_t)offset};
         if (plan.method != BY_SWIZZLE)
@@ -181,7 +182,7 @@ static void write_table(const struct shuffle *shuffle, unsigned bits, struct buf
 void shuffle_write(const struct shuffle *shuffle, struct shuffle_plan plan, struct buffer *body) {
     if (plan.method == BY_SWIZZLE) {
         char macro[INSN_TEXT_SIZE];
-        *put_swizzle(macro, plan.offset) = '\0';
+        *symbolic_print(macro, shuffle->isa.target, SYMBOLIC_SWIZZLE, plan.offset) = '\0';
         buffer_printf(body, "ds_swizzle_b32 v10, v4 offset:%s\n", macro);
         return;
     }

@@ -1,4 +1,4 @@
-#include "isa/swizzle.h"
+#include "isa/symbolic/symbolic.h"
 #include "base/file.h"
 #include "base/input_limits.h"
 #include "cli/options/wave_options.h"
@@ -32,7 +32,7 @@ static enum exit_status print_as_json(const struct shuffle *shuffle, struct shuf
     const bool has_offset = plan.method == BY_SWIZZLE;
     struct buffer out = {0};
     char macro[INSN_TEXT_SIZE];
-    *put_swizzle(macro, plan.offset) = '\0';
+    *symbolic_print(macro, shuffle->isa.target, SYMBOLIC_SWIZZLE, plan.offset) = '\0';
     json_open_object(&out, NULL);
     json_add_string(&out, "target", shuffle->isa.target->name);
     json_add_unsigned(&out, "wave", shuffle->isa.wave);
