@@ -52,6 +52,20 @@ Test(gpu_doctor, the_search_tells_an_absent_library_from_a_broken_one) {
     cr_assert_str_eq(survey.runtime, "HIP 7");
 }
 
+Test(gpu_doctor, rocm_path_goes_before_the_loaders_path) {
+    standin_use("gfx1100");
+    unsetenv("COP_HSA_LIBRARY");
+    setenv("LD_LIBRARY_PATH", "system", true);
+    setenv("ROCM_PATH", "rocm", true);
+    static const char *const rising[] = {"system", "rocm/core-7.9/lib", "rocm/core-7.10/lib",
+                                         "rocm/core/lib", "rocm/lib"};
+    for (size_t i = 0; i < COUNT_OF(rising); i++)
+        assert_contains(sh_ok("install -D " STANDIN_HSA " %s/libhsa-runtime64.so.1 && "
+                              "cop doctor --backend hsa",
+                              rising[i]),
+                        format_text("/%s/libhsa-runtime64.so.1\n", rising[i]));
+}
+
 static const char *why_no_gpu(const char *file) {
     cop_message error = {COP_UNAVAILABLE, .text = "its own reason"};
     library_explain_no_gpu(&hsa_driver, file, &error);
@@ -64,6 +78,9 @@ Test(gpu_doctor, it_says_what_is_wrong_with_the_device_file) {
     assert_contains(why_no_gpu("kfd"), "there is no kfd");
     write_text("kfd", "");
     assert_contains(why_no_gpu("kfd"), "although kfd is open to you: its own reason");
+    write_text("dxg", "");
+    assert_contains(why_no_gpu("dxg"), "librocdxg");
+    assert_lacks(why_no_gpu("dxg"), "/dev/dri");
     /* Root may open anything, so the file goes to a group that another user is not in. */
     const gid_t group = own ? getegid() : 1;
     const char *const name = getgrgid(group) ? format_text("%s", getgrgid(group)->gr_name) : "";
@@ -76,7 +93,7 @@ Test(gpu_doctor, it_says_what_is_wrong_with_the_device_file) {
 }
 
 static void assert_finds_no_gpu(const char *hsa, const char *hip) {
-    if (file_exists(KERNEL_DEVICE_FILE))
+    if (file_exists(library_device_file()))
         skip_because("this machine may have a GPU");
     const char *const out = sh_ok("cop doctor");
     assert_contains(out, hsa);

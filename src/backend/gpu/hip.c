@@ -68,7 +68,7 @@ static bool start(void *state, void *library, struct gpu_survey *survey, cop_mes
     if (!library_bind(library, bindings, COUNT_OF(bindings), &hip->api, error))
         return false;
     if (!CALL(hipInit, 0) || !CALL(hipGetDeviceCount, &count) || count <= 0) {
-        library_explain_no_gpu(&hip_driver, KERNEL_DEVICE_FILE, error);
+        library_explain_no_gpu(&hip_driver, library_device_file(), error);
         return false;
     }
     if (!CALL(hipRuntimeGetVersion, &version))

@@ -122,7 +122,7 @@ bool rocr_start(struct rocr_system *system, void *library, struct gpu_survey *su
         if (!add_agent(system, agents.items[i], survey, error))
             return false;
     if (!survey->device_count) {
-        library_explain_no_gpu(&hsa_driver, KERNEL_DEVICE_FILE, error);
+        library_explain_no_gpu(&hsa_driver, library_device_file(), error);
         return false;
     }
     return (system->kernarg_pool.handle && system->buffer_pool.handle) ||

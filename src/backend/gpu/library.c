@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <grp.h>
 #include <limits.h>
 #include <link.h>
@@ -11,10 +12,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define DEFAULT_ROCM_PATH "/opt/rocm"
+#define WSL_DEVICE_FILE "/dev/dxg"
+
+enum { REASON_SIZE = 256 };
+
 /* NULL for a variable that is unset or empty. */
 static const char *setting(const char *name) {
     const char *const value = secure_getenv(name);
     return value && *value ? value : NULL;
+}
+
+const char *library_device_file(void) {
+    const bool is_wsl = access(KERNEL_DEVICE_FILE, F_OK) != 0 && access(WSL_DEVICE_FILE, F_OK) == 0;
+    return is_wsl ? WSL_DEVICE_FILE : KERNEL_DEVICE_FILE;
 }
 
 static bool is_on_library_path(const char *file) {
@@ -33,37 +44,68 @@ bool library_is_promising(const struct driver *driver) {
     for (const char *const *file = driver->files; *file; file++)
         if (is_on_library_path(*file))
             return true;
-    /* An emulator is preloaded in place of the kernel's driver, and WSL has a device of its own. */
+    /* An emulator is preloaded in place of the kernel's driver. */
     return setting(driver->variable) || setting("LD_PRELOAD") ||
-           access(KERNEL_DEVICE_FILE, F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+           access(library_device_file(), F_OK) == 0;
 }
 
 /* Keeps the reason of a library that is there but does not load, as when it lacks another. */
-static void *try_file(const char *folder, const char *file, char *reason, size_t size) {
+static void *try_file(const char *folder, const char *file, char reason[REASON_SIZE]) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s%s", folder ? folder : "", folder ? "/lib/" : "", file);
+    snprintf(path, sizeof path, "%s%s", folder, file);
     void *const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const char *const why = library ? NULL : dlerror();
     const bool is_absent =
         why && strncmp(why, path, strlen(path)) == 0 && strstr(why, strerror(ENOENT));
     if (why && !is_absent && !*reason)
-        snprintf(reason, size, "%s", why);
+        snprintf(reason, REASON_SIZE, "%s", why);
     return library;
 }
 
+/* `folder` ends in a slash, or is empty for the loader's path. */
+static void *try_folder(const struct driver *driver, const char *folder, char reason[REASON_SIZE]) {
+    void *library = NULL;
+    for (const char *const *file = driver->files; *file && !library; file++)
+        library = try_file(folder, *file, reason);
+    return library;
+}
+
+static int newest_first(const void *a, const void *b) {
+    return strverscmp(*(char *const *)b, *(char *const *)a);
+}
+
+/* A full ROCm keeps its libraries in lib, and a lean one in core/lib or core-VERSION/lib. */
+static void *try_installation(const struct driver *driver, const char *root,
+                              char reason[REASON_SIZE]) {
+    static const char *const patterns[] = {"lib/", "lib64/", "core/lib/", "core?*/lib/"};
+    void *library = NULL;
+    for (size_t i = 0; i < COUNT_OF(patterns) && !library; i++) {
+        char pattern[PATH_MAX];
+        glob_t found;
+        snprintf(pattern, sizeof pattern, "%s/%s", root, patterns[i]);
+        if (glob(pattern, GLOB_NOCHECK, NULL, &found) != 0)
+            continue;
+        qsort((void *)found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, newest_first);
+        for (size_t j = 0; j < found.gl_pathc && !library; j++)
+            library = try_folder(driver, found.gl_pathv[j], reason);
+        globfree(&found);
+    }
+    return library;
+}
+
+/* A library in ROCM_PATH that does not load is an error, since the user chose that one. */
 static void *search(const struct driver *driver, cop_message *error) {
-    const char *const root = setting("ROCM_PATH");
-    const char *const folders[] = {NULL, root ? root : "/opt/rocm"};
+    const char *const chosen = setting("ROCM_PATH");
     const char *const first = driver->files[0];
     const int stem = (int)(strcspn(first, ".") + strlen(".so"));
-    char reason[256] = "";
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        for (const char *const *file = driver->files; *file; file++) {
-            void *const library = try_file(folders[i], *file, reason, sizeof reason);
-            if (library)
-                return library;
-        }
-    }
+    char reason[REASON_SIZE] = "";
+    void *library = chosen ? try_installation(driver, chosen, reason) : NULL;
+    if (!library && !*reason)
+        library = try_folder(driver, "", reason);
+    if (!library && !chosen)
+        library = try_installation(driver, DEFAULT_ROCM_PATH, reason);
+    if (library)
+        return library;
     if (*reason)
         message_format(error, COP_UNAVAILABLE,
                        "cannot load the %s library: %s\nrepair ROCm, or name another library in %s",
@@ -72,7 +114,8 @@ static void *search(const struct driver *driver, cop_message *error) {
         message_format(error, COP_UNAVAILABLE,
                        "no GPU can be used without the %s library: %.*s is neither on the loader's "
                        "path nor in %s/lib\ninstall ROCm (Debian: %s), or name the library in %s",
-                       driver->title, stem, first, folders[1], driver->package, driver->variable);
+                       driver->title, stem, first, chosen ? chosen : DEFAULT_ROCM_PATH,
+                       driver->package, driver->variable);
     return NULL;
 }
 
@@ -165,6 +208,13 @@ void library_explain_no_gpu(const struct driver *driver, const char *device_file
     else if (filter)
         message_format(error, COP_UNAVAILABLE, "%s finds no GPU%s\ncorrect or unset that variable",
                        driver->title, hidden);
+    else if (strcmp(basename(device_file), basename(WSL_DEVICE_FILE)) == 0)
+        message_format(error, COP_UNAVAILABLE,
+                       "%s finds no GPU under WSL, although %s is open to you%s%s\ninstall AMD's "
+                       "Windows driver and ROCm for WSL with librocdxg, name it in ROCM_PATH, and "
+                       "set HSA_ENABLE_DXG_DETECTION=1",
+                       driver->title, device_file, own.status ? ": " : "",
+                       own.status ? own.text : "");
     else
         message_format(error, COP_UNAVAILABLE,
                        "%s finds no GPU, although %s is open to you%s%s\ncheck that you may use "

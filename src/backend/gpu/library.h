@@ -28,4 +28,7 @@ const char *library_hip_filter(void);
 
 #define KERNEL_DEVICE_FILE "/dev/kfd"
 
+/* The file through which a runtime reaches the GPU: that one, or under WSL /dev/dxg. */
+const char *library_device_file(void);
+
 #endif
