@@ -202,6 +202,8 @@ void check_kernel(const struct code_object *object, const struct kernel *kernel,
                   "the metadata has no entry for this kernel, so HIP cannot find it\nadd one with "
                   "'.symbol: " QUOTE "'",
                   QUOTED(kernel->symbol));
+    if (subject.target == &unknown_target)
+        return;
     if (kernel->descriptor_at) {
         subject.descriptor = descriptor_load(object->bytes + kernel->descriptor_at);
         check_places(object, kernel, findings);

@@ -41,7 +41,12 @@ static void check_version(const struct code_object *object, struct findings *fin
         add_note(findings, "runtime-version",
                  "code object version 6 needs ROCm 6.3 or later\nfor an older runtime, build it "
                  "with -mcode-object-version=4");
-    if (target->family->is_opaque)
+    if (target == &unknown_target)
+        add_note(findings, "unknown-target",
+                 "cop does not know this GPU (0x%02x in the header), so it reads neither the code "
+                 "nor the descriptors' settings\n'cop targets' lists those it knows",
+                 code_object_machine(object));
+    else if (target->family->is_opaque)
         add_note(findings, "opaque-code",
                  "cop cannot read the code of %s, so it lists no sleds or instructions",
                  target->name);
@@ -126,9 +131,13 @@ static void check_names(const struct code_object *object, struct findings *findi
 
 void check_object(const struct code_object *object, const char *listed_as,
                   struct findings *findings) {
+    struct target_id listed;
+    cop_message ignored;
     check_loading(object, findings);
     check_version(object, findings);
-    check_target(object, listed_as, findings);
+    /* A known name on an unknown number is damage, and not a new GPU. */
+    if (object->target.target != &unknown_target || target_id_parse(listed_as, &listed, &ignored))
+        check_target(object, listed_as, findings);
     check_notes(object, findings);
     check_names(object, findings);
 }

@@ -1,5 +1,7 @@
 #include "inspect/descriptor_fields.h"
 
+#include "object/code_object.h"
+
 enum {
     RSRC1 = offsetof(struct descriptor, rsrc1),
     RSRC2 = offsetof(struct descriptor, rsrc2),
@@ -66,13 +68,17 @@ static struct descriptor_field *add_bit_fields(const struct target *target,
 
 size_t descriptor_fields(const struct target *target, const struct descriptor *descriptor,
                          struct descriptor_field fields[MOST_DESCRIPTOR_FIELDS]) {
-    const struct settings settings = descriptor_settings(target, descriptor);
-    const struct registers registers = descriptor_registers(target, descriptor);
     struct descriptor_field *out = fields;
-    *out++ = (struct descriptor_field){"wave", GROUP_SIZES, descriptor_wave(target, descriptor)};
+    if (target != &unknown_target)
+        *out++ =
+            (struct descriptor_field){"wave", GROUP_SIZES, descriptor_wave(target, descriptor)};
     *out++ = (struct descriptor_field){"lds", GROUP_SIZES, descriptor->lds};
     *out++ = (struct descriptor_field){"scratch", GROUP_SIZES, descriptor->scratch};
     *out++ = (struct descriptor_field){"kernarg_size", GROUP_SIZES, descriptor->kernarg_size};
+    if (target == &unknown_target) /* what the other bits mean changes with the generation */
+        return (size_t)(out - fields);
+    const struct settings settings = descriptor_settings(target, descriptor);
+    const struct registers registers = descriptor_registers(target, descriptor);
     *out++ = (struct descriptor_field){"vgprs", GROUP_REGISTERS, registers.vgprs};
     if (target_in(target, WITH_AGPRS))
         *out++ = (struct descriptor_field){"agprs", GROUP_REGISTERS, registers.agprs};

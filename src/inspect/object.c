@@ -2,6 +2,7 @@
 #include "inspect/file.h"
 #include "object/metadata.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static bool parse(cop_file *file, size_t member, cop_object *object, cop_message *error) {
@@ -18,9 +19,26 @@ static bool parse(cop_file *file, size_t member, cop_object *object, cop_message
     return code_object_open(&object->code, bytes, size, error);
 }
 
+/* A GPU that cop does not know goes by its name in the bundle, or else in the metadata. */
+static void name_target(cop_object *object, const char *listed_as) {
+    const struct note *const note = object->code.notes.data;
+    const struct text stated =
+        *listed_as || !note ? text_of(listed_as) : metadata_string(&note->root, "amdhsa.target");
+    const char *const name = stated.length ? memmem(stated.start, stated.length, "gfx", 3) : NULL;
+    struct target_id known;
+    cop_message ignored;
+    if (name)
+        snprintf(object->target, sizeof object->target, "%.*s", (int)(text_end(stated) - name),
+                 name);
+    object->target[strspn(object->target, "abcdefghijklmnopqrstuvwxyz0123456789:+-")] = '\0';
+    if (object->code.target.target != &unknown_target || !name ||
+        target_id_parse(object->target, &known, &ignored))
+        target_id_format(&object->code.target, object->target);
+}
+
 static bool examine(cop_object *object, const char *listed_as, cop_message *error) {
     struct findings *const findings = &object->findings;
-    target_id_format(&object->code.target, object->target);
+    name_target(object, listed_as);
     findings->kernel = COP_NONE;
     check_object(&object->code, listed_as, findings);
     for (size_t i = 0; i < code_object_kernel_count(&object->code); i++) {

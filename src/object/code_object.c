@@ -45,16 +45,27 @@ static bool check_identity(struct code_object *object, cop_message *error) {
     return true;
 }
 
-static bool read_target(struct code_object *object, cop_message *error) {
+static const struct family unknown_family = {.name = "unknown", .is_opaque = true};
+const struct target unknown_target = {.name = "unknown",
+                                      .architecture = "newer than this cop",
+                                      .family = &unknown_family,
+                                      .retired = true};
+
+static struct target_id target_of(const struct code_object *object) {
     const uint32_t flags = object->header.e_flags;
-    object->target = (struct target_id){target_by_elf_machine(flags & 255),
-                                        (enum feature_state)field_get(flags, XNACK_SHIFT, 2),
-                                        (enum feature_state)field_get(flags, SRAMECC_SHIFT, 2)};
-    return object->target.target ||
-           refuse(error,
-                  "this code object is for a GPU that cop does not know (0x%02x in its "
-                  "header)\n'cop targets' lists those it knows",
-                  flags & 255);
+    const struct target *const known = target_by_elf_machine(code_object_machine(object));
+    return (struct target_id){known ? known : &unknown_target,
+                              (enum feature_state)field_get(flags, XNACK_SHIFT, 2),
+                              (enum feature_state)field_get(flags, SRAMECC_SHIFT, 2)};
+}
+
+bool code_object_check_target(const struct code_object *object, cop_message *error) {
+    if (object->target.target == &unknown_target)
+        return refuse(error,
+                      "this code object is for a GPU that cop does not know (0x%02x in its "
+                      "header)\n'cop targets' lists those it knows",
+                      code_object_machine(object));
+    return target_check_current(object->target.target, error);
 }
 
 void elf_set_features(uint8_t *bytes, const struct target_id *id) {
@@ -100,8 +111,10 @@ static bool check_layout(const struct code_object *object, cop_message *error) {
 bool code_object_identify(struct code_object *object, const void *bytes, size_t size,
                           cop_message *error) {
     *object = (struct code_object){.bytes = bytes, .size = size};
-    return check_identity(object, error) && read_target(object, error) &&
-           check_layout(object, error);
+    if (!check_identity(object, error))
+        return false;
+    object->target = target_of(object);
+    return check_layout(object, error);
 }
 
 bool code_object_open(struct code_object *object, const void *bytes, size_t size,
@@ -167,7 +180,7 @@ const struct kernel *code_object_find_kernel(const struct code_object *object, c
                                              cop_message *error) {
     const size_t count = code_object_kernel_count(object);
     const struct text wanted = text_of(name ? name : "probe");
-    if (!target_check_current(object->target.target, error))
+    if (!code_object_check_target(object, error))
         return NULL;
     for (size_t i = 0; i < count; i++) {
         const struct kernel *const kernel = code_object_kernel(object, i);

@@ -84,6 +84,10 @@ struct code_object {
     msgpack_zone *zone;
 };
 
+/* Stands for any GPU that cop does not know. It counts as retired and opaque, and is in no family:
+ * its objects are described as far as all targets agree, and nothing more is done with them. */
+extern const struct target unknown_target;
+
 /* `bytes` must outlast the object. After a failure there is nothing to close. */
 bool code_object_open(struct code_object *object, const void *bytes, size_t size,
                       cop_message *error);
@@ -102,6 +106,14 @@ static inline const struct kernel *code_object_kernel(const struct code_object *
                                                       size_t index) {
     return (const struct kernel *)object->kernels.data + index;
 }
+
+/* The processor's number in the ELF header. */
+static inline unsigned code_object_machine(const struct code_object *object) {
+    return object->header.e_flags & 255;
+}
+
+/* Refuses an object for a retired or an unknown target. */
+bool code_object_check_target(const struct code_object *object, cop_message *error);
 
 /* Of a generic target, else 0. */
 static inline unsigned code_object_generic_version(const struct code_object *object) {

@@ -7,6 +7,10 @@
 #include <gelf.h>
 #include <pthread.h>
 
+#define KPACK_MAGIC "KPAK"
+#define KPACK_REMEDY                                                                               \
+    "cop does not read kpack archives; give a code object, or a build made without kpack"
+
 static bool starts_with(const uint8_t *bytes, size_t size, const char *magic) {
     return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
 }
@@ -47,6 +51,7 @@ const char *file_describe(const uint8_t *bytes, size_t size) {
     static const char *const magics[][2] = {
         {BUNDLE_MAGIC, "a clang offload bundle"},
         {COMPRESSED_MAGIC, "a compressed clang offload bundle"},
+        {KPACK_MAGIC, "a ROCm kpack archive"},
         {"BC\xc0\xde", "LLVM bitcode"},
         {"\x10\xff\x10\xad", "an LLVM offload package"},
         {"\x03\x02\x23\x07", "SPIR-V"},
@@ -70,6 +75,9 @@ bool refuse_file_kind(const uint8_t *bytes, size_t size, cop_message *error) {
     const enum file_kind kind = file_kind_of(bytes, size);
     size_t at;
     size_t length;
+    if (starts_with(bytes, size, KPACK_MAGIC))
+        return refuse(error, "this is a ROCm kpack archive, which holds the GPU code of "
+                             "libraries\n" KPACK_REMEDY);
     if (kind == FILE_OTHER)
         return refuse(error,
                       "this is %s, not an ELF code object\ngive a file such as 'cop patch -o' "
@@ -122,10 +130,17 @@ bool host_find_fatbin(const uint8_t *bytes, size_t size, size_t *at, size_t *len
     const char *const what = file_describe(bytes, size);
     Elf *const elf = elf_open_bytes(bytes, size, error);
     GElf_Shdr header = {.sh_type = SHT_NULL};
+    GElf_Shdr kpack = {.sh_type = SHT_NULL};
     if (!elf)
         return false;
     const bool has_table = find_section(elf, ".hip_fatbin", &header);
+    find_section(elf, ".rocm_kpack_ref", &kpack);
     elf_end(elf);
+    if (kpack.sh_type != SHT_NULL)
+        return refuse(error,
+                      "this is %s whose GPU code was moved to the kpack archives that its "
+                      ".rocm_kpack_ref section names\n" KPACK_REMEDY,
+                      what);
     if (header.sh_type == SHT_NOBITS)
         return refuse(error,
                       "this is %s whose .hip_fatbin section has no content\ngive the file that "

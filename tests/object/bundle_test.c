@@ -150,3 +150,34 @@ Test(bundle, refuses_every_truncation) {
     for (size_t cut = 0; cut < size; cut += cut < 400 ? 1 : 97)
         cr_assert_eq(cop_file_open_memory(bytes, cut, &file, &error), COP_REFUSED, "%zu", cut);
 }
+
+/* 0xfe is no processor's number. It goes into the first byte of the ELF header's flags. */
+Test(bundle, a_member_for_an_unknown_gpu_is_described) {
+    compile("gfx1100", 5, "known.co");
+    sh_ok("cp known.co new.co && printf '\\xfe' | dd of=new.co bs=1 seek=48 conv=notrunc && "
+          "clang-offload-bundler-22 --type=o --input=/dev/null --input=new.co --input=known.co "
+          "--output=b --targets=host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--gfx1101,"
+          "hipv4-amdgcn-amd-amdhsa--gfx1100");
+    cr_assert_eq(sh(INSPECT " b").status, 1, "a known name on an unknown number is a fault");
+    sh_ok("sed -i s/gfx1101/gfx1310/ b"); /* the bundler takes no name that it does not know */
+    const char *const table = sh_ok(INSPECT " b --disassemble");
+    assert_contains(table, "for gfx1310, 4 kernels");
+    assert_contains(table, "note: cop does not know this GPU (0xfe");
+    assert_contains(table, "8 kernels, 0 faults");
+    cr_assert_str_eq(
+        sh_ok(INSPECT " b --format json | jq -c '.members[0].kernels[0].descriptor | keys'"),
+        "[\"address\",\"kernarg_size\",\"lds\",\"scratch\"]\n");
+    assert_contains(sh_ok(INSPECT " b --kernel one_sled"), "2 kernels, 0 faults");
+    assert_contains(sh_ok(INSPECT " new.co"), "4 kernels, 0 faults");
+    sh_ok("cop patch --in b --target gfx1100" GROW "-o out");
+    assert_fails(sh("cop patch --in b --member 0" GROW "-o out"), 2, "does not know");
+    assert_fails(sh("cop run new.co"), 2, "does not know");
+}
+
+Test(bundle, kpack_files_are_named) {
+    write_text("blas.kpack", "KPAK\1");
+    assert_fails(sh("cop inspect blas.kpack"), 2, "this is a ROCm kpack archive");
+    write_text("split.s", ".section .hip_fatbin,\"a\",@nobits\n.zero 4096\n"
+                          ".section .rocm_kpack_ref,\"a\"\n.byte 0x80\n");
+    assert_fails(sh("cc -c split.s && cop inspect split.o"), 2, "moved to the kpack archives");
+}

@@ -1,5 +1,7 @@
 #include "cli/commands/inspect_machine.h"
 
+#include "object/code_object.h"
+
 void local_gpus_find(struct local_gpus *gpus) {
     enum { TIMEOUT_SECONDS = 10 };
     for (enum backend_kind kind = 0; kind < BACKEND_MODEL && !gpus->count; kind++) {
@@ -26,7 +28,8 @@ void local_gpus_see(struct local_gpus *gpus, const struct target_id *target) {
          device++)
         gpus->is_served |= device->target.target
                                ? device_runs(device, target)
-                               : target->target->generic || is_named(device, target->target);
+                               : target->target->generic || target->target == &unknown_target ||
+                                     is_named(device, target->target);
 }
 
 void local_gpus_conclude(const struct local_gpus *gpus, size_t members, struct findings *findings) {
