@@ -5,6 +5,7 @@ endfunction()
 
 # Each script builds a copy of the sources in its own way, so this build's sanitizers add nothing.
 if(NOT COP_SANITIZE)
+    add_package_test(archives)
     add_package_test(install)
     add_package_test(fetch_content)
     add_package_test(interface)

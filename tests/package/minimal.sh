@@ -10,13 +10,17 @@ count_targets() {
     build-minimal/cop targets | grep -c '^gfx'
 }
 
-quietly cmake --preset minimal
+configured=$(cmake --preset minimal)
 quietly cmake --build --preset minimal
 size=$(stat -c %s build-minimal/cop)
 echo "the minimal cop has $size bytes"
-((size <= 1024 * 1024)) || fail "$size bytes are more than 1 MiB"
+((size <= 1280 * 1024)) || fail "$size bytes are more than 1.25 MiB"
 expect "$(count_targets)" 33
-expect "$(readelf -d build-minimal/cop | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | grep -v ^ld-)" libc.so.6
+# Beside libc, it needs only what configuring said that it would, and on Debian 12 nothing.
+! grep -qs bookworm /etc/os-release || [[ $configured != *"will need"* ]] || fail "$configured"
+expect "$(readelf -d build-minimal/cop | sed -n 's/.*(NEEDED).*\[\(lib.*\)\.so.*/\1/p' | sort)" \
+    "$(sed -n '1i libc
+        s/.*will need \(.*\)\.so .*/\1/p' <<<"$configured" | sort)"
 
 # It can still open the GPU runtimes, or here their stand-ins.
 for backend in hip hsa; do

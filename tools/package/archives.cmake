@@ -1,10 +1,24 @@
 # Loading shared libraries takes longer than patching does. So cli_dependencies gets the archive of
-# each library, where the system has one.
+# each library, where the system has one that links: Debian 13's libelf.a lacks some of its objects.
+include(CheckCSourceCompiles)
+
+function(check_archive_links archive result)
+    set(CMAKE_REQUIRED_QUIET ON)
+    set(CMAKE_REQUIRED_LIBRARIES -Wl,--whole-archive ${archive} -Wl,--no-whole-archive ${dependencies})
+    check_c_source_compiles("int main(void) { return 0; }" ${result})
+endfunction()
+
 set(cli_dependencies "")
 foreach(library IN LISTS dependencies)
-    string(REGEX REPLACE "\\.so$" ".a" archive ${library})
-    if(IS_ABSOLUTE ${archive} AND EXISTS ${archive})
-        set(library ${archive})
+    if(library MATCHES "^(/.*/([^/]+))\\.so$")
+        set(archive ${CMAKE_MATCH_1}.a)
+        set(name ${CMAKE_MATCH_2})
+        check_archive_links(${archive} COP_${name}_ARCHIVE_LINKS)
+        if(COP_${name}_ARCHIVE_LINKS)
+            set(library ${archive})
+        else()
+            message(STATUS "cop will need ${name}.so when it runs: ${name}.a is missing or does not link")
+        endif()
     endif()
     list(APPEND cli_dependencies ${library})
 endforeach()
