@@ -10,7 +10,7 @@ cp -R CMakeLists.txt CMakePresets.json LICENSE blobs docs include src tests tool
 cd "$work/cop"
 
 CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
-export CMAKE_BUILD_PARALLEL_LEVEL HOME=$work/home LC_ALL=C
+export CMAKE_BUILD_PARALLEL_LEVEL HOME=$work/home LC_ALL=C CCACHE_BASEDIR=$work/cop
 unset COP_BACKEND
 
 fail() {

@@ -11,24 +11,19 @@ fi
 
 run_page docs/library.md
 
-# With the sed script $2 applied to the file $1, the check must fail and name $3.
-expect_break() {
-    cp "$1" "$work/original"
-    sed -i "$2" "$1"
-    ! tools/check-interface.sh >"$work/report" 2>&1 || fail "the check let '$2' through"
-    expect "$(cat "$work/report")" "*$3*The interface has changed*"
-    cp "$work/original" "$1"
-}
-
-expect_break src/libcop.map '/cop_decode_length;/d' cop_decode_length
-expect_break src/base/version.c \
-    's/^#include.*//; s/(void)/(int kind)/' "parameter 1 of type 'int' was added"
-expect_break include/cop/run.h 's/double timeout/float timeout/' timeout
-expect_break include/cop/status.h 's/COP_NO_MEMORY = 7/COP_NO_MEMORY = 8/' COP_NO_MEMORY
-
 # A new function, and a change inside an opaque handle, break nobody.
 sed -i 's/cop_decode_length;/& cop_added;/' src/libcop.map
 echo 'int cop_added(void); int cop_added(void) { return 1; }' >>src/base/version.c
 sed -i 's/^struct cop_probe {/& int added;/' src/probe/probe.h
 quietly grep 'int added' src/probe/probe.h
 quietly tools/check-interface.sh
+
+# Each of these breaks somebody, and the report must name them all.
+sed -i '/cop_decode_length;/s/cop_decode_length;//' src/libcop.map
+sed -i 's/^#include.*//; s/cop_version(void)/cop_version(int kind)/' src/base/version.c
+sed -i 's/double timeout/float timeout/' include/cop/run.h
+sed -i 's/COP_NO_MEMORY = 7/COP_NO_MEMORY = 8/' include/cop/status.h
+! tools/check-interface.sh >"$work/report" 2>&1 || fail "the check let four breaks through"
+for name in cop_decode_length "parameter 1 of type 'int' was added" timeout COP_NO_MEMORY; do
+    expect "$(cat "$work/report")" "*$name*The interface has changed*"
+done

@@ -162,16 +162,21 @@ for target in "${targets[@]}"; do
     [ -n "${longest[$target]:-}" ] || usage
 done
 
-flags="-O1 -g -fsanitize=fuzzer-no-link '-fsanitize-coverage-ignorelist=$here/unguided.txt'"
+flags="-O1 -g1 -fsanitize=fuzzer-no-link '-fsanitize-coverage-ignorelist=$here/unguided.txt'"
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 \
     -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_C_FLAGS_FUZZ="$flags" \
     -DCOP_SANITIZE=address,undefined -DCOP_FUZZ=ON -DBUILD_TESTING=OFF >/dev/null
 cmake --build "$build" --target "${targets[@]/#/fuzz_}" -- --quiet
 
 export UBSAN_OPTIONS=print_stacktrace=1
-status=0
+status=0 running=0
 for target in "${targets[@]}"; do
-    prepare "$target"
-    fuzz "$target" || status=1
+    if ((running++ >= $(nproc))); then
+        wait -n || status=1
+    fi
+    { prepare "$target"; fuzz "$target"; } &
+done
+for ((running = running < $(nproc) ? running : $(nproc); running > 0; running--)); do
+    wait -n || status=1
 done
 exit $status
