@@ -104,6 +104,39 @@ static bool follow_links(const char *path, char resolved[PATH_MAX]) {
     return fail_with(ELOOP);
 }
 
+static bool is_same_node(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool file_would_replace(const char *output, const char *input) {
+    struct stat written, read;
+    return !is_standard_stream(output) && stat(output, &written) == 0 && S_ISREG(written.st_mode) &&
+           (is_standard_stream(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+           is_same_node(&written, &read);
+}
+
+/* Where a file would be made: its folder, and its name there. */
+static bool locate(const char *path, struct stat *folder, char name[PATH_MAX]) {
+    char resolved[PATH_MAX];
+    if (!follow_links(path, resolved))
+        return false;
+    const size_t length = folder_length(resolved);
+    snprintf(name, PATH_MAX, "%s", resolved + length);
+    resolved[length] = '\0';
+    return stat(length ? resolved : ".", folder) == 0;
+}
+
+bool file_outputs_collide(const char *first, const char *second) {
+    struct stat folders[2];
+    char names[2][PATH_MAX];
+    if (is_standard_stream(first) || is_standard_stream(second))
+        return strcmp(first, second) == 0;
+    if (access(first, F_OK) == 0)
+        return file_would_replace(first, second);
+    return locate(first, &folders[0], names[0]) && locate(second, &folders[1], names[1]) &&
+           is_same_node(&folders[0], &folders[1]) && strcmp(names[0], names[1]) == 0;
+}
+
 /* The name is short, whatever the file's is, and passes over any that a killed process left. */
 static int create_beside(const char *path, mode_t mode, char *name, size_t capacity) {
     for (unsigned attempt = 0;; attempt++) {
@@ -134,7 +167,8 @@ static bool replace_regular(const char *given, const struct stat *old, file_writ
 
 bool file_replace_with(const char *path, file_writer *write, void *content, cop_message *error) {
     if (is_standard_stream(path))
-        return write(STDOUT_FILENO, content) || file_failed(error, "write", "standard output");
+        return write(STDOUT_FILENO, content) || errno == EPIPE ||
+               file_failed(error, "write", "standard output");
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     const bool written = exists && !S_ISREG(old.st_mode)

@@ -26,10 +26,17 @@ bool file_read_more(int descriptor, const char *path, struct buffer *content, bo
 /* Replaces `content` with the file's, terminated. Refuses a file of more than `limit` bytes. */
 bool file_read(const char *path, size_t limit, struct buffer *content, cop_message *error);
 
+/* Whether writing `output` would destroy `input`, by whatever name. */
+bool file_would_replace(const char *output, const char *input);
+
+/* Whether two outputs, which need not exist yet, are one file. A device can take both. */
+bool file_outputs_collide(const char *first, const char *second);
+
 /* Writes all the bytes, or fails with errno set. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
-/* The file appears whole or not at all; one that exists keeps its permissions. */
+/* The file appears whole or not at all; one that exists keeps its permissions. It is no fault
+ * if the reader of standard output has left. */
 bool file_replace(const char *path, const void *bytes, size_t size, cop_message *error);
 
 /* The same for content that is not in memory. The writer fails with errno set. */

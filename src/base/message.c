@@ -1,18 +1,9 @@
 #include "base/message.h"
 
 #include "base/input_limits.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
-
-/* Messages quote what users wrote, which may be cut inside a character or not be text at all. */
-static void copy_printable(char *to, size_t capacity, const char *from) {
-    size_t length = 0;
-    for (; from[length] && length < capacity - 1; length++) {
-        const bool printable = from[length] >= ' ' && from[length] <= '~';
-        to[length] = (char)(printable ? from[length] : '?');
-    }
-    to[length] = '\0';
-}
 
 void message_vformat(cop_message *message, cop_status status, const char *format, va_list values) {
     char whole[4096];
@@ -23,8 +14,10 @@ void message_vformat(cop_message *message, cop_status status, const char *format
     message->status = status;
     message->line = 0;
     message->column = 0;
-    copy_printable(message->text, sizeof message->text, whole);
-    copy_printable(message->remedy, sizeof message->remedy, split ? split + 1 : "");
+    /* Messages quote what users wrote, which may be cut inside a character or not be text at all.
+     */
+    copy_printable(message->text, sizeof message->text, text_of(whole));
+    copy_printable(message->remedy, sizeof message->remedy, text_of(split ? split + 1 : ""));
 }
 
 void message_format(cop_message *message, cop_status status, const char *format, ...) {

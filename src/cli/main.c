@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/options/command.h"
+#include "cli/options/named_files.h"
 #include "cli/output/report.h"
 
 #include <errno.h>
@@ -76,7 +77,7 @@ int main(int count, char **words) {
     cop_message error;
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails like any other */
     const enum exit_status status = dispatch(count, words);
-    if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE || pipe_was_closed())
         return (int)status;
     file_failed(&error, "write", "standard output");
     return (int)report_error(NULL, &error);

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static const char *spool_folder(void) {
@@ -22,10 +23,13 @@ bool spool_failed(cop_message *error) {
 bool spool_open(FILE **spool, cop_message *error) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/cop-XXXXXX", spool_folder());
-    const int descriptor = mkostemp(path, O_CLOEXEC);
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0)
+        unlink(path);
+    else /* a minimal image has no such folder, or a read-only one */
+        descriptor = memfd_create("cop", MFD_CLOEXEC);
     if (descriptor < 0)
         return spool_failed(error);
-    unlink(path);
     *spool = fdopen(descriptor, "w+");
     if (!*spool)
         close(descriptor);

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* Opens one in TMPDIR, or /tmp, for the caller to close. */
+/* Opens one in TMPDIR, or /tmp, or else in memory, for the caller to close. */
 bool spool_open(FILE **spool, cop_message *error);
 
 /* Reports any write that has failed, and goes back to the start. */

@@ -1,10 +1,12 @@
 #include "sweep/emit_folder.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/lines.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
@@ -51,15 +53,11 @@ static bool settle_index(const char *folder, const char *path, const struct plan
            (!is_foreign || unlink(path) == 0 || file_failed(error, "remove", path));
 }
 
-bool emit_folder_claim(const char *folder, const struct plan *plan, bool replaces,
-                       cop_message *error) {
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-        return file_failed(error, "create", folder);
+static bool settle_indexes(const char *folder, const struct plan *plan, bool replaces,
+                           cop_message *error) {
     DIR *const entries = opendir(folder);
     if (!entries)
         return file_failed(error, "write", folder);
-    /* Or one shard could remove what another has just written. */
-    flock(dirfd(entries), LOCK_EX);
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
         char path[PATH_MAX];
@@ -70,5 +68,50 @@ bool emit_folder_claim(const char *folder, const struct plan *plan, bool replace
         ok = settle_index(folder, path, plan, replaces, error);
     }
     closedir(entries);
+    return ok;
+}
+
+static bool is_locked(int descriptor, off_t start, off_t length) {
+    struct flock range = {.l_type = F_WRLCK, .l_start = start, .l_len = length};
+    return fcntl(descriptor, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
+/* A sweep at work holds a read lock on one byte of the folder, chosen by its tag. Its shards share
+ * that byte, and a lock on any other is another sweep's. This waits two seconds, since a sweep that
+ * was just killed holds its lock until it is gone. */
+static bool mark_at_work(int descriptor, const struct plan *plan) {
+    const off_t own = (off_t)(hash_bytes(0, plan->tag, strlen(plan->tag)) >> 34) + 1;
+    for (unsigned tries = 0; tries < 100; tries++) {
+        if (!is_locked(descriptor, 0, own) && !is_locked(descriptor, own + 1, 0)) {
+            fcntl(descriptor, F_OFD_SETLK,
+                  &(struct flock){.l_type = F_RDLCK, .l_start = own, .l_len = 1});
+            return true;
+        }
+        usleep(20000);
+    }
+    return false;
+}
+
+bool emit_folder_claim(const char *folder, const struct plan *plan, bool replaces, int *claim,
+                       cop_message *error) {
+    *claim = -1;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return file_failed(error, "create", folder);
+    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return file_failed(error, "write", folder);
+    /* One claim at a time, or a shard could remove what another has just written. */
+    flock(descriptor, LOCK_EX);
+    const bool ok = mark_at_work(descriptor, plan)
+                        ? settle_indexes(folder, plan, replaces, error)
+                        : refuse(error,
+                                 "another sweep is writing %.200s\nwait for it to end, or emit "
+                                 "into another folder",
+                                 folder);
+    flock(descriptor, LOCK_UN);
+    if (ok)
+        *claim = descriptor;
+    else
+        close(descriptor);
     return ok;
 }

@@ -3,6 +3,7 @@
  * depend on the threads. */
 #include "sweep/engine.h"
 
+#include "backend/health.h"
 #include "backend/runner.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -41,6 +42,8 @@ struct worker {
     struct buffer lines;
     uint64_t line_count;
     uint64_t error_count;
+    uint64_t measured_count;
+    struct warning_tally warnings;
     cop_message first_error;
 };
 
@@ -65,11 +68,13 @@ static bool write_in_turn(struct worker *worker) {
         return false;
     if (worker->error_count && shared->first_error->status == COP_OK)
         *shared->first_error = worker->first_error;
+    warning_tally_merge(&sweep->file->warnings, &worker->warnings, sweep->file->records);
+    sweep->file->measured += worker->measured_count;
     sweep->file->records += worker->line_count;
     sweep->file->errors += worker->error_count;
     sweep->wrote(sweep->context, sweep->file);
     buffer_clear(&worker->lines);
-    worker->line_count = worker->error_count = 0;
+    worker->line_count = worker->error_count = worker->measured_count = 0;
     return true;
 }
 
@@ -117,6 +122,10 @@ static bool add_line(struct worker *worker, cop_record *record, const struct buf
     if (has_refused_target(&record->probe)) /* the runner has put in its default */
         record->probe.target = (struct target_id){0};
     worker->line_count++;
+    worker->measured_count +=
+        record->texts[TEXT_DEVICE].size && record->error.status != COP_REFUSED;
+    warning_tally_add(&worker->warnings, record, worker->shared->sweep->file->path,
+                      worker->line_count);
     buffer_assign(&record->more, members->data, members->size);
     record_write(record, &worker->lines);
     if (worker->lines.failed || members->failed)
@@ -140,6 +149,8 @@ static bool run_batch(struct worker *worker, struct stretch *rest) {
     }
     if (count && !sweep->emit_folder)
         cop_run_many(worker->runner, probes, results, count);
+    if (!runner_check_health(worker->runner, results, count, &worker->error))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!add_line(worker, results[i], &worker->members[i]))
             return false;

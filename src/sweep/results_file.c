@@ -31,6 +31,18 @@ static bool refuse_foreign(const struct results_file *file, cop_message *error) 
                   file->path, (unsigned long long)file->records + 1);
 }
 
+static void count_warnings(struct results_file *file, struct text line) {
+    static const char key[] = ",\"warnings\":[";
+    cop_message unused;
+    cop_record record;
+    if (!memmem(line.start, line.length, key, strlen(key)))
+        return;
+    record_init(&record);
+    if (cop_record_parse(&record, line.start, line.length, &unused) == COP_OK)
+        warning_tally_add(&file->warnings, &record, file->path, file->records);
+    record_release(&record);
+}
+
 static bool accept_line(struct results_file *file, struct text line, const struct plan *plan,
                         struct stretch *todo) {
     static const char error_key[] = ",\"error\":{";
@@ -39,6 +51,7 @@ static bool accept_line(struct results_file *file, struct text line, const struc
         memchr(line.start, '\0', line.length))
         return false;
     file->records++;
+    count_warnings(file, line);
     file->errors += memmem(line.start, line.length, error_key, strlen(error_key)) != NULL;
     return true;
 }

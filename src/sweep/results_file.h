@@ -2,6 +2,7 @@
 #ifndef SWEEP_RESULTS_FILE_H
 #define SWEEP_RESULTS_FILE_H
 
+#include "record/warning_tally.h"
 #include "sweep/plan.h"
 
 enum if_present { PRESENT_REFUSE, PRESENT_REPLACE, PRESENT_RESUME };
@@ -12,7 +13,9 @@ struct results_file {
     bool is_regular;
     bool reader_left; /* it is a pipe that was closed */
     uint64_t records;
-    uint64_t errors; /* the records that have one */
+    uint64_t errors;   /* the records that have one */
+    uint64_t measured; /* the records that a GPU has given since the file was opened */
+    struct warning_tally warnings;
 };
 
 /* Refuses now what results_open would refuse later under PRESENT_REFUSE. */

@@ -153,11 +153,11 @@ Test(sweep, a_signal_stops_a_batch_between_probes_and_keeps_the_finished) {
     assert_contains(sh_ok("head -1 s"), "\"vars\":{\"N\":1,\"P\":1}");
 }
 
-Test(sweep, a_runtime_that_fails_each_launch_gives_error_records) {
+Test(sweep, a_runtime_that_fails_each_launch_gives_status_3) {
     standin_use("gfx1100");
     standin_fail("hipStreamQuery", "719");
-    assert_fails(sh("cop sweep --backend hip --insn 'v_mov_b32 v10, @P@' --set P=1,2"), 1,
-                 "2 of 2");
+    assert_fails(sh("cop sweep --backend hip --insn 'v_mov_b32 v10, @P@' --set P=1,2"), 3,
+                 "fails every probe");
 }
 
 Test(sweep, gpus_share_the_memory_budget) {

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "base/utf8.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -72,9 +74,10 @@ const char *record_json(cop_record *record) {
 }
 
 static bool is_printable(const char *text) {
-    while (*text >= ' ' && *text <= '~')
-        text++;
-    return !*text;
+    const char *at = text;
+    while ((uint8_t)*at >= ' ' && *at != 0x7f)
+        at++;
+    return !*at && is_utf8(text_of(text));
 }
 
 void require_readable(const cop_message *message) {

@@ -34,10 +34,8 @@ static enum exit_status load_tile(const struct arguments *arguments, struct isa 
                                   struct tile_access *accesses, struct tile_report *report) {
     struct tile *const tile = &report->tile;
     cop_message error;
-    for (size_t i = 0; i < arguments_count(arguments); i++) {
-        const struct given_option option = arguments_at(arguments, i);
-        if (strcmp(option.name, "access") != 0)
-            continue;
+    size_t place = 0;
+    for (const char *given; (given = argument_next(arguments, "access", &place));) {
         if (tile->count == LIMIT_ACCESSES)
             return usage_error(arguments,
                                "there are more than %d accesses\nleave out those that only repeat "
@@ -46,7 +44,7 @@ static enum exit_status load_tile(const struct arguments *arguments, struct isa 
         struct tile_access *const next = &accesses[tile->count];
         *next = (struct tile_access){.access.isa = isa};
         const enum exit_status status =
-            load_access(arguments, option.value, &next->access, &report->addresses[tile->count]);
+            load_access(arguments, given, &next->access, &report->addresses[tile->count]);
         if (status)
             return status;
         if (!access_choose_basis(&next->access, tile->from, &next->basis, &error))

@@ -114,7 +114,7 @@ static bool judge(struct check *check, const char *file, size_t slot, cop_messag
         describe_record(expected, &check->name);
     if (verdict == VERDICT_DIFFERENT) {
         explain_failure(expected, result, &comparison, &check->details);
-        fprintf(check->out, "%s:%u: failed: %s\n%s", file, check->lines[slot],
+        fprintf(check->out, "%s:%u: failed: %s\n%s", shown_name(file).text, check->lines[slot],
                 buffer_text(&check->name), buffer_text(&check->details));
     }
     if (check->junit)
@@ -251,15 +251,6 @@ static enum exit_status prepare(struct check *check) {
     const char *const junit = argument(arguments, "junit");
     const char *const output = argument(arguments, "output");
     cop_message error;
-    if (junit && output && strcmp(junit, output) == 0)
-        return usage_error(arguments, "--junit and -o name the same file\ngive each its own");
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        if (is_same_file(junit, arguments->operands[i]) ||
-            is_same_file(output, arguments->operands[i]))
-            return usage_error(arguments,
-                               "this would overwrite %.200s, which is being "
-                               "checked\nwrite to another file",
-                               arguments->operands[i]);
     if ((junit && is_standard_stream(junit)) || (output && is_standard_stream(output)))
         check->out = stderr;
     if ((target && !target_id_parse(target, &check->target, &error)) ||

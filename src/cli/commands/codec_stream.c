@@ -26,9 +26,9 @@ void codec_stream_report(struct codec_stream *stream, struct text line, const co
 
 static void feed_insns(struct codec_stream *stream, struct codec_steps steps) {
     stream->name = "<insn>";
-    for (size_t i = 0; i < arguments_count(stream->arguments); i++) {
-        const struct given_option given = arguments_at(stream->arguments, i);
-        struct text rest = text_of(strcmp(given.name, "insn") == 0 ? given.value : "");
+    size_t place = 0;
+    for (const char *given; (given = argument_next(stream->arguments, "insn", &place));) {
+        struct text rest = text_of(given);
         for (struct text line; text_next_line(&rest, &line);) {
             stream->line++;
             steps.line(stream, line);
@@ -53,7 +53,8 @@ static enum exit_status open_codec(const struct arguments *arguments, cop_codec 
 }
 
 enum exit_status codec_stream_run(const struct arguments *arguments, struct codec_steps steps) {
-    struct codec_stream stream = {.arguments = arguments};
+    struct codec_stream stream = {.arguments = arguments,
+                                  .is_strict = argument(arguments, "strict")};
     const bool has_insns = argument(arguments, "insn");
     if (has_insns && arguments->operand_count)
         return usage_error(arguments,

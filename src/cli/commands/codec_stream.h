@@ -18,6 +18,7 @@ struct codec_stream {
     struct buffer words;             /* that cop decode has read and not yet decoded */
     enum decimal_bytes decimal_seen; /* the strongest sign of them in cop decode's lines so far */
     uint32_t line;
+    bool is_strict;
     bool has_errors;
 };
 

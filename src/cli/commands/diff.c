@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/utf8.h"
 #include "cli/output/diff_summary.h"
 #include "cli/output/differences.h"
 #include "record/pairing.h"
@@ -172,8 +173,8 @@ static enum exit_status compare_files(struct diff *diff, char *const paths[2]) {
 
 static enum exit_status run(const struct arguments *arguments) {
     char *const *const paths = arguments->operands;
-    struct diff diff = {.names = {input_name(paths[0]), input_name(paths[1])},
-                        .most_details = USUAL_DETAILS};
+    const struct shown_name names[] = {shown_name(paths[0]), shown_name(paths[1])};
+    struct diff diff = {.names = {names[0].text, names[1].text}, .most_details = USUAL_DETAILS};
     if (!argument_number(arguments, "max-differences", 0, LIMIT_DETAILS, &diff.most_details))
         return EXIT_BAD_INPUT;
     if (is_standard_stream(paths[0]) && is_standard_stream(paths[1]))

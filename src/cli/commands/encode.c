@@ -31,8 +31,7 @@ static void encode_line(struct codec_stream *stream, struct text line) {
         report_message(stream, &error, true);
     print_ready(stream);
     if (cop_encode_warning(stream->codec))
-        report_message(stream, cop_encode_warning(stream->codec),
-                       argument(stream->arguments, "strict"));
+        report_message(stream, cop_encode_warning(stream->codec), stream->is_strict);
 }
 
 static void encode_end(struct codec_stream *stream) {

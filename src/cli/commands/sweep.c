@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "cli/commands/sweep_runners.h"
 #include "cli/options/sweep_plan.h"
-#include "cli/output/differences.h"
 #include "cli/output/progress.h"
+#include "cli/output/warning_summary.h"
 #include "sweep/emit_folder.h"
 #include "sweep/engine.h"
 
@@ -18,6 +18,7 @@ struct request {
     uint64_t shards;
     enum if_present if_present;
     struct stretch share;
+    bool emits_first; /* the objects are being written, and a run with the same warnings follows */
 };
 
 static atomic_int caught_signal;
@@ -62,6 +63,8 @@ static enum exit_status check_usage(struct request *request) {
                                       "one of them");
     if (resumes && (output ? is_standard_stream(output) : !argument(arguments, "emit")))
         return usage_error(arguments, "--resume needs a file to continue\nname it with -o FILE");
+    if (forces && (!output || is_standard_stream(output)) && !argument(arguments, "emit"))
+        argument_drop(arguments, "force", "without a file to replace");
     if (format && !text_is(text_of(format), "json"))
         return usage_error(arguments,
                            "a sweep writes records, so --format cannot be '%.64s'\nleave "
@@ -77,12 +80,17 @@ static void show_progress(void *progress, const struct results_file *file) {
 
 static enum exit_status conclude(const struct request *request, const struct results_file *file,
                                  const cop_message *first_error, bool can_resume) {
+    if (!request->emits_first)
+        report_warnings(&file->warnings);
     if (caught_signal && file->records < request->share.count) {
         notice("stopped after %" PRIu64 " of %" PRIu64 " records%s", file->records,
                request->share.count, can_resume ? "; add --resume to continue" : "");
         return EXIT_DIFFERENT;
     }
-    if (can_resume && isatty(STDERR_FILENO))
+    if (file->measured)
+        notice("%s has %" PRIu64 " record%s; %" PRIu64 " ran on %s", file->path, file->records,
+               plural(file->records), file->measured, buffer_text(&request->crew.gpus));
+    else if (can_resume && isatty(STDERR_FILENO))
         notice("%s has %" PRIu64 " record%s", file->path, file->records, plural(file->records));
     if (!file->errors)
         return EXIT_DONE;
@@ -124,20 +132,25 @@ static enum exit_status emit_objects(struct request *request, const char *folder
     const char *const output = argument(request->arguments, "output");
     struct buffer index = {0};
     cop_message error;
+    int claim;
     if (!threads)
         return EXIT_BAD_INPUT;
     plan_sign(&request->plan, 0);
     if ((output && request->if_present == PRESENT_REFUSE &&
          !results_check_absent(output, &error)) ||
-        !emit_folder_claim(folder, &request->plan, request->if_present == PRESENT_REPLACE, &error))
+        !emit_folder_claim(folder, &request->plan, request->if_present == PRESENT_REPLACE, &claim,
+                           &error))
         return report_error(NULL, &error);
     buffer_printf(&index, "%s/index", folder);
     if (request->shards > 1)
         buffer_printf(&index, "-%" PRIu64 "-of-%" PRIu64, request->shard, request->shards);
     buffer_puts(&index, ".jsonl");
+    request->emits_first = output != NULL;
     const struct sweep sweep = {.threads = threads, .batch = 1, .emit_folder = folder};
     const enum exit_status status =
         index.failed ? report_out_of_memory() : write_records(request, sweep, index.data);
+    request->emits_first = false;
+    close(claim);
     buffer_free(&index);
     return status;
 }
@@ -148,6 +161,7 @@ static enum exit_status run_probes(struct request *request, const char *path) {
         crew_open(crew, request->arguments, &request->plan, request->share);
     if (status)
         return status;
+    arguments_warn_of_unread(request->arguments);
     plan_sign(&request->plan, crew->context);
     return write_records(request, (struct sweep){.threads = crew->count, .batch = crew->batch},
                          path);
@@ -163,6 +177,7 @@ static enum exit_status carry_out(struct request *request) {
     request->share = plan_shard(&request->plan, request->shard - 1, request->shards);
     if (argument(request->arguments, "dry-run")) {
         printf("%" PRIu64 "\n", request->share.count);
+        arguments_settle(request->arguments); /* they are for the real run */
         return EXIT_DONE;
     }
     const enum exit_status emitted = folder ? emit_objects(request, folder) : EXIT_DONE;

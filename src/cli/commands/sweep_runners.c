@@ -30,13 +30,13 @@ static bool add_devices(struct device_list *devices, const char *text) {
 static enum exit_status load_devices(const struct arguments *arguments,
                                      struct device_list *devices) {
     devices->count = 0;
-    for (size_t i = 0; i < arguments_count(arguments); i++) {
-        const struct given_option given = arguments_at(arguments, i);
-        if (strcmp(given.name, "device") == 0 && !add_devices(devices, given.value))
+    size_t place = 0;
+    for (const char *given; (given = argument_next(arguments, "device", &place));) {
+        if (!add_devices(devices, given))
             return usage_error(arguments,
                                "--device cannot be '%.64s'\nname each GPU once, like 0 or 0,1 or "
                                "0..3; 'cop doctor' lists them",
-                               given.value);
+                               given);
     }
     return EXIT_DONE;
 }
@@ -62,6 +62,7 @@ static enum exit_status grow(struct crew *crew, const struct arguments *argument
 void crew_close(struct crew *crew) {
     while (crew->count)
         cop_runner_close(crew->runners[--crew->count]);
+    buffer_free(&crew->gpus);
 }
 
 enum exit_status crew_choose_target(struct crew *crew, const struct arguments *arguments,
@@ -128,7 +129,7 @@ static void announce(const struct arguments *arguments, const struct plan *plan,
 }
 
 /* Any runner may get any probe, so the devices must be able to stand in for each other. */
-static enum exit_status check_devices(const struct crew *crew, const struct arguments *arguments,
+static enum exit_status check_devices(struct crew *crew, const struct arguments *arguments,
                                       const struct plan *plan, struct placement *first) {
     cop_message error;
     for (size_t i = 0; i < crew->count; i++) {
@@ -142,6 +143,9 @@ static enum exit_status check_devices(const struct crew *crew, const struct argu
                                           "sweep for each kind; 'cop doctor' lists them");
         if (!i || placement.backend->kind != BACKEND_MODEL)
             announce(arguments, plan, placement);
+        if (placement.backend->kind != BACKEND_MODEL)
+            buffer_printf(&crew->gpus, "%s%s", i ? " and " : "",
+                          placement.backend->devices[placement.device].name);
     }
     return EXIT_DONE;
 }
@@ -163,12 +167,17 @@ enum exit_status crew_open(struct crew *crew, const struct arguments *arguments,
     if (first.backend->kind != BACKEND_MODEL) {
         const size_t affordable =
             BATCH_MEMORY / MAX(devices.count, 1) / largest_footprint(plan, batched_footprint);
+        if (!argument_peek(arguments, "emit"))
+            argument_drop(arguments, "jobs", "on a GPU");
+        buffer_printf(&crew->gpus, " (%s), through %s",
+                      first.backend->devices[first.device].architecture, backend);
         crew->batch = MAX(MIN(affordable, BATCH_JOBS), 1);
-        return EXIT_DONE;
+        return crew->gpus.failed ? report_out_of_memory() : EXIT_DONE;
     }
     /* On the model the timeout is a count of instructions, and so part of the question. */
     crew->context = hash_bytes(crew->context, &options.timeout, sizeof options.timeout);
     crew->batch = 1;
+    argument_drop(arguments, "device", "on the model");
     crew_close(crew);
     return grow(crew, arguments, threads, true);
 }

@@ -12,7 +12,8 @@ struct crew {
     cop_runner *runners[LIMIT_JOBS];
     size_t count;
     size_t batch;
-    uint64_t context; /* a hash of what else decides the results: the backend, and its timeout */
+    struct buffer gpus; /* their names and the runtime's, for people; empty on the model */
+    uint64_t context;   /* a hash of what else decides the results: the backend, and its timeout */
 };
 
 /* Gives a plan that has no target the GPU's, or the default. */

@@ -1,10 +1,10 @@
 #include "cli/options/command.h"
 
 #include "base/text.h"
+#include "cli/options/named_files.h"
 #include "cli/output/report.h"
 
 #include <getopt.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 enum { MOST_OPTIONS = 64, FIRST_LONG_OPTION = 256, HELP_COLUMN = 24 };
@@ -98,7 +98,30 @@ static enum exit_status check_and_run(const struct arguments *arguments) {
             "unexpected argument '%.64s'\nquote a value that has spaces; see 'cop %s "
             "--help'",
             arguments->operands[command->most_operands], command->name);
-    return command->run(arguments);
+    enum exit_status status = check_named_files(arguments);
+    outlive_closed_pipe(arguments);
+    status = status ? status : command->run(arguments);
+    if (status <= EXIT_DIFFERENT)
+        arguments_warn_of_unread(arguments);
+    return status;
+}
+
+/* A switch such as --wave32 stands for the option that its name starts with, and the digits. */
+static struct given_option describe_given(const struct command *command, const char *name,
+                                          const char *value) {
+    const struct text stem = {name, value ? strlen(name) : strcspn(name, "0123456789")};
+    struct given_option given = {name, value ? value : ""};
+    for (size_t i = 0; i < MOST_OPTION_GROUPS && command->groups[i]; i++) {
+        for (const struct option_doc *doc = command->groups[i]->options; doc->name; doc++) {
+            if (text_is(stem, doc->name))
+                return (struct given_option){doc->name, value ? value : text_end(stem),
+                                             command->groups[i],
+                                             doc->value && strcmp(doc->value, "FILE") == 0};
+            if (strcmp(name, doc->name) == 0)
+                given.group = command->groups[i];
+        }
+    }
+    return given;
 }
 
 static enum exit_status parse_and_run(struct arguments *arguments, int count, char **words) {
@@ -116,8 +139,9 @@ static enum exit_status parse_and_run(struct arguments *arguments, int count, ch
             return usage_error(arguments, "%.64s needs a value", words[optind - 1]);
         if (found == '?')
             return refuse_option(arguments, list, words[optind - 1]);
-        const struct given_option given = {
-            found == 'o' ? "output" : list[found - FIRST_LONG_OPTION].name, optarg ? optarg : ""};
+        const struct given_option given =
+            describe_given(arguments->command,
+                           found == 'o' ? "output" : list[found - FIRST_LONG_OPTION].name, optarg);
         buffer_append(&arguments->options, &given, sizeof given);
     }
     arguments->operands = words + optind;
@@ -130,44 +154,4 @@ enum exit_status command_main(const struct command *command, int count, char **w
     const enum exit_status status = parse_and_run(&arguments, count, words);
     buffer_free(&arguments.options);
     return status;
-}
-
-const char *argument(const struct arguments *arguments, const char *name) {
-    for (size_t i = arguments_count(arguments); i-- > 0;)
-        if (strcmp(arguments_at(arguments, i).name, name) == 0)
-            return arguments_at(arguments, i).value;
-    return NULL;
-}
-
-bool argument_number(const struct arguments *arguments, const char *name, uint64_t least,
-                     uint64_t most, uint64_t *value) {
-    const char *const text = argument(arguments, name);
-    if (!text || (text_to_unsigned(text_of(text), value) && *value >= least && *value <= most))
-        return true;
-    usage_error(arguments,
-                "--%s cannot be '%.64s'\nuse a whole number from %" PRIu64 " to %" PRIu64, name,
-                text, least, most);
-    return false;
-}
-
-bool argument_choice(const struct arguments *arguments, const char *name, const char *const *words,
-                     size_t *index) {
-    const char *const text = argument(arguments, name);
-    struct buffer list = {0};
-    for (*index = 0; words[*index]; ++*index)
-        if (!text || text_is(text_of(text), words[*index]))
-            return true;
-    for (size_t i = 0; words[i]; i++)
-        buffer_printf(&list, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
-    usage_error(arguments, "--%s cannot be '%.64s'\nuse %s", name, text, buffer_text(&list));
-    buffer_free(&list);
-    return false;
-}
-
-bool argument_wants_json(const struct arguments *arguments, bool *json) {
-    size_t index;
-    const bool ok =
-        argument_choice(arguments, "format", (const char *const[]){"table", "json", NULL}, &index);
-    *json = index == 1;
-    return ok;
 }

@@ -16,11 +16,15 @@ struct option_doc {
 struct option_group {
     const char *heading;
     const struct option_doc *options;
+    const char *purpose; /* the help for a warning that one of them had no effect; may be NULL */
 };
 
 struct given_option {
     const char *name;
     const char *value; /* "" for a switch */
+    const struct option_group *group;
+    bool takes_file;
+    bool is_settled; /* the command has read it, or the user has been told that it is dropped */
 };
 
 struct arguments {
@@ -60,8 +64,24 @@ static inline struct given_option arguments_at(const struct arguments *arguments
     return ((const struct given_option *)arguments->options.data)[index];
 }
 
+/* No option is dropped in silence: a command that ends well warns of each that it has not read with
+ * one of the next two functions. So a command reads an option exactly where it has an effect. */
+
 /* The last value given for an option; NULL if none is. */
 const char *argument(const struct arguments *arguments, const char *name);
+
+/* Each value of a repeatable option in turn, then NULL. `*place` starts at 0. */
+const char *argument_next(const struct arguments *arguments, const char *name, size_t *place);
+
+/* The last time that an option is given, or NULL. This does not count as reading it. */
+const struct given_option *argument_peek(const struct arguments *arguments, const char *name);
+
+/* If the option is given, warns that it "has no effect" and `why`, such as "on the model". */
+void argument_drop(const struct arguments *arguments, const char *name, const char *why);
+
+/* Gives those warnings now, ahead of long work; or does without them. */
+void arguments_warn_of_unread(const struct arguments *arguments);
+void arguments_settle(const struct arguments *arguments);
 
 /* Prints a fault in how the command was called; a '\n' in the format starts the remedy. */
 PRINTF_LIKE(2, 3) enum exit_status usage_error(const struct arguments *arguments,

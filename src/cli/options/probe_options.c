@@ -42,16 +42,16 @@ const struct option_group row_options = {
                 {0}}};
 
 const struct option_group backend_options = {
-    "Backend", (const struct option_doc[]){
-                   {"backend", "NAME", "auto, model, hip or hsa (COP_BACKEND, else auto)"},
-                   {"device", "N", "which GPU, from 0 (the first of the target)"},
-                   {"timeout", "SECONDS", "how long one launch may take (10)"},
-                   {0}}};
+    "Backend",
+    (const struct option_doc[]){
+        {"backend", "NAME", "auto, model, hip or hsa (COP_BACKEND, else auto)"},
+        {"device", "N", "which GPU, from 0 (the first of the target)"},
+        {"timeout", "SECONDS", "how long one launch may take (10)"},
+        {0}},
+    "it is for probes that run, as with --run, --measure or --self-test"};
 
 bool option_as_setting(struct given_option given, struct given_option *setting) {
     *setting = given;
-    if (strcmp(given.name, "wave32") == 0 || strcmp(given.name, "wave64") == 0)
-        *setting = (struct given_option){"wave", given.name + strlen("wave")};
     if (strcmp(given.name, "lds-dump") == 0 || strcmp(given.name, "strict") == 0)
         setting->value = "1";
     for (const struct option_doc *option = setting_options.options; option->name; option++)
@@ -83,6 +83,7 @@ enum exit_status load_settings(const struct arguments *arguments, cop_probe *pro
     cop_message error;
     for (size_t i = 0; i < arguments_count(arguments); i++)
         if (option_as_setting(arguments_at(arguments, i), &setting) &&
+            argument(arguments, setting.name) &&
             !probe_set_option(probe, setting.name, setting.value, &error))
             return report_error(NULL, &error);
     return EXIT_DONE;
@@ -94,9 +95,9 @@ enum exit_status load_body(const struct arguments *arguments, cop_probe *probe) 
     cop_message error;
     if (path && argument(arguments, "insn"))
         return usage_error(arguments, "--insn and --body both give the body\nuse one of them");
-    for (size_t i = 0, lines = 0; i < arguments_count(arguments); i++)
-        if (strcmp(arguments_at(arguments, i).name, "insn") == 0)
-            buffer_printf(&text, "%s%s", lines++ ? "\n" : "", arguments_at(arguments, i).value);
+    const char *line;
+    for (size_t place = 0, lines = 0; (line = argument_next(arguments, "insn", &place));)
+        buffer_printf(&text, "%s%s", lines++ ? "\n" : "", line);
     const bool ok = (path ? file_read(path, LIMIT_BODY, &text, &error)
                           : !text.failed || out_of_memory(&error)) &&
                     cop_probe_set_body(probe, text.data, text.size, &error) == COP_OK;
@@ -171,6 +172,8 @@ enum exit_status open_runner(const struct arguments *arguments, cop_runner **run
     if (load_run_options(arguments, &options) ||
         !argument_number(arguments, "device", 0, UINT16_MAX, &device))
         return EXIT_BAD_INPUT;
+    if (text_is(text_of(options.backend), "model"))
+        argument_drop(arguments, "device", "on the model");
     options.has_device = argument(arguments, "device") != NULL;
     options.device = (uint32_t)device;
     return cop_runner_open(&options, runner, &error) ? report_error(NULL, &error) : EXIT_DONE;

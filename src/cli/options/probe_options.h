@@ -12,8 +12,8 @@ extern const struct option_group setting_options; /* --target, --lds, --wave, th
 extern const struct option_group row_options;     /* --rows, --outs, --group */
 extern const struct option_group backend_options; /* --backend, --device, --timeout */
 
-/* Whether a given option is one of a probe's settings, and if so under which name and value:
- * --wave32 is "wave" and "32". */
+/* Whether a given option is one of a probe's settings, and if so with which value: a switch is "1".
+ */
 bool option_as_setting(struct given_option given, struct given_option *setting);
 
 /* As cop_probe_set, but an "lds-fill" that is no pattern names a file. It prints nothing. */

@@ -2,17 +2,15 @@
 
 #include "base/file.h"
 #include "base/lines.h"
-#include "cli/output/differences.h"
+#include "cli/options/named_files.h"
 #include "sweep/random_rows.h"
 
 #include <sys/stat.h>
 
 static enum exit_status load_names(const struct arguments *arguments, struct plan *plan) {
-    for (size_t i = 0; i < arguments_count(arguments); i++) {
-        const char *const text = arguments_at(arguments, i).value;
+    size_t place = 0;
+    for (const char *text; (text = argument_next(arguments, "set", &place));) {
         const struct text name = {text, name_length(text_of(text))};
-        if (strcmp(arguments_at(arguments, i).name, "set") != 0)
-            continue;
         if (!name.length || name.length > LIMIT_NAME || text[name.length] != '=')
             return usage_error(arguments,
                                "--set cannot be '%.64s'\nwrite NAME=VALUES, such as P=0..255; a "
@@ -63,12 +61,12 @@ static enum exit_status check_inputs(const struct arguments *arguments, const st
     return EXIT_DONE;
 }
 
-static bool is_given_again(const struct arguments *arguments, size_t after, const char *name) {
-    struct given_option later;
-    for (size_t i = after + 1; i < arguments_count(arguments); i++)
-        if (option_as_setting(arguments_at(arguments, i), &later) && strcmp(later.name, name) == 0)
-            return true;
-    return false;
+static bool is_last_given(const struct arguments *arguments, size_t index) {
+    const char *const name = arguments_at(arguments, index).name;
+    for (size_t i = index + 1; i < arguments_count(arguments); i++)
+        if (strcmp(arguments_at(arguments, i).name, name) == 0)
+            return false;
+    return argument(arguments, name) != NULL;
 }
 
 static bool add_setting(struct plan *plan, struct given_option given, cop_message *error) {
@@ -120,7 +118,7 @@ enum exit_status load_plan(const struct arguments *arguments, struct plan *plan,
     plan->set = probe_set_option;
     for (size_t i = 0; i < arguments_count(arguments); i++)
         if (option_as_setting(arguments_at(arguments, i), &setting) &&
-            !is_given_again(arguments, i, setting.name) && !add_setting(plan, setting, &error))
+            is_last_given(arguments, i) && !add_setting(plan, setting, &error))
             return report_error(NULL, &error);
     const struct source source = body_source(arguments, body);
     if (!check_not_utf16(probe_body(body), &error) ||
@@ -191,16 +189,9 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
 }
 
 enum exit_status protect_inputs(const struct arguments *arguments, const struct plan *plan) {
-    const char *inputs[LIMIT_VARIABLES + 3] = {
-        argument(arguments, "body"), argument(arguments, "rows"), argument(arguments, "lds-fill")};
     for (size_t i = 0; i < plan->variable_count; i++)
-        inputs[3 + i] = file_of_values(plan, i);
-    for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        if (inputs[i] && is_same_file(argument(arguments, "output"), inputs[i]))
-            return usage_error(
-                arguments,
-                "this would overwrite %.200s, which the sweep reads\nwrite to another file",
-                input_name(inputs[i]));
+        if (file_of_values(plan, i) && check_not_overwritten(arguments, file_of_values(plan, i)))
+            return EXIT_BAD_INPUT;
     return EXIT_DONE;
 }
 

@@ -1,12 +1,11 @@
 #include "cli/output/differences.h"
 
 #include "base/file.h"
+#include "base/utf8.h"
 #include "cli/output/present.h"
 #include "record/reader.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void close_record_file(cop_reader *reader) {
     if (reader && reader->has_records && reader->header_line)
@@ -20,13 +19,6 @@ enum exit_status report_record_error(const char *path, const cop_message *error)
     return report_error(error->status == COP_REFUSED ? &file : NULL, error);
 }
 
-void put_printable(struct buffer *out, struct text text) {
-    for (size_t i = 0; i < text.length; i++) {
-        const uint8_t c = (uint8_t)text.start[i];
-        buffer_append(out, c == '\t' ? " " : c < ' ' || c == 0x7f ? "?" : &text.start[i], 1);
-    }
-}
-
 static void put_body_start(struct buffer *out, struct text rest) {
     enum { WIDEST = 100 };
     const size_t start = out->size;
@@ -35,9 +27,7 @@ static void put_body_start(struct buffer *out, struct text rest) {
         if (!line.length)
             continue;
         buffer_puts(out, out->size > start ? " / " : "");
-        size_t length = MIN(line.length, WIDEST - MIN(WIDEST, out->size - start));
-        while (length && length < line.length && (line.start[length] & 0xc0) == 0x80)
-            length--; /* not within a character */
+        const size_t length = utf8_start(line, WIDEST - MIN(WIDEST, out->size - start)).length;
         put_printable(out, (struct text){line.start, length});
         if (length < line.length) {
             buffer_puts(out, "...");
@@ -54,14 +44,6 @@ void describe_record(const cop_record *record, struct buffer *out) {
         put_body_start(out, probe_body(&record->probe));
     if (record->probe.target.target)
         buffer_printf(out, " (%s)", cop_probe_target(&record->probe));
-}
-
-bool is_same_file(const char *output, const char *input) {
-    struct stat first, second;
-    return output && !is_standard_stream(output) && stat(output, &first) == 0 &&
-           S_ISREG(first.st_mode) &&
-           (is_standard_stream(input) ? fstat(STDIN_FILENO, &second) : stat(input, &second)) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static void describe_outcome(const cop_record *record, const char *label, struct buffer *out) {

@@ -9,14 +9,8 @@
 /* As cop_reader_close, but it tells of a header line that was skipped. */
 void close_record_file(cop_reader *reader);
 
-/* Whether writing `output`, which may be NULL, would destroy `input`. */
-bool is_same_file(const char *output, const char *input);
-
 /* Reports a reader's error against its file. */
 enum exit_status report_record_error(const char *path, const cop_message *error);
-
-/* Appends text with '?' for each control character, so that a file cannot steer the terminal. */
-void put_printable(struct buffer *out, struct text text);
 
 /* Appends the record's id, or else the start of its body, and its target. */
 void describe_record(const cop_record *record, struct buffer *out);

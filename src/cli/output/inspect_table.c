@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "cli/output/inspect_output.h"
 #include "cli/output/report.h"
 #include "inspect/descriptor_fields.h"
@@ -6,13 +7,6 @@
 #include <inttypes.h>
 
 enum { LABEL_WIDTH = 13 };
-
-/* A file's text must not steer the terminal. */
-static void put_printable(struct buffer *out, struct text text) {
-    char *const to = buffer_extend(out, text.length);
-    for (size_t i = 0; to && i < text.length; i++)
-        to[i] = (char)((uint8_t)text.start[i] < ' ' || text.start[i] == 0x7f ? '?' : text.start[i]);
-}
 
 static void put_label(struct buffer *out, const char *label) {
     char *const to = buffer_extend(out, LABEL_WIDTH);
@@ -234,7 +228,8 @@ static void begin(struct listing *listing) {
     const struct container *const container = listing->container;
     const size_t bundles = container_bundle_count(container);
     const size_t members = container_count(container);
-    buffer_printf(&listing->out, "%s: ", listing->path);
+    put_printable(&listing->out, text_of(listing->path));
+    buffer_puts(&listing->out, ": ");
     if (container->kind == FILE_HOST)
         buffer_printf(&listing->out, "%s, whose .hip_fatbin has ",
                       file_describe(container->bytes, container->size));

@@ -1,5 +1,8 @@
 #include "cli/output/report.h"
 
+#include "base/file.h"
+#include "base/utf8.h"
+
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -34,12 +37,15 @@ static struct text line_of(const struct source *source, uint32_t number) {
 static void put_excerpt(struct buffer *out, struct text line, uint32_t column) {
     enum { WIDEST = 160 };
     const size_t at = MIN(column ? column - 1 : 0, line.length);
-    const size_t from = line.length > WIDEST && at > WIDEST / 2 ? at - WIDEST / 2 : 0;
-    const size_t to = MIN(line.length, from + WIDEST);
+    const size_t from =
+        line.length > WIDEST && at > WIDEST / 2 ? utf8_start(line, at - WIDEST / 2).length : 0;
+    const size_t to = utf8_start(line, from + WIDEST).length;
     buffer_puts(out, from ? "..." : "");
-    for (size_t i = from; i < to; i++) {
-        const bool is_control = (uint8_t)line.start[i] < ' ' && line.start[i] != '\t';
-        buffer_append(out, is_control ? "?" : &line.start[i], 1);
+    for (const char *part = line.start + from, *end = line.start + to; part < end;) {
+        const char *const tab = memchr(part, '	', (size_t)(end - part));
+        put_printable(out, text_between(part, tab ? tab : end));
+        buffer_puts(out, tab ? "	" : "");
+        part = tab ? tab + 1 : end;
     }
     buffer_puts(out, to < line.length ? "...\n" : "\n");
     if (!column)
@@ -57,7 +63,9 @@ void report(const struct source *source, const char *level, const cop_message *m
                                                  : "\033[1;36m";
     const bool coloured = wants_colour(stderr);
     struct buffer excerpt = {0};
+    char name[PATH_MAX];
     char place[32] = "";
+    copy_printable(name, sizeof name, text_of(source ? source->name : "cop"));
     if (source && message->line) {
         const struct text line = line_of(source, message->line);
         snprintf(place, sizeof place, ":%u:%u", message->line, MAX(message->column, 1));
@@ -65,10 +73,9 @@ void report(const struct source *source, const char *level, const cop_message *m
             put_excerpt(&excerpt, line, message->column);
     }
     fflush(stdout);
-    fprintf(stderr, "%s%s: %s%s:%s %s\n%s%s%s%s", source ? source->name : "cop", place,
-            coloured ? colour : "", level, coloured ? "\033[0m" : "", message->text,
-            excerpt.failed ? "" : buffer_text(&excerpt), message->remedy[0] ? "  help: " : "",
-            message->remedy, message->remedy[0] ? "\n" : "");
+    fprintf(stderr, "%s%s: %s%s:%s %s\n%s%s%s%s", name, place, coloured ? colour : "", level,
+            coloured ? "\033[0m" : "", message->text, excerpt.failed ? "" : buffer_text(&excerpt),
+            message->remedy[0] ? "  help: " : "", message->remedy, message->remedy[0] ? "\n" : "");
     buffer_free(&excerpt);
 }
 
@@ -84,11 +91,19 @@ enum exit_status report_out_of_memory(void) {
     return report_error(NULL, &error);
 }
 
+struct shown_name shown_name(const char *path) {
+    struct shown_name name;
+    copy_printable(name.text, sizeof name.text, text_of(input_name(path)));
+    return name;
+}
+
 void notice(const char *format, ...) {
+    char line[2 * PATH_MAX];
+    char printable[sizeof line];
     va_list values;
     va_start(values, format);
-    fputs("cop: ", stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    vsnprintf(line, sizeof line, format, values);
     va_end(values);
+    copy_printable(printable, sizeof printable, text_of(line));
+    fprintf(stderr, "cop: %s\n", printable);
 }

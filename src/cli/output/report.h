@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/options/command.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 /* The text that a message's line and column refer to. */
@@ -25,6 +26,12 @@ enum exit_status report_out_of_memory(void);
 
 /* Prints "cop: " and a line. */
 PRINTF_LIKE(1, 2) void notice(const char *format, ...);
+
+/* A file's name as standard output may show it. */
+struct shown_name {
+    char text[PATH_MAX];
+};
+struct shown_name shown_name(const char *path);
 
 /* Whether the stream is a terminal, and NO_COLOR does not forbid colour. */
 bool wants_colour(FILE *stream);
