@@ -1,9 +1,9 @@
 /* The public face of the assembler and the decoder. */
 #include "isa/codec.h"
 
-#include "isa/assembler.h"
 #include "isa/format.h"
 #include "isa/quick_printer.h"
+#include "isa/source/assembler.h"
 
 #include <stdlib.h>
 

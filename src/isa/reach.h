@@ -2,7 +2,7 @@
 #ifndef ISA_REACH_H
 #define ISA_REACH_H
 
-#include "isa/assembler.h"
+#include "isa/source/assembler.h"
 
 /* `end` is one past the last byte that the lane touches. */
 void warn_of_reach(struct messages *warnings, const struct target *target,

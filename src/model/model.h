@@ -3,7 +3,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
-#include "isa/assembler.h"
+#include "isa/source/assembler.h"
 #include "model/evidence.h"
 #include "object/descriptor.h"
 

@@ -2,7 +2,7 @@
 #ifndef PROBE_BODY_H
 #define PROBE_BODY_H
 
-#include "isa/assembler.h"
+#include "isa/source/assembler.h"
 #include "object/descriptor.h"
 
 struct body {

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "isa/line_shapes.h"
 #include "isa/quick_printer.h"
-#include "isa/words.h"
+#include "isa/source/words.h"
 #include "support/llvm.h"
 
 #include <stdlib.h>

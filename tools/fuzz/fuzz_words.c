@@ -1,6 +1,6 @@
 /* The input is a byte that picks the target, and a rest that is read twice: as lines for cop
  * decode, and as the words themselves. */
-#include "isa/words.h"
+#include "isa/source/words.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "base/lines.h"
 #include "cli/output/report.h"
-#include "isa/words.h"
+#include "isa/source/words.h"
 
 #include <cop/code.h>
 

@@ -3,7 +3,7 @@
 #include "isa/codec.h"
 #include "isa/insn.h"
 #include "isa/line_shapes.h"
-#include "isa/words.h"
+#include "isa/source/words.h"
 
 /* Returns how many words it printed. With `may_wait`, it leaves an instruction that is cut short,
  * since people also write a word a line. */

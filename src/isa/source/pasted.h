@@ -1,6 +1,6 @@
 /* Spotting text that was pasted from inline assembly, or written for another assembler. */
-#ifndef ISA_PASTED_H
-#define ISA_PASTED_H
+#ifndef ISA_SOURCE_PASTED_H
+#define ISA_SOURCE_PASTED_H
 
 #include "base/message.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "isa/labels.h"
+#include "isa/source/labels.h"
 
 #include <inttypes.h>
 

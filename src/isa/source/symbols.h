@@ -1,6 +1,6 @@
 /* The labels and named values of one text. */
-#ifndef ISA_SYMBOLS_H
-#define ISA_SYMBOLS_H
+#ifndef ISA_SOURCE_SYMBOLS_H
+#define ISA_SOURCE_SYMBOLS_H
 
 #include "base/message.h"
 #include "base/text.h"

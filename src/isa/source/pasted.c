@@ -1,4 +1,4 @@
-#include "isa/pasted.h"
+#include "isa/source/pasted.h"
 
 #include "isa/mnemonic.h"
 #include "isa/scanner.h"

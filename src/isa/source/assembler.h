@@ -1,10 +1,10 @@
 /* Turns lines into words: instructions, labels, named values, .long and comments. It keeps its
  * memory from one text to the next. */
-#ifndef ISA_ASSEMBLER_H
-#define ISA_ASSEMBLER_H
+#ifndef ISA_SOURCE_ASSEMBLER_H
+#define ISA_SOURCE_ASSEMBLER_H
 
 #include "isa/insn.h"
-#include "isa/symbols.h"
+#include "isa/source/symbols.h"
 
 struct statement {
     struct insn insn; /* its op is NULL for raw words */

@@ -1,6 +1,6 @@
 /* Reading encoded instructions as people write them down. */
-#ifndef ISA_WORDS_H
-#define ISA_WORDS_H
+#ifndef ISA_SOURCE_WORDS_H
+#define ISA_SOURCE_WORDS_H
 
 #include "base/message.h"
 #include "base/text.h"

@@ -1,12 +1,12 @@
-#include "isa/assembler.h"
+#include "isa/source/assembler.h"
 
 #include "base/input_limits.h"
 #include "isa/expression.h"
-#include "isa/labels.h"
 #include "isa/layout.h"
 #include "isa/parse.h"
 #include "isa/parse_operand.h"
-#include "isa/pasted.h"
+#include "isa/source/labels.h"
+#include "isa/source/pasted.h"
 
 void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->isa = isa;

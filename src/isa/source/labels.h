@@ -1,9 +1,9 @@
 /* The assembler's part that ties branches to labels. */
-#ifndef ISA_LABELS_H
-#define ISA_LABELS_H
+#ifndef ISA_SOURCE_LABELS_H
+#define ISA_SOURCE_LABELS_H
 
-#include "isa/assembler.h"
 #include "isa/scanner.h"
+#include "isa/source/assembler.h"
 
 /* Defines a label at the next word. */
 bool label_define(struct assembler *assembler, struct scanner *scanner, struct text name);

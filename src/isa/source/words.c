@@ -1,4 +1,4 @@
-#include "isa/words.h"
+#include "isa/source/words.h"
 
 #include "isa/expression.h"
 

@@ -1,4 +1,4 @@
-#include "isa/symbols.h"
+#include "isa/source/symbols.h"
 
 #include "base/hash.h"
 #include "base/input_limits.h"
