@@ -1,5 +1,7 @@
 #include "comgr_peer.h"
 
+#include "base/file.h"
+
 #include <amd_comgr.h>
 #include <dlfcn.h>
 
@@ -31,7 +33,7 @@ static void build(void *context) {
     CALL(set_data_name, source, "peer.s");
     CALL(data_set_add, sets[0], source);
     CALL(create_action_info, &action);
-    CALL(action_info_set_isa_name, action, "amdgcn-amd-amdhsa--gfx1030");
+    CALL(action_info_set_isa_name, action, "amdgcn-amd-amdhsa--" TARGET);
     CALL(do_action, AMD_COMGR_ACTION_ASSEMBLE_SOURCE_TO_RELOCATABLE, action, sets[0], sets[1]);
     CALL(do_action, AMD_COMGR_ACTION_LINK_RELOCATABLE_TO_EXECUTABLE, action, sets[1], sets[2]);
     CALL(destroy_action_info, action);
@@ -40,9 +42,14 @@ static void build(void *context) {
         CALL(destroy_data_set, sets[i]);
 }
 
-struct timing time_comgr(const char *source) {
-    struct peer peer = {dlopen("libamd_comgr.so", RTLD_NOW), source};
+struct timing time_comgr(void) {
+    struct buffer source = {0};
+    cop_message error;
+    require(file_read("peer.s", SIZE_MAX, &source, &error), "reading peer.s");
+    struct peer peer = {dlopen("libamd_comgr.so", RTLD_NOW), buffer_text(&source)};
     require(peer.library, "opening libamd_comgr.so");
     build(&peer); /* the first call pays for starting LLVM */
-    return time_function(build, &peer, 21, 1);
+    const struct timing timing = time_function(build, &peer, 21, 1);
+    buffer_free(&source);
+    return timing;
 }

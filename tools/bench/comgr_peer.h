@@ -4,9 +4,8 @@
 
 #include "timing.h"
 
-/* Times building a code object from assembly in memory, for gfx1030 since Debian's comgr is older
- * than gfx1100. It loads all of LLVM, which every
- * later child process would count in its peak memory. */
-struct timing time_comgr(const char *source);
+/* Times building a code object from peer.s, in memory. It loads all of LLVM, which every later
+ * child process would count in its peak memory. */
+struct timing time_comgr(void);
 
 #endif

@@ -48,12 +48,14 @@ struct timing time_process(const char *words, const char *output, int rounds) {
     for (size_t i = 0; rest; i++)
         arguments[i] = strsep(&rest, "|");
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT, 0644);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output ? output : "/dev/null",
+                                     O_WRONLY | O_CREAT, 0644);
     for (int round = 0; round < rounds; round++) {
         pid_t child;
         int status = -1;
         /* Freeing the last round's files is no part of this one. */
-        unlink(output);
+        if (output)
+            unlink(output);
         unlink("result");
         const double start = seconds_now();
         require(posix_spawnp(&child, line, &actions, NULL, arguments, environ) == 0 &&
@@ -63,4 +65,36 @@ struct timing time_process(const char *words, const char *output, int rounds) {
     }
     posix_spawn_file_actions_destroy(&actions);
     return (struct timing){median(samples, rounds), (double)usage.ru_maxrss / 1024};
+}
+
+void shell(const char *line) {
+    /* NOLINTNEXTLINE(bugprone-command-processor): running a shell is the point. */
+    require(system(line) == 0, line);
+}
+
+void print_heading(void) {
+    printf("%-42s %11s  %-16s %11s %9s %12s\n", "job", "cop", "peer", "its time", "faster",
+           "peak memory");
+}
+
+static void print_time(double seconds) {
+    if (seconds < 1e-3)
+        printf(" %8.2f us", seconds * 1e6);
+    else if (seconds < 10)
+        printf(" %8.2f ms", seconds * 1e3);
+    else
+        printf(" %8.2f s ", seconds);
+}
+
+void print_row(const char *job, struct timing cop, const char *peer, double peer_seconds) {
+    const double ratio = peer_seconds / cop.seconds;
+    printf("%-42s", job);
+    print_time(cop.seconds);
+    printf("  %-16s", peer);
+    print_time(peer_seconds);
+    printf(" %8.*fx", ratio < 10 ? 2 : 0, ratio);
+    if (cop.mebibytes > 0)
+        printf(" %8.1f MiB", cop.mebibytes);
+    putchar('\n');
+    fflush(stdout);
 }
