@@ -1,40 +1,47 @@
 #include "model/update.h"
 
 #include "base/hash.h"
-#include "model/floats.h"
+#include "model/float/atomic.h"
+#include "model/float/real.h"
 
-static unsigned denormal_mode(const struct model *model, const struct update *update) {
-    if (update->type == TYPE_F64 && update->function == FUNCTION_ADD)
-        return KEEP_INPUTS | KEEP_OUTPUTS;
-    return (unsigned)
-        model->settings.value[update->type == TYPE_F32 ? SETTING_DENORM32 : SETTING_DENORM16];
+static enum float_type float_type_of(enum value_type type) {
+    return type == TYPE_F64   ? FLOAT_F64
+           : type == TYPE_F32 ? FLOAT_F32
+           : type == TYPE_F16 ? FLOAT_F16
+                              : FLOAT_BF16;
+}
+
+static struct float_atomic float_atomic_of(const struct model *model, const struct update *update) {
+    const enum function function = update->function;
+    const enum setting mode = update->type == TYPE_F32 ? SETTING_DENORM32 : SETTING_DENORM16;
+    return (struct float_atomic){
+        .target = model->isa.target,
+        .kind = function == FUNCTION_ADD   ? FLOAT_ATOMIC_ADD
+                : function == FUNCTION_MIN ? FLOAT_ATOMIC_MIN
+                : function == FUNCTION_MAX ? FLOAT_ATOMIC_MAX
+                                           : FLOAT_ATOMIC_COMPARE,
+        .type = float_type_of(update->type),
+        .mode = (unsigned)model->settings.value[mode],
+        .is_lds = true,
+    };
 }
 
 /* One element, of which a packed type has two. */
 static struct scalar apply_float(struct model *model, const struct update *update, unsigned shift,
                                  struct scalar old) {
-    const struct float_format format = float_format_of(update->type);
+    const struct float_atomic atomic = float_atomic_of(model, update);
     const unsigned bits = type_bits(update->type);
-    const unsigned mode = denormal_mode(model, update);
     const struct scalar inputs[] = {scalar_bits(old, shift, bits),
                                     scalar_bits(update->first, shift, bits), update->second};
-    const uint64_t memory = inputs[0].value;
-    const uint64_t data = inputs[1].value;
-    struct float_outcome outcome;
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         if (inputs[i].unknown)
             return (struct scalar){0, low_bits(bits), inputs[i].cause};
-    if (update->function == FUNCTION_ADD)
-        return known(float_add(format, mode, memory, data));
-    if (update->function == FUNCTION_CMPST)
-        outcome = float_compare_store(format, mode, memory, data, update->second.value);
-    else
-        outcome = float_min_max(format, mode, update->function == FUNCTION_MAX,
-                                target_in(model->isa.target, FROM_GFX12), memory, data);
-    if (outcome.disputed && !target_in(model->isa.target, GFX103X | FROM_GFX12))
-        return (struct scalar){outcome.bits, low_bits(bits),
+    const struct float_update result =
+        float_atomic_apply(&atomic, inputs[0].value, inputs[1].value, inputs[2].value);
+    if (result.disputed)
+        return (struct scalar){result.bits, low_bits(bits),
                                cause_here(model, CAUSE_DISPUTED_FLOAT, 0)};
-    return known(outcome.bits);
+    return known(result.bits);
 }
 
 static struct scalar join(struct scalar low, struct scalar high, unsigned shift) {
@@ -116,10 +123,10 @@ static uint64_t key_of(const struct update *update, uint64_t old) {
     const enum function function = update->function;
     uint64_t parts[] = {function, update->type, update->address, update->first.value,
                         update->second.value};
-    const struct float_format format = float_format_of(update->type);
+    const enum float_type type = float_type_of(update->type);
     const bool is_float = type_is_float(update->type);
     const bool has_nan =
-        is_float && (float_is_nan(format, update->first.value) || float_is_nan(format, old));
+        is_float && (float_is_nan(type, update->first.value) || float_is_nan(type, old));
     if (function == FUNCTION_XOR)
         return 0;
     if (function == FUNCTION_SUB_CLAMP ||
@@ -130,16 +137,17 @@ static uint64_t key_of(const struct update *update, uint64_t old) {
 
 /* A float sum is the same in any order while every partial sum is exact: that holds if all terms
  * are multiples of one unit, and their sizes together fit the significand. */
-static void add_term(struct order *order, struct float_format format, unsigned mode,
-                     uint64_t term) {
+static void add_term(struct order *order, enum float_type type, unsigned mode, uint64_t term) {
+    const struct float_format format = float_format(type);
     const uint64_t too_large = UINT64_C(2) << format.fraction_bits;
-    uint64_t significand;
-    int exponent;
-    if (!float_split(format, term, &significand, &exponent))
+    const struct real value = float_unpack(type, term);
+    const int exponent = MAX(float_exponent_field(type, term), 1);
+    uint64_t significand = value.kind < REAL_INFINITE ? (uint64_t)value.significand : 1;
+    if (value.kind >= REAL_INFINITE)
         order->magnitude = too_large;
     /* Two numbers commute, exact or not. */
-    const bool is_awkward = float_is_nan(format, term) || (mode != (KEEP_INPUTS | KEEP_OUTPUTS) &&
-                                                           exponent <= (int)format.fraction_bits);
+    const bool is_awkward = float_is_nan(type, term) ||
+                            (mode != KEEP_DENORMALS && exponent <= (int)format.fraction_bits);
     if (significand)
         order->terms = (uint8_t)(is_awkward ? 3 : MIN(order->terms + 1, 3));
     if (!significand || order->magnitude >= too_large)
@@ -150,8 +158,7 @@ static void add_term(struct order *order, struct float_format format, unsigned m
     significand >>= unit - exponent;
     const bool fits = old_shift < 64 && order->magnitude <= too_large >> old_shift &&
                       unit - lowest < 64 && significand <= too_large >> (unit - lowest);
-    const bool may_flush =
-        mode != (KEEP_INPUTS | KEEP_OUTPUTS) && lowest <= (int)format.fraction_bits;
+    const bool may_flush = mode != KEEP_DENORMALS && lowest <= (int)format.fraction_bits;
     order->magnitude = fits && !may_flush
                            ? (order->magnitude << old_shift) + (significand << (unit - lowest))
                            : too_large;
@@ -163,24 +170,25 @@ static void add_term(struct order *order, struct float_format format, unsigned m
 
 static void add_to_float_sum(const struct model *model, struct order *order,
                              const struct update *update, unsigned byte, uint64_t old) {
-    const struct float_format format = float_format_of(update->type);
+    const struct float_atomic atomic = float_atomic_of(model, update);
     const unsigned bits = type_bits(update->type);
     const unsigned shift = 8 * byte / bits * bits;
-    const unsigned mode = denormal_mode(model, update);
+    const unsigned mode = float_atomic_mode(&atomic);
     const uint64_t term = update->first.value >> shift & low_bits(bits);
     if (order->kind == ORDER_EMPTY) {
         *order = (struct order){ORDER_FLOAT_SUM, .type = (uint8_t)update->type, .identical = true};
-        add_term(order, format, mode, old >> shift & low_bits(bits));
+        add_term(order, atomic.type, mode, old >> shift & low_bits(bits));
     }
     /* Padding lanes add zero, which has no place in the order unless it can flush a denormal. */
-    if (term << (65 - bits) || mode != (KEEP_INPUTS | KEEP_OUTPUTS)) {
+    if (term << (65 - bits) || mode != KEEP_DENORMALS) {
         order->identical &= !order->has_key || order->key == term;
         order->has_key = true;
         order->key = term;
     }
-    add_term(order, format, mode, term);
+    add_term(order, atomic.type, mode, term);
     if (order->kind != ORDER_FLOAT_SUM || order->type != update->type ||
-        (!order->identical && order->terms > 2 && order->magnitude >> format.fraction_bits > 1))
+        (!order->identical && order->terms > 2 &&
+         order->magnitude >> float_format(atomic.type).fraction_bits > 1))
         order->kind = ORDER_MATTERS;
 }
 

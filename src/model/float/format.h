@@ -29,6 +29,9 @@ enum float_specials {
     SPECIALS_NONE,
 };
 
+/* The bits of a denormal mode. */
+enum { KEEP_INPUTS = 1, KEEP_OUTPUTS = 2, KEEP_DENORMALS = KEEP_INPUTS | KEEP_OUTPUTS };
+
 struct float_format {
     uint8_t bits;
     uint8_t exponent_bits;
