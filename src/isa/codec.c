@@ -95,7 +95,7 @@ size_t codec_encode_alone(cop_codec *codec, struct text line, const uint32_t **w
 
 bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words) {
     struct assembler *const assembler = &codec->assembler;
-    if (!assembler_is_settled(assembler) || assembler->comment_line || assembler->hides_register)
+    if (!assembler_is_settled(assembler) || !assembler_is_at_rest(assembler))
         return false;
     assembler->line += lines;
     assembler->drained += words;

@@ -15,7 +15,8 @@ cop_codec *codec_open_alike(const cop_codec *codec);
 size_t codec_encode_alone(cop_codec *codec, struct text line, const uint32_t **words);
 
 /* Moves on over such lines, which another codec has encoded. False if this one must see them, since
- * a comment is open, a branch waits or a name hides a register. Its words must all be taken. */
+ * something is open, a branch waits, or a name hides a register or may be a macro's. Its words must
+ * all be taken. */
 bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words);
 
 /* As cop_decode, but straight into INSN_TEXT_SIZE bytes at `out`, unterminated. Returns the end. */

@@ -64,3 +64,38 @@ bool scan_require(struct scanner *scanner, char wanted) {
     const char quoted[] = {'\'', wanted, '\'', '\0'};
     return scan_take(scanner, wanted) || scan_expected(scanner, quoted);
 }
+
+bool scan_end(struct scanner *scanner) {
+    return scan_at_end(scanner) || scan_expected(scanner, "the end of the line");
+}
+
+/* The quote that closes the one at `open`, or else the end of the line. */
+static const char *closing_quote(const struct scanner *scanner, const char *open) {
+    const char *at = open + 1;
+    while (at < scanner->end && *at != '"')
+        at += *at == '\\' ? 2 : 1;
+    return MIN(at, scanner->end);
+}
+
+bool scan_string(struct scanner *scanner, struct text *content) {
+    if (scan_peek(scanner) != '"')
+        return scan_expected(scanner, "a string in double quotes");
+    const char *const close = closing_quote(scanner, scanner->at);
+    if (close == scanner->end)
+        return scan_refuse(scanner, scanner->at, "this string never ends\nclose it with \"");
+    *content = text_between(scanner->at + 1, close);
+    scanner->at = close + 1;
+    return true;
+}
+
+struct text scan_rest(struct scanner *scanner) {
+    scan_peek(scanner);
+    const char *const start = scanner->at;
+    const char *end = start;
+    while (!scan_at_end(scanner)) {
+        if (*scanner->at == '"')
+            scanner->at = closing_quote(scanner, scanner->at);
+        end = scanner->at += scanner->at < scanner->end;
+    }
+    return text_between(start, end);
+}

@@ -93,4 +93,13 @@ bool scan_expected(struct scanner *scanner, const char *wanted);
 /* Takes this character, or refuses what is there. */
 bool scan_require(struct scanner *scanner, char wanted);
 
+/* Refuses anything but a comment. */
+bool scan_end(struct scanner *scanner);
+
+/* Takes a string in double quotes, and gives what is between them, with its escapes as they are. */
+bool scan_string(struct scanner *scanner, struct text *content);
+
+/* Takes all up to the comment or the end of the line, without blanks around it. */
+struct text scan_rest(struct scanner *scanner);
+
 #endif

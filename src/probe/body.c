@@ -15,10 +15,11 @@ static bool assemble_lines(struct assembler *assembler, struct text text, size_t
     if (!check_not_utf16(text, error))
         return false;
     bool fits = true;
+    assembler->most_words = capacity;
     while (fits && text_next_line(&text, &line)) {
         if (!assembler_line(assembler, text_without_bom(line), error))
             return false;
-        fits = assembler->words.size / sizeof(uint32_t) <= capacity;
+        fits = !assembler_is_full(assembler);
     }
     if (fits)
         return assembler_finish(assembler, error);

@@ -5,8 +5,13 @@
 #include "isa/layout.h"
 #include "isa/parse.h"
 #include "isa/parse_operand.h"
+#include "isa/source/comments.h"
+#include "isa/source/conditions.h"
+#include "isa/source/directives.h"
 #include "isa/source/labels.h"
 #include "isa/source/pasted.h"
+
+#include <stdio.h>
 
 void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->isa = isa;
@@ -16,6 +21,8 @@ void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->drained = 0;
     assembler->comment_line = 0;
     assembler->hides_register = false;
+    assembler->is_skipping = false;
+    assembler->most_words = SIZE_MAX;
     buffer_clear(&assembler->words);
     buffer_clear(&assembler->statements);
     buffer_clear(&assembler->warnings.items);
@@ -23,6 +30,9 @@ void assembler_reset(struct assembler *assembler, struct isa isa) {
     buffer_clear(&assembler->branch_lines);
     buffer_clear(&assembler->held);
     symbols_clear(&assembler->symbols);
+    buffer_clear(&assembler->conditions);
+    buffer_clear(&assembler->kept_culprit);
+    blocks_free(&assembler->blocks);
 }
 
 void assembler_free(struct assembler *assembler) {
@@ -33,26 +43,17 @@ void assembler_free(struct assembler *assembler) {
     buffer_free(&assembler->branch_lines);
     buffer_free(&assembler->held);
     symbols_free(&assembler->symbols);
+    buffer_free(&assembler->conditions);
+    buffer_free(&assembler->kept_culprit);
+    blocks_free(&assembler->blocks);
 }
 
-static bool look_up_value(const void *symbols, struct text name, int64_t *value) {
-    const struct symbol *const symbol = symbols_find(symbols, name);
-    *value = symbol ? symbol->value : 0;
-    return symbol && symbol->kind == SYMBOL_VALUE;
-}
-
-static uint32_t column_of(const struct scanner *scanner, const char *place) {
-    return (uint32_t)(place - scanner->start) + 1;
-}
-
-/* Makes room for a statement at the next word. It counts once `statements.size` grows. */
-static struct statement *begin_statement(struct assembler *assembler, const struct scanner *scanner,
-                                         struct text name) {
+struct statement *assembler_begin_statement(struct assembler *assembler, struct text name) {
     struct statement *const statement = buffer_reserve(&assembler->statements, sizeof *statement);
     if (statement) {
         statement->first = (uint32_t)(assembler->words.size / sizeof(uint32_t));
-        statement->line = assembler->line;
-        statement->column = column_of(scanner, name.start);
+        statement->line = assembler->current->number;
+        statement->column = assembler_column(assembler, name.start);
     }
     return statement;
 }
@@ -75,7 +76,7 @@ static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, 
     struct parsed_insn parsed;
     if (!parse_insn(scanner, assembler->isa, name, &parsed))
         return false;
-    struct statement *const statement = begin_statement(assembler, scanner, name);
+    struct statement *const statement = assembler_begin_statement(assembler, name);
     uint32_t *const words = buffer_reserve(&assembler->words, INSN_MAX_WORDS * sizeof *words);
     if (!statement || !words)
         return out_of_memory(scanner->error);
@@ -87,74 +88,13 @@ static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, 
         const struct operand operand = parsed.insn.operands[slot];
         if (!operand.count)
             continue;
-        statement->columns[slot] = column_of(scanner, parsed.places[slot]);
+        statement->columns[slot] = assembler_column(assembler, parsed.places[slot]);
         if (operand.code >= SCALAR_REGISTERS && operand.code < REG_V0)
             cut_to_field(assembler, statement, slot);
     }
     assembler->words.size += statement->length * sizeof *words;
     assembler->statements.size += sizeof *statement;
     return true;
-}
-
-static bool scan_words(struct scanner *scanner, struct buffer *words) {
-    do {
-        int64_t value = 0;
-        if (!scan_bounded(scanner, "the word", INT32_MIN, UINT32_MAX, &value))
-            return false;
-        buffer_append(words, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
-    } while (scan_take(scanner, ','));
-    return scan_at_end(scanner) || scan_expected(scanner, "',' between words");
-}
-
-static bool assemble_long(struct assembler *assembler, struct scanner *scanner, struct text name) {
-    struct statement *const statement = begin_statement(assembler, scanner, name);
-    const size_t before = assembler->words.size;
-    if (!statement)
-        return out_of_memory(scanner->error);
-    if (scan_at_end(scanner))
-        return true;
-    if (!scan_words(scanner, &assembler->words)) {
-        assembler->words.size = before;
-        return false;
-    }
-    statement->insn = (struct insn){0};
-    statement->length = (uint32_t)((assembler->words.size - before) / sizeof(uint32_t));
-    assembler->statements.size += sizeof *statement;
-    return true;
-}
-
-static bool assign(struct assembler *assembler, struct scanner *scanner, struct text name) {
-    int64_t value = 0;
-    if (!scan_expression(scanner, &value))
-        return false;
-    if (!scan_at_end(scanner))
-        return scan_expected(scanner, "the end of the line");
-    struct symbol *const symbol = symbols_intern(&assembler->symbols, name, scanner->error);
-    if (!symbol)
-        return scan_blame(scanner, name.start);
-    if (symbol->kind == SYMBOL_LABEL)
-        return scan_refuse(scanner, name.start, "'" QUOTE "' is already a label\nrename one",
-                           QUOTED(name));
-    symbol->kind = SYMBOL_VALUE;
-    symbol->value = value;
-    assembler->hides_register |= register_spelling(name) == REGISTER_IN_CAPITALS;
-    return true;
-}
-
-static bool assemble_directive(struct assembler *assembler, struct scanner *scanner,
-                               struct text name) {
-    if (text_is(name, ".long") || text_is(name, ".int") || text_is(name, ".4byte"))
-        return assemble_long(assembler, scanner, name);
-    if (text_is(name, ".set") || text_is(name, ".equ")) {
-        const struct text symbol = scan_name(scanner);
-        return (symbol.length || scan_expected(scanner, "a name")) && scan_require(scanner, ',') &&
-               assign(assembler, scanner, symbol);
-    }
-    return (text_is(name, ".text") && scan_at_end(scanner)) ||
-           scan_refuse(scanner, name.start,
-                       "cop takes no directive '" QUOTE "'\nkeep the instructions, labels, .long "
-                       "and .set; cop supplies the kernel around them",
-                       QUOTED(name));
 }
 
 /* A mnemonic, a directive, or the name or number of a label. */
@@ -167,6 +107,15 @@ static struct text scan_first_word(struct scanner *scanner) {
         return digits;
     scanner->at = digits.start;
     return (struct text){digits.start, 0};
+}
+
+static bool assemble_named(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    if (scan_take(scanner, '='))
+        return assignment_run(assembler, scanner, name);
+    if (assembler->blocks.macros.size && macro_named(&assembler->blocks, name))
+        return macro_call(assembler, scanner, name);
+    return name.start[0] == '.' ? directive_run(assembler, scanner, name)
+                                : assemble_insn(assembler, scanner, name);
 }
 
 static bool assemble_statement(struct assembler *assembler, struct scanner *scanner) {
@@ -183,126 +132,137 @@ static bool assemble_statement(struct assembler *assembler, struct scanner *scan
                 return false;
             continue;
         }
-        if (!(scan_take(scanner, '=') ? assign(assembler, scanner, name)
-              : name.start[0] == '.'  ? assemble_directive(assembler, scanner, name)
-                                      : assemble_insn(assembler, scanner, name)))
+        if (!assemble_named(assembler, scanner, name))
             return false;
         has_statement = true;
     }
-    if (scanner->at < scanner->end)
+    if (scanner->at < scanner->end && !assembler->current->columns)
         pasted_check_comment(text_between(scanner->start, scanner->end),
                              text_between(scanner->at, scanner->end), has_statement,
-                             assembler->line, &assembler->warnings);
+                             assembler->current->number, &assembler->warnings);
     return true;
-}
-
-/* Where a block comment opens that the line does not close; else NULL. */
-static const char *open_comment(struct text line) {
-    const char *const end = text_end(line);
-    if (!memchr(line.start, '*', line.length))
-        return NULL;
-    for (const char *at = text_trim(line).start; at + 1 < end && *at != ';' && *at != '#'; at++) {
-        if (at[0] == '/' && at[1] == '/')
-            break;
-        if (at[0] == '/' && at[1] == '*') {
-            const char *const close = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
-            if (!close)
-                return at;
-            at = close + 1;
-        }
-    }
-    return NULL;
-}
-
-/* A statement goes on after a comment over several lines. Leaves in `line` what can be assembled
- * now, with blanks in place of the comment so that columns stay true. */
-static void join_around_comment(struct assembler *assembler, struct text *line) {
-    struct buffer *const held = &assembler->held;
-    size_t searched = 0; /* what was held is not read again, or many lines would take long */
-    if (assembler->comment_line) {
-        const char *const close = memmem(line->start, line->length, "*/", 2);
-        if (!close) {
-            *line = text_of("");
-            return;
-        }
-        for (size_t width = (size_t)(close + 2 - line->start); held->size < width && !held->failed;)
-            buffer_puts(held, " ");
-        searched = held->size;
-        buffer_append(held, close + 2, (size_t)(text_end(*line) - close - 2));
-        *line = (struct text){buffer_text(held), held->size};
-    }
-    const char *const open = open_comment(text_between(line->start + searched, text_end(*line)));
-    if (open) {
-        struct text before = text_between(line->start, open);
-        while (before.length && is_blank(before.start[before.length - 1]))
-            before.length--;
-        if (assembler->comment_line) {
-            held->size = before.length;
-        } else {
-            before = text_trim(before);
-            buffer_assign(held, before.start, before.length);
-        }
-        buffer_puts(held, " ");
-        *line = text_of("");
-    }
-    assembler->comment_line = open ? assembler->line : 0;
 }
 
 /* It is most likely why a value up to there was refused, and never what was meant. */
 static void tell_stray_float(struct assembler *assembler, struct scanner *scanner,
                              struct text number, bool is_taken) {
     if (is_taken)
-        messages_add(&assembler->warnings, assembler->line, column_of(scanner, number.start),
+        messages_add(&assembler->warnings, assembler->current->number,
+                     assembler_column(assembler, number.start),
                      "an integer belongs here, so " QUOTE
                      " stands for the bits of its f64, as in LLVM\nwrite an integer",
                      QUOTED(number));
-    else if (scanner->error->status == COP_REFUSED &&
-             scanner->error->column <= column_of(scanner, number.start))
+    else if (scanner->error->status == COP_REFUSED && !scanner->error->line &&
+             scanner->error->column <= number.start - scanner->start + 1)
         refuse_non_integer(scanner, number);
 }
 
-static bool assemble_line(struct assembler *assembler, struct text line, cop_message *error) {
-    if (assembler->held.size > LIMIT_LINE || line.length > LIMIT_LINE) {
-        assembler->held.size = 0;
-        return refuse(error, "the line is longer than the limit of %zu MiB\nsplit it",
-                      LIMIT_LINE / MIB);
-    }
-    join_around_comment(assembler, &line);
-    assembler->culprit = line;
-    if (!line.length)
-        return !assembler->held.failed || out_of_memory(error);
-    struct scanner scanner = scanner_of(line, error);
-    scanner.lookup = look_up_value;
-    scanner.context = &assembler->symbols;
+/* Where a condition has switched the lines off, only further conditions count. */
+static bool skip_line(struct assembler *assembler, struct scanner *scanner) {
+    const struct text name = scan_name(scanner);
+    const struct conditional *const conditional = conditional_named(name);
+    return !conditional || conditional_run(assembler, scanner, conditional, name);
+}
+
+static bool assemble_current(struct assembler *assembler, cop_message *error) {
+    struct scanner scanner = scanner_of(assembler->current->text, error);
     struct text stray_float = {0};
+    scanner.lookup = assembler_look_up;
+    scanner.context = assembler;
     scanner.stray_float = &stray_float;
-    const bool ok = assemble_statement(assembler, &scanner);
+    const bool ok = assembler->blocks.open.kind ? block_take_line(assembler, &scanner)
+                    : assembler->is_skipping    ? skip_line(assembler, &scanner)
+                                                : assemble_statement(assembler, &scanner);
     if (stray_float.length)
         tell_stray_float(assembler, &scanner, stray_float, ok);
-    if (!ok)
-        pasted_explain_error(line, error);
     if (!assembler_is_settled(assembler))
         labels_settle(assembler);
-    if (assembler->words.failed || assembler->held.failed || assembler->warnings.items.failed)
+    if (assembler->words.failed || assembler->warnings.items.failed)
         return out_of_memory(error);
     return ok;
+}
+
+/* The lines of a block are freed before the caller can show one. */
+static void keep_culprit(struct assembler *assembler, const struct source_line *line) {
+    const struct text written = source_line_written(line);
+    buffer_assign(&assembler->kept_culprit, written.start, written.length);
+    assembler->culprit =
+        (struct text){buffer_text(&assembler->kept_culprit), assembler->kept_culprit.size};
+}
+
+static void explain_in_expansion(const struct assembler *assembler, const struct source_line *line,
+                                 cop_message *error) {
+    const size_t index = error->column ? error->column - 1 : 0;
+    const char *const place = line->text.start + MIN(index, line->text.length);
+    const char *const slash = memchr(line->text.start, '\\', line->text.length);
+    if (slash && slash <= place + strcspn(place, ", \t"))
+        message_format(error, COP_REFUSED,
+                       "this backslash names no parameter\ncheck the name; to end one before a "
+                       "letter, a digit or a dot, write \\NAME\\()");
+    const size_t used = strlen(error->text);
+    if (line->columns)
+        snprintf(error->text + used, sizeof error->text - used,
+                 " (line %u expands this to '" QUOTE "')", assembler->line,
+                 QUOTED(text_trim(line->text)));
+    else
+        snprintf(error->text + used, sizeof error->text - used, " (expanded from line %u)",
+                 assembler->line);
+    error->column = source_line_column(line, index);
+}
+
+/* A line that is assembled many times warns once. */
+static void drop_repeated_warning(struct messages *warnings) {
+    const cop_message *const last = messages_at(warnings, messages_count(warnings) - 1);
+    for (const cop_message *other = messages_at(warnings, 0); other < last; other++) {
+        if (other->line == last->line && other->column == last->column) {
+            warnings->items.size -= sizeof *last;
+            return;
+        }
+    }
+}
+
+bool assembler_take(struct assembler *assembler, const struct source_line *line,
+                    cop_message *error) {
+    const struct source_line *const outer = assembler->current;
+    const size_t warnings = messages_count(&assembler->warnings);
+    assembler->current = line;
+    const bool ok = assemble_current(assembler, error);
+    assembler->current = outer;
+    if (outer && messages_count(&assembler->warnings) > warnings) {
+        if (!warnings && ok && messages_at(&assembler->warnings, 0)->line == line->number)
+            keep_culprit(assembler, line);
+        drop_repeated_warning(&assembler->warnings);
+    }
+    if (ok || error->line) /* a line within this one's expansion has the blame */
+        return ok;
+    pasted_explain_error(line->text, error);
+    if (outer && error->status == COP_REFUSED)
+        explain_in_expansion(assembler, line, error);
+    keep_culprit(assembler, line);
+    error->line = line->number;
+    return false;
 }
 
 bool assembler_line(struct assembler *assembler, struct text line, cop_message *error) {
     assembler->line++;
     assembler->culprit = line;
-    if (assemble_line(assembler, line, error))
-        return true;
-    error->line = assembler->line;
-    return false;
+    if (assembler->held.size > LIMIT_LINE || line.length > LIMIT_LINE) {
+        assembler->held.size = 0;
+        message_format(error, COP_REFUSED, "the line is longer than the limit of %zu MiB\nsplit it",
+                       LIMIT_LINE / MIB);
+        error->line = assembler->line;
+        return false;
+    }
+    comments_join(assembler, &line);
+    assembler->culprit = line;
+    if (assembler->held.failed)
+        return out_of_memory(error);
+    return !line.length ||
+           assembler_take(assembler, &(struct source_line){line, assembler->line}, error);
 }
 
 bool assembler_finish(struct assembler *assembler, cop_message *error) {
-    if (!assembler->comment_line)
-        return labels_finish(assembler, error);
-    message_format(error, COP_REFUSED, "this /* comment never ends\nclose it with */");
-    error->line = assembler->comment_line;
-    assembler->comment_line = 0;
     assembler->culprit = text_of("");
-    return false;
+    return comments_finish(assembler, error) && blocks_finish(&assembler->blocks, error) &&
+           conditions_finish(assembler, error) && labels_finish(assembler, error);
 }

@@ -1,10 +1,10 @@
-/* Turns lines into words: instructions, labels, named values, .long and comments. It keeps its
+/* Turns lines into words: instructions, labels, named values, directives and comments. It keeps its
  * memory from one text to the next. */
 #ifndef ISA_SOURCE_ASSEMBLER_H
 #define ISA_SOURCE_ASSEMBLER_H
 
 #include "isa/insn.h"
-#include "isa/source/symbols.h"
+#include "isa/source/blocks.h"
 
 struct statement {
     struct insn insn; /* its op is NULL for raw words */
@@ -17,8 +17,9 @@ struct statement {
 
 struct assembler {
     struct isa isa;
-    uint32_t line;
-    struct buffer words;      /* of uint32_t */
+    uint32_t line;       /* the last that it was given */
+    size_t most_words;   /* past which an expansion stops early; the caller must refuse the text */
+    struct buffer words; /* of uint32_t */
     struct buffer statements; /* of struct statement */
     struct messages warnings;
     struct text culprit; /* the line that the last error is about */
@@ -32,6 +33,12 @@ struct assembler {
     uint64_t drained;           /* words before `words` */
     struct buffer held;         /* a statement that a block comment has cut in two */
     uint32_t comment_line;      /* where that comment opened; 0 outside one */
+
+    const struct source_line *current; /* the line being assembled; NULL between calls */
+    struct buffer kept_culprit;
+    struct blocks blocks;
+    struct buffer conditions; /* those that are open */
+    bool is_skipping;         /* a condition has switched the lines off */
 };
 
 void assembler_reset(struct assembler *assembler, struct isa isa);
@@ -48,9 +55,15 @@ static inline bool assembler_is_settled(const struct assembler *assembler) {
     return assembler->branches.size == 0;
 }
 
-/* Whether the lines so far gave only words: no name, label, open comment or warning. */
+/* Whether the next line means what it would mean at the start of a text, if it has no names. */
+static inline bool assembler_is_at_rest(const struct assembler *assembler) {
+    return !assembler->comment_line && !assembler->hides_register && !assembler->conditions.size &&
+           !assembler->blocks.open.kind && !assembler->blocks.macros.size;
+}
+
+/* Whether the lines so far gave only words: no name, label or warning, and nothing left open. */
 static inline bool assembler_is_plain(const struct assembler *assembler) {
-    return !symbols_count(&assembler->symbols) && !assembler->comment_line &&
+    return !symbols_count(&assembler->symbols) && assembler_is_at_rest(assembler) &&
            !messages_count(&assembler->warnings);
 }
 
@@ -63,6 +76,24 @@ static inline void assembler_drain(struct assembler *assembler) {
 
 static inline size_t assembler_count(const struct assembler *assembler) {
     return assembler->statements.size / sizeof(struct statement);
+}
+
+static inline bool assembler_is_full(const struct assembler *assembler) {
+    return assembler->words.size / sizeof(uint32_t) > assembler->most_words;
+}
+
+/* The rest is for the assembler's own parts. */
+
+/* Assembles a line whose comments are closed. */
+bool assembler_take(struct assembler *assembler, const struct source_line *line,
+                    cop_message *error);
+
+/* Makes room for a statement at the next word. It counts once `statements.size` grows. */
+struct statement *assembler_begin_statement(struct assembler *assembler, struct text name);
+
+/* The column, as the user wrote it, of a place in the current line. */
+static inline uint32_t assembler_column(const struct assembler *assembler, const char *place) {
+    return source_line_column(assembler->current, (size_t)(place - assembler->current->text.start));
 }
 
 #endif

@@ -6,9 +6,9 @@ struct branch {
     int64_t destination; /* in words from the start of the text; NOT_YET until its label comes */
     uint32_t statement;
     uint32_t earlier_waiting; /* the branch before it that waits for the same label, from 1 */
-    size_t line_at;           /* in branch_lines */
+    size_t line_at;           /* in branch_lines, where the label's name follows the line */
     uint32_t line_length;
-    uint32_t label_at; /* in its line */
+    uint32_t label_column;
     uint32_t label_length;
     uint32_t padding_round; /* in which it gets an s_nop, from 1; else 0 */
     uint32_t earlier_pads;  /* the branches before it that get one */
@@ -90,14 +90,16 @@ bool label_refer(struct assembler *assembler, struct scanner *scanner, struct te
                            QUOTED(key));
     if (is_behind && next_place(assembler) - symbol->value >= REACH)
         return refuse_distance(scanner, name);
+    const struct text line = source_line_written(assembler->current);
     const struct branch branch = {is_behind ? symbol->value : NOT_YET,
                                   (uint32_t)assembler_count(assembler),
                                   symbol->waiting,
                                   assembler->branch_lines.size,
-                                  (uint32_t)(scanner->end - scanner->start),
-                                  (uint32_t)(name.start - scanner->start),
+                                  (uint32_t)line.length,
+                                  assembler_column(assembler, name.start),
                                   (uint32_t)name.length};
-    buffer_append(&assembler->branch_lines, scanner->start, branch.line_length);
+    buffer_append(&assembler->branch_lines, line.start, line.length);
+    buffer_append(&assembler->branch_lines, name.start, name.length);
     if (assembler->branch_lines.failed || !buffer_reserve(&assembler->branches, sizeof branch))
         return out_of_memory(scanner->error);
     buffer_append(&assembler->branches, &branch, sizeof branch);
@@ -236,7 +238,7 @@ static bool report_branch(struct assembler *assembler, const struct branch *bran
                           cop_message *error) {
     const struct text line = {(const char *)assembler->branch_lines.data + branch->line_at,
                               branch->line_length};
-    const struct text label = {line.start + branch->label_at, branch->label_length};
+    const struct text label = {text_end(line), branch->label_length};
     struct scanner scanner = scanner_of(line, error);
     if (branch->destination == NOT_YET)
         (void)scan_refuse(&scanner, label.start,
@@ -246,6 +248,7 @@ static bool report_branch(struct assembler *assembler, const struct branch *bran
     else
         refuse_distance(&scanner, label);
     error->line = statement_of(assembler, branch)->line;
+    error->column = branch->label_column;
     assembler->culprit = line;
     return false;
 }

@@ -1,0 +1,144 @@
+#include "isa/source/directives.h"
+
+#include "isa/expression.h"
+#include "isa/parse_operand.h"
+#include "isa/source/conditions.h"
+
+/* The parts of a name such as gfx90a: 9, 0 and 10. A generic target has only the first. */
+static bool look_up_version(const struct target *target, struct text name, int64_t *value) {
+    const char *const end = target->name + strlen(target->name);
+    if (text_is(name, ".amdgcn.gfx_generation_number"))
+        *value = 9 + (int64_t)target->family->generation - GFX9;
+    else if (!target->generic && text_is(name, ".amdgcn.gfx_generation_minor"))
+        *value = digit_value(end[-2]);
+    else if (!target->generic && text_is(name, ".amdgcn.gfx_generation_stepping"))
+        *value = digit_value(end[-1]);
+    else
+        return false;
+    return true;
+}
+
+bool assembler_look_up(const void *assembler, struct text name, int64_t *value) {
+    const struct assembler *const self = assembler;
+    const struct symbol *const symbol = symbols_find(&self->symbols, name);
+    *value = symbol ? symbol->value : 0;
+    return symbol ? symbol->kind == SYMBOL_VALUE : look_up_version(self->isa.target, name, value);
+}
+
+static bool scan_words(struct scanner *scanner, struct buffer *words) {
+    do {
+        int64_t value = 0;
+        if (!scan_bounded(scanner, "the word", INT32_MIN, UINT32_MAX, &value))
+            return false;
+        buffer_append(words, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+    } while (scan_take(scanner, ','));
+    return scan_at_end(scanner) || scan_expected(scanner, "',' between words");
+}
+
+static bool assemble_long(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    struct statement *const statement = assembler_begin_statement(assembler, name);
+    const size_t before = assembler->words.size;
+    if (!statement)
+        return out_of_memory(scanner->error);
+    if (scan_at_end(scanner))
+        return true;
+    if (!scan_words(scanner, &assembler->words)) {
+        assembler->words.size = before;
+        return false;
+    }
+    statement->insn = (struct insn){0};
+    statement->length = (uint32_t)((assembler->words.size - before) / sizeof(uint32_t));
+    assembler->statements.size += sizeof *statement;
+    return true;
+}
+
+bool assignment_run(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    int64_t value = 0;
+    if (!scan_expression(scanner, &value) || !scan_end(scanner))
+        return false;
+    struct symbol *const symbol = symbols_intern(&assembler->symbols, name, scanner->error);
+    if (!symbol)
+        return scan_blame(scanner, name.start);
+    if (symbol->kind == SYMBOL_LABEL)
+        return scan_refuse(scanner, name.start, "'" QUOTE "' is already a label\nrename one",
+                           QUOTED(name));
+    symbol->kind = SYMBOL_VALUE;
+    symbol->value = value;
+    assembler->hides_register |= register_spelling(name) == REGISTER_IN_CAPITALS;
+    return true;
+}
+
+static bool set_symbol(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    const struct text symbol = scan_name(scanner);
+    int64_t unused;
+    if (text_is(name, ".equiv") && assembler_look_up(assembler, symbol, &unused))
+        return scan_refuse(scanner, symbol.start,
+                           "'" QUOTE "' is already defined\nuse .set to change it", QUOTED(symbol));
+    return (symbol.length || scan_expected(scanner, "a name")) && scan_require(scanner, ',') &&
+           assignment_run(assembler, scanner, symbol);
+}
+
+/* .error and .warning say what their author wrote. */
+static bool pass_on_message(struct assembler *assembler, struct scanner *scanner,
+                            struct text name) {
+    struct text said = text_of("the text reached this line");
+    if ((!scan_at_end(scanner) && !scan_string(scanner, &said)) || !scan_end(scanner))
+        return false;
+    if (!text_is(name, ".warning"))
+        return scan_refuse(scanner, name.start, "%.*s", (int)said.length, said.start);
+    messages_add(&assembler->warnings, assembler->current->number,
+                 assembler_column(assembler, name.start), "%.*s", (int)said.length, said.start);
+    return true;
+}
+
+static bool refuse_stray_end(struct assembler *assembler, struct scanner *scanner,
+                             struct text name) {
+    (void)assembler;
+    return scan_refuse(scanner, name.start, QUOTE " has no %s before it\nremove it, or add one",
+                       QUOTED(name), text_is(name, ".endr") ? ".rept or .irp" : ".macro");
+}
+
+/* clang-format off */
+/* Each has a function, or else opens a block. */
+static const struct directive {
+    char name[12];
+    enum block_kind opens;
+    bool (*run)(struct assembler *assembler, struct scanner *scanner, struct text name);
+} directives[] = {
+    {".long",     .run = assemble_long},
+    {".int",      .run = assemble_long},
+    {".4byte",    .run = assemble_long},
+    {".set",      .run = set_symbol},
+    {".equ",      .run = set_symbol},
+    {".equiv",    .run = set_symbol},
+    {".error",    .run = pass_on_message},
+    {".err",      .run = pass_on_message},
+    {".warning",  .run = pass_on_message},
+    {".macro",    BLOCK_MACRO},
+    {".rept",     BLOCK_REPT},
+    {".rep",      BLOCK_REPT},
+    {".irp",      BLOCK_IRP},
+    {".irpc",     BLOCK_IRPC},
+    {".exitm",    .run = block_exit},
+    {".purgem",   .run = macro_purge},
+    {".endm",     .run = refuse_stray_end},
+    {".endmacro", .run = refuse_stray_end},
+    {".endr",     .run = refuse_stray_end},
+};
+/* clang-format on */
+
+bool directive_run(struct assembler *assembler, struct scanner *scanner, struct text name) {
+    for (const struct directive *row = directives; row < directives + COUNT_OF(directives); row++)
+        if (text_is(name, row->name))
+            return row->run ? row->run(assembler, scanner, name)
+                            : block_open(assembler, scanner, row->opens);
+    const struct conditional *const conditional = conditional_named(name);
+    if (conditional)
+        return conditional_run(assembler, scanner, conditional, name);
+    return (text_is(name, ".text") && scan_at_end(scanner)) ||
+           scan_refuse(
+               scanner, name.start,
+               "cop takes no directive '" QUOTE "'\nkeep the instructions, labels, .long, "
+               ".set, macros, repetitions and conditions; cop supplies the kernel around them",
+               QUOTED(name));
+}
