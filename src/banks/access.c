@@ -55,6 +55,14 @@ void access_write_op(const struct lds_access *access, struct buffer *text) {
     buffer_printf(text, "%s%s", access_name(access), offsets ? offsets : "");
 }
 
+bool access_find_formula(const struct lds_access *access, char text[FORMULA_SIZE], bool *failed) {
+    int32_t addresses[MOST_LANES];
+    for (unsigned lane = 0; lane < access->isa.wave; lane++)
+        addresses[lane] =
+            access_has_lane(access, lane) ? (int32_t)access->addresses[lane] : NO_VALUE;
+    return formula_find((struct samples){addresses, access->isa.wave, 1}, text, failed);
+}
+
 static uint64_t address_of(const struct lds_access *access, unsigned lane, unsigned part) {
     return (uint64_t)access->addresses[lane] + insn_byte_offset(&access->insn, part);
 }

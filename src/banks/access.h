@@ -3,6 +3,7 @@
 #define BANKS_ACCESS_H
 
 #include "banks/phases.h"
+#include "map/formula.h"
 
 struct lds_access {
     struct isa isa;
@@ -67,6 +68,9 @@ static inline uint32_t access_pitch(const struct opcode *op) {
 static inline bool access_has_lane(const struct lds_access *access, unsigned lane) {
     return access->active >> lane & 1;
 }
+
+/* Writes each lane's address as a formula in `lane`; see formula_find. */
+bool access_find_formula(const struct lds_access *access, char text[FORMULA_SIZE], bool *failed);
 
 /* The first byte past all that the access touches. */
 uint64_t access_reach(const struct lds_access *access);

@@ -1,7 +1,5 @@
 #include "banks/suggest.h"
 
-#include "map/formula.h"
-
 #include <stdio.h>
 
 enum { LONGEST_ROW = 16384, MOST_SHIFT = 12, MOST_MASK_BITS = 6, MOST_PITCHES = 32 };
@@ -254,13 +252,10 @@ void layout_write_general(const struct lds_layout *layout, const char *old, stru
 
 void layout_write(const struct lds_layout *layout, const struct lds_access *access, const char *old,
                   struct buffer *text) {
-    int32_t addresses[MOST_LANES];
+    struct lds_access laid_out = *access;
     char formula[FORMULA_SIZE];
-    for (unsigned lane = 0; lane < access->isa.wave; lane++)
-        addresses[lane] = access_has_lane(access, lane)
-                              ? (int32_t)moved(layout, access->addresses[lane])
-                              : NO_VALUE;
-    if (formula_find((struct samples){addresses, access->isa.wave, 1}, formula, &text->failed) &&
+    layout_apply(layout, &laid_out);
+    if (access_find_formula(&laid_out, formula, &text->failed) &&
         (layout->kind == LAYOUT_SWIZZLED || !strchr(formula, '^')))
         buffer_puts(text, formula);
     else

@@ -1,4 +1,5 @@
 /* DS loads: plain, with two addresses, into half a register, and transposing. */
+#include "matrix/transpose.h"
 #include "model/lds.h"
 
 /* A word that reaches beyond the allocation reads as 0, as a whole. */
@@ -83,22 +84,6 @@ static uint32_t settle_other_half(struct model *model, unsigned result, uint32_t
         loaded->causes[lane] |= (uint32_t)causes_for(differs & ~bytes, cause);
     }
     return UINT32_MAX;
-}
-
-/* The lane at whose address lies element n of lane `lane`. Source: AMD's emulator rocjitsu. */
-static unsigned transposed_lane(const struct target *target, unsigned bits, unsigned lane,
-                                unsigned n) {
-    const unsigned sixteen = lane & ~15U;
-    if (target_in(target, GFX950))
-        return sixteen + (bits == 16  ? 4 * n + (lane >> 2 & 3)
-                          : bits == 8 ? 2 * n + (lane >> 3 & 1)
-                                      : n);
-    switch (bits) {
-    case 16: return (lane & ~7U) + n;
-    case 8: return sixteen + 4 * (lane >> 3 & 1) + (n & 3) + 8 * (n >> 2);
-    case 6: return 4 * (lane >> 4) + (n & 3) + 8 * (n >> 2);
-    default: return 8 * (lane >> 4) + (n & 7) + 16 * (n >> 3);
-    }
 }
 
 static void copy_bit(const struct vector *from, unsigned from_lane, unsigned from_bit,

@@ -97,6 +97,14 @@ struct shown_name shown_name(const char *path) {
     return name;
 }
 
+enum exit_status print_text(struct buffer *text) {
+    const enum exit_status status = text->failed ? report_out_of_memory() : EXIT_DONE;
+    if (!status)
+        fputs(buffer_text(text), stdout);
+    buffer_free(text);
+    return status;
+}
+
 void notice(const char *format, ...) {
     char line[2 * PATH_MAX];
     char printable[sizeof line];

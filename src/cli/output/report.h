@@ -24,6 +24,9 @@ void report(const struct source *source, const char *level, const cop_message *m
 enum exit_status report_error(const struct source *source, const cop_message *error);
 enum exit_status report_out_of_memory(void);
 
+/* Prints the buffer on standard output, or reports that memory ran out. Frees it. */
+enum exit_status print_text(struct buffer *text);
+
 /* Prints "cop: " and a line. */
 PRINTF_LIKE(1, 2) void notice(const char *format, ...);
 

@@ -111,24 +111,24 @@ static void put_layouts(const struct tile_report *report, unsigned ways, struct 
                           "leave them out and add them to the addresses.\n");
 }
 
-enum exit_status tile_report_print(const struct tile_report *report) {
+void tile_report_put(const struct tile_report *report, struct buffer *text) {
     const struct tile *const tile = &report->tile;
     const struct isa isa = tile->accesses->access.isa;
     const struct lds_layout now = present_cost(tile);
-    struct buffer text = {0};
-    buffer_printf(&text, "%zu access%s on %s, wave%u\npredicted: cycles %u, ways %u%s\nbasis: ",
+    buffer_printf(text, "%zu access%s on %s, wave%u\npredicted: cycles %u, ways %u%s\nbasis: ",
                   tile->count, tile->count == 1 ? "" : "es", isa.target->name, isa.wave, now.cycles,
                   now.ways, now.ways == 1 ? " (no conflicts)" : "");
-    put_bases(tile, &text);
-    buffer_puts(&text, "\n");
-    put_accesses(report, NULL, &text);
+    put_bases(tile, text);
+    buffer_puts(text, "\n");
+    put_accesses(report, NULL, text);
     if (report->suggests)
-        put_layouts(report, now.ways, &text);
-    const enum exit_status status = text.failed ? report_out_of_memory() : EXIT_DONE;
-    if (!status)
-        fputs(buffer_text(&text), stdout);
-    buffer_free(&text);
-    return status;
+        put_layouts(report, now.ways, text);
+}
+
+enum exit_status tile_report_print(const struct tile_report *report) {
+    struct buffer text = {0};
+    tile_report_put(report, &text);
+    return print_text(&text);
 }
 
 static void add_accesses(struct buffer *out, const struct tile_report *report,
@@ -169,22 +169,27 @@ static void add_layouts(struct buffer *out, const struct tile_report *report) {
     json_close_array(out);
 }
 
-enum exit_status tile_report_print_json(const struct tile_report *report) {
-    const struct isa isa = report->tile.accesses->access.isa;
+void tile_report_add_members(const struct tile_report *report, struct buffer *out) {
     const struct lds_layout now = present_cost(&report->tile);
     struct buffer bases = {0};
     put_bases(&report->tile, &bases);
-    struct buffer out = {.failed = bases.failed};
+    out->failed |= bases.failed;
+    json_add_unsigned(out, "cycles", now.cycles);
+    json_add_unsigned(out, "ways", now.ways);
+    json_add_string(out, "basis", buffer_text(&bases));
+    add_accesses(out, report, NULL);
+    if (report->suggests)
+        add_layouts(out, report);
+    buffer_free(&bases);
+}
+
+enum exit_status tile_report_print_json(const struct tile_report *report) {
+    const struct isa isa = report->tile.accesses->access.isa;
+    struct buffer out = {0};
     json_open_object(&out, NULL);
     json_add_string(&out, "target", isa.target->name);
     json_add_unsigned(&out, "wave", isa.wave);
-    json_add_unsigned(&out, "cycles", now.cycles);
-    json_add_unsigned(&out, "ways", now.ways);
-    json_add_string(&out, "basis", buffer_text(&bases));
-    add_accesses(&out, report, NULL);
-    if (report->suggests)
-        add_layouts(&out, report);
+    tile_report_add_members(report, &out);
     json_close_object(&out);
-    buffer_free(&bases);
     return print_json(&out);
 }

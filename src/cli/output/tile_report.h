@@ -23,6 +23,10 @@ static inline void tile_report_suggest(struct tile_report *report) {
 enum exit_status tile_report_print(const struct tile_report *report);
 enum exit_status tile_report_print_json(const struct tile_report *report);
 
+/* The same, as a part of some other output. */
+void tile_report_put(const struct tile_report *report, struct buffer *text);
+void tile_report_add_members(const struct tile_report *report, struct buffer *out);
+
 /* Appends a line such as "Swizzle with XOR: cycles 8, ways 1 (no conflicts), 8192 bytes of LDS". */
 void put_layout_heading(const struct lds_layout *layout, struct buffer *text);
 
