@@ -3,7 +3,8 @@
 //   TARGET_ID its name for the metadata
 //
 // Nothing here depends on the wave size, so a patch changes no instruction outside the sled. It
-// fills in literals only, which `parameter` marks.
+// fills in literals only, which `parameter` marks. For rows of other registers, src/probe/wrapper.c
+// writes its own code from .Lhead and at both ends of the sled.
 
 #define GFX9 (GFX < 0x1000)
 #define GFX101X (GFX >= 0x1010 && GFX < 0x1030)
@@ -57,6 +58,15 @@
 // Takes the bytes of --lds-fill FILE.
 .section .cop.fill, "", @progbits
     .byte 0
+
+// Takes the lists of --inputs and --outputs.
+.section .cop.registers, "", @progbits
+    .byte 0
+
+// As struct blob_marks in src/probe/blob.h.
+.section .cop.marks, "", @progbits
+.p2align 2
+    .long .Lhead - probe, .Lmaybe_fill - probe, .Lmaybe_dump - probe
 
 // Marks the literal of the instruction before it. .Lunset is defined last, so it is never inlined.
 .macro parameter which
@@ -168,6 +178,7 @@ probe:
 #else
     s_mov_b32 s9, s4
 #endif
+.Lhead:
     s_load_dword s8, s[0:1], 4 // its size, from the dispatch packet
     s_load_dwordx4 s[4:7], s[2:3], 0
     wait_scalar
@@ -193,6 +204,8 @@ probe:
     v_mov_b32 v\result, 0
     .endr
 
+    // The fill needs v2, s[4:5], EXEC in s[10:11], and the input's prefix in s12.
+.Lmaybe_fill:
     s_mov_b32 s8, .Lunset
     parameter FILL_BYTES
     s_cmp_eq_u32 s8, 0
@@ -250,6 +263,8 @@ probe:
     global_store_dwordx4 v2, v[18:21], s[6:7] offset:32
     global_store_dwordx4 v2, v[22:25], s[6:7] offset:48
 
+    // The dump needs v2 and s[6:7].
+.Lmaybe_dump:
     s_cmp_eq_u32 0, .Lunset
     parameter OUTPUT_PREFIX
     s_cbranch_scc1 .Lend

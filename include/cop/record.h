@@ -40,14 +40,21 @@ cop_status cop_record_format(cop_record *record, const char **json, size_t *leng
  * result, every setting that the target has is given. */
 cop_probe *cop_record_probe(cop_record *record);
 
-/* Returns the text under "id", "backend", "device" or "runtime"; NULL if the record has none. */
+/* Returns the text under "id", "backend", "device", "runtime" or "evidence"; NULL if the record has
+ * none. */
 const char *cop_record_text(const cop_record *record, const char *key);
 
 /* Returns why the probe gave no result, or NULL if it gave one. */
 const cop_message *cop_record_error(const cop_record *record);
 
-/* Returns the results row by row, and sets `*columns` to the registers in a row, from v10 up. */
+/* Returns the results row by row, and sets `*columns` to the registers in a row: from v10 up, or
+ * as "outputs" lists them. */
 cop_values cop_record_out(const cop_record *record, size_t *columns);
+
+/* Returns the correctly rounded values of the results that hardware only approximates, which
+ * cop_record_out gives as undefined. The shape is the same, with all other values undefined. There
+ * are none if no result is approximate. */
+cop_values cop_record_about(const cop_record *record);
 
 /* Returns the words of LDS after the body, one workgroup's after another; none without a dump. */
 cop_values cop_record_lds(const cop_record *record);

@@ -32,6 +32,7 @@ struct job {
     const struct body *body; /* for the model's messages; may be NULL */
     bool is_contained;       /* its body cannot reach global memory, and so another job's buffers */
     bool must_store;         /* its body cannot end the wave, so a missing result is a fault */
+    bool is_coarse;          /* its buffers belong in the GPU's own memory */
     struct buffer input;     /* grid.input_size bytes */
 
     /* The backend fills these. */
@@ -39,6 +40,7 @@ struct job {
     struct buffer causes; /* for each of them, 0 if it is defined; empty if all are */
     cop_message error;    /* whose status stays COP_OK unless the job fails */
     struct messages warnings;
+    const char *evidence; /* of the model's result, as evidence_name gives it */
 };
 
 struct backend {

@@ -63,7 +63,7 @@ static bool check_job(const struct backend *backend, struct job *job) {
 
 static bool share_a_module(const struct job *a, const struct job *b) {
     return a->program.is_cop_probe && b->program.is_cop_probe && a->device == b->device &&
-           target_id_equal(&a->program.target, &b->program.target);
+           a->is_coarse == b->is_coarse && target_id_equal(&a->program.target, &b->program.target);
 }
 
 static void run_some(struct gpu_backend *self, struct job *const *jobs, size_t count) {

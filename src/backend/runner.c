@@ -165,6 +165,8 @@ static bool make_job(struct pending *pending, const struct program *program, cop
     pending->record = record;
     job->program = *program;
     job->error.status = COP_OK;
+    job->evidence = NULL;
+    job->is_coarse = probe->extras[EXTRA_COARSE];
     buffer_clear(&job->causes);
     buffer_clear(&job->warnings.items);
     if (!grid_plan(&job->grid, program, probe, &record->error))
@@ -178,23 +180,13 @@ static bool make_job(struct pending *pending, const struct program *program, cop
     return true;
 }
 
-static void judge_body(struct job *job, const struct body *body) {
-    job->is_contained = job->must_store = body != NULL;
-    for (size_t i = 0; body && i < body_statement_count(body); i++) {
-        const struct opcode *const op = body_statements(body)[i].insn.op;
-        job->is_contained &= op && op->format != FORMAT_GLOBAL && op->format != FORMAT_SMEM;
-        job->must_store &= !op || op->action != ACTION_END;
-    }
-}
-
 /* A job for the model runs at once. One for a GPU waits for others, to share a module with them. */
 static void submit(cop_runner *runner, struct placement placement, const struct program *program,
                    const struct body *body, cop_record *record) {
     const bool waits = placement.backend->kind != BACKEND_MODEL;
     struct pending *const pending = &runner->pending[waits ? runner->pending_count : BATCH_JOBS];
     struct job *const job = &pending->job;
-    const uint32_t asked = record->probe.extras[EXTRA_OUTS];
-    record->columns = asked ? asked : body ? body->outs : RESULTS;
+    record->columns = shown_columns(&record->probe, body);
     if (!make_job(pending, program, record))
         return;
     job->device = placement.device;
@@ -208,7 +200,8 @@ static void submit(cop_runner *runner, struct placement placement, const struct 
         (void)out_of_memory(&record->error);
     } else {
         job->program.bytes = pending->object.data;
-        judge_body(job, body);
+        job->is_contained = body && body->is_contained;
+        job->must_store = body && !body->can_end;
         if (++runner->pending_count == BATCH_JOBS)
             flush(runner);
     }
@@ -235,8 +228,10 @@ static void start_probe(cop_runner *runner, const cop_probe *given, cop_record *
     record_clear_result(record);
     if (!probe_copy(probe, given, &record->error) || !place_record(runner, record, &placement))
         return;
-    const bool patched = patcher_patch(patcher, probe, &record->error);
+    const bool patched = patcher_patch_to_run(patcher, probe, &record->error);
     messages_extend(&record->warnings, patcher_warnings(patcher));
+    if (patched)
+        probe->settings = patcher->settings;
     settings_complete(probe->target.target, &probe->settings);
     if (patched)
         submit(runner, placement, &patcher->program, &patcher->body, record);

@@ -12,6 +12,7 @@
 #define LIMIT_BLOCKS (64 * MIB)         /* the macros and open repetitions of one text */
 #define LIMIT_EXPANDED_TEXT (256 * MIB) /* what those make */
 #define LIMIT_ROWS_FILE (256 * MIB)     /* a file of rows */
+#define LIMIT_EXTRA_INPUT (16 * MIB)    /* the bytes of --extra */
 #define LIMIT_RECORD (256 * MIB)        /* one record */
 #define LIMIT_OBJECT (1024 * MIB)       /* a code object that is run */
 #define LIMIT_RUN_BUFFER (1024 * MIB)   /* the input or the output of one probe */

@@ -31,6 +31,16 @@ double parse_double(const char *text, const char **end) {
     return value;
 }
 
+double parse_double_to_odd(const char *text, const char **end) {
+    const struct host_state host = enter_defaults();
+    fesetround(FE_DOWNWARD);
+    const double below = strtod(text, NULL);
+    fesetround(FE_UPWARD);
+    const double above = strtod(text, (char **)end);
+    leave_defaults(&host);
+    return load64(&below) & 1 ? below : above;
+}
+
 float parse_float(const char *text, const char **end) {
     const struct host_state host = enter_defaults();
     const float value = strtof(text, (char **)end);

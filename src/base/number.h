@@ -8,6 +8,10 @@
 double parse_double(const char *text, const char **end);
 float parse_float(const char *text, const char **end);
 
+/* As parse_double, but an inexact value becomes the odd one of its two neighbours. Rounding that
+ * to a narrower format then gives what rounding the text itself would. */
+double parse_double_to_odd(const char *text, const char **end);
+
 /* The bits of the nearest f32. */
 uint32_t narrow_to_f32(double value);
 

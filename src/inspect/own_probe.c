@@ -66,6 +66,8 @@ static bool copy_from_fresh(const struct program *fresh, uint8_t *bytes,
             error, "another version of cop made this object\npatch the probe afresh, without --in");
     const uint8_t *const from = fresh->bytes + fresh->code_at;
     uint8_t *const to = bytes + kernel->code_at;
+    if (section.version == FORMAT_OF_WIDE_PROBES) /* whose wrapper depends on the settings */
+        memcpy(to, from, MIN(fresh->code_size, kernel->code_size));
     memcpy(to + section.body_at, from + section.body_at, sizeof(uint32_t) * section.sled_words);
     for (size_t i = 0; i < layout->place_count; i++)
         store32(to + section.places[i].at, load32(from + section.places[i].at));

@@ -34,8 +34,8 @@ static bool asks_for_change(const struct edit *edit, enum file_kind kind) {
     const struct settings unset = settings_unset();
     const bool states_feature =
         probe->target.xnack >= FEATURE_OFF || probe->target.sramecc >= FEATURE_OFF;
-    return has_body(edit) || gives_probe_setting(probe) || probe->extras[EXTRA_VGPRS] ||
-           memcmp(&probe->settings, &unset, sizeof unset) != 0 ||
+    return has_body(edit) || gives_probe_setting(probe) || probe_is_wide(probe) ||
+           probe->extras[EXTRA_VGPRS] || memcmp(&probe->settings, &unset, sizeof unset) != 0 ||
            (kind == FILE_AMDGPU && states_feature);
 }
 
@@ -45,6 +45,9 @@ static bool check_settings(struct edit *edit, cop_message *error) {
     const bool is_own = edit->layout.section_at;
     if (!settings_check(edit->target.target, &edit->probe->settings, error))
         return false;
+    if (probe_is_wide(edit->probe))
+        return refuse(error, "--inputs and --outputs need a kernel of their own\npatch the probe "
+                             "afresh, without --in");
     if (!is_own && gives_probe_setting(edit->probe))
         return refuse(error, "--lds-fill, --lds-dump, --group and --outs belong to cop's own probe "
                              "kernel, and this is another\nleave them out");

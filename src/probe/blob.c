@@ -42,8 +42,9 @@ static bool is_consistent(const struct blob_layout *layout, const struct kernel 
             return false;
     return span_fits(section->body_at, UINT64_C(4) * section->sled_words, kernel->code_size) &&
            section->body_at % 4 == 0 && facts->body_words <= section->sled_words &&
-           facts->outs <= RESULTS && facts->group <= MAX_GROUP_LANES && facts->vgprs <= 256 &&
-           facts->fill <= FILL_BYTES && facts->dump <= 1 && layout->fill.header_at;
+           facts->outs <= MOST_COLUMNS && facts->group <= MAX_GROUP_LANES && facts->vgprs <= 256 &&
+           facts->fill <= FILL_BYTES && facts->dump <= 1 && layout->fill.header_at &&
+           (section->version < FORMAT_OF_WIDE_PROBES || layout->lists.header_at);
 }
 
 bool blob_layout_read(const struct code_object *object, const struct kernel *kernel,
@@ -54,12 +55,13 @@ bool blob_layout_read(const struct code_object *object, const struct kernel *ker
     if (!found.header_at || text_compare(kernel->name, text_of("probe")) != 0)
         return true;
     memcpy(&layout->section, object->bytes + found.at, MIN(found.size, sizeof layout->section));
-    if (layout->section.version > BLOB_SECTION_VERSION)
+    if (layout->section.version > FORMAT_OF_WIDE_PROBES)
         return refuse(error, "a later cop made this object (its format is %u)\nuse that cop",
                       layout->section.version);
     layout->section_at = found.at;
     layout->place_count = (found.size - fixed) / sizeof(struct parameter_place);
     layout->fill = code_object_section(object, ".cop.fill");
+    layout->lists = code_object_section(object, ".cop.registers");
     return (layout->place_count <= MOST_PARAMETER_PLACES && is_consistent(layout, kernel)) ||
            refuse(error, "the object's .cop.probe section is inconsistent\npatch the probe again");
 }

@@ -44,7 +44,8 @@ struct patch_facts {
     uint32_t dump;
 };
 
-enum { BLOB_SECTION_VERSION = 1, MOST_PARAMETER_PLACES = 16 };
+/* A probe with its own inputs or outputs has a later format, since its rows have other sizes. */
+enum { FORMAT_OF_WIDE_PROBES = 2, MOST_PARAMETER_PLACES = 16 };
 
 /* The section .cop.probe. docs/probes.md describes it for other runners. */
 struct blob_section {
@@ -57,11 +58,19 @@ struct blob_section {
     struct parameter_place places[MOST_PARAMETER_PLACES]; /* as many as the section holds */
 };
 
+/* The section .cop.marks: where a wrapper joins the blob's code, in bytes from the entry. */
+struct blob_marks {
+    uint32_t head_at; /* s9 then holds the workgroup's index */
+    uint32_t fill_at;
+    uint32_t dump_at;
+};
+
 struct blob_layout {
     struct blob_section section;
     size_t place_count;
-    size_t section_at;   /* 0 in an object that cop did not make */
-    struct section fill; /* .cop.fill, which holds the bytes of a fill from a file */
+    size_t section_at;    /* 0 in an object that cop did not make */
+    struct section fill;  /* .cop.fill, which holds the bytes of a fill from a file */
+    struct section lists; /* .cop.registers: in a wide probe, a line each for inputs and outputs */
 };
 
 /* Reads and checks the sections. For an object without them, it succeeds and gives zeros. */

@@ -89,6 +89,9 @@ static bool survey_step(struct body *body, const struct statement *step, cop_mes
                        step->length);
         return refuse_at(step, step->column, error);
     }
+    body->is_contained &= step->insn.op && step->insn.op->format != FORMAT_GLOBAL &&
+                          step->insn.op->format != FORMAT_SMEM;
+    body->can_end |= step->insn.op && step->insn.op->action == ACTION_END;
     if (!step->insn.op) {
         body->unknown = body->unknown ? body->unknown : step;
         return true;
@@ -121,7 +124,8 @@ bool body_assemble(struct body *body, struct isa isa, struct text text, size_t c
     body->registers = (struct registers){0};
     body->outs = 1;
     body->unknown = NULL;
-    body->has_branches = false;
+    body->has_branches = body->can_end = false;
+    body->is_contained = true;
     for (size_t i = 0; i < body_statement_count(body); i++)
         if (!survey_step(body, &body_statements(body)[i], error))
             return false;

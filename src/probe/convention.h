@@ -11,7 +11,9 @@ enum {
     FIRST_RESULT = 10, /* v10 */
     RESULTS = 16,
     RESULT_BYTES = 4 * RESULTS,
-    OUTPUT_OFFSET_REGISTER = REG_V0 + 2,
+    OUTPUT_OFFSET_VGPR = 2,
+    OUTPUT_OFFSET_REGISTER = REG_V0 + OUTPUT_OFFSET_VGPR,
+    INPUT_ADDRESS_REGISTER = 4,  /* s[4:5] */
     OUTPUT_ADDRESS_REGISTER = 6, /* s[6:7] */
 
     /* The registers that hold something when the body starts, a bit each. */

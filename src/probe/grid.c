@@ -2,6 +2,9 @@
 
 #include "base/input_limits.h"
 
+/* So that every workgroup's input is as well aligned as a row of the largest size. */
+enum { EXTRA_ALIGNMENT = 256 };
+
 uint32_t grid_default_group(const struct program *program, unsigned wave) {
     return MIN(default_group(wave), program->max_group & ~(wave - 1));
 }
@@ -27,9 +30,13 @@ bool grid_plan(struct grid *grid, const struct program *program, const cop_probe
     grid->lanes = (grid->group_rows + wave - 1) & ~(wave - 1);
     grid->last_lanes =
         (grid->rows - (grid->groups - 1) * grid->group_rows + wave - 1) & ~(wave - 1);
-    grid->joined = program->is_cop_probe ? grid->groups - (grid->last_lanes != grid->lanes) : 1;
-    grid->input_stride = program->input_prefix + (size_t)ROW_BYTES * grid->lanes;
-    grid->output_stride = program->output_prefix + (size_t)RESULT_BYTES * grid->lanes;
+    /* The kernel finds a workgroup's rows only where nothing follows them. */
+    grid->joined = program->is_cop_probe && !probe->extra_input.size
+                       ? grid->groups - (grid->last_lanes != grid->lanes)
+                       : 1;
+    grid->input_stride = program->input_prefix + (size_t)program->input_row * grid->lanes +
+                         round_up((uint32_t)probe->extra_input.size, EXTRA_ALIGNMENT);
+    grid->output_stride = program->output_prefix + (size_t)program->output_row * grid->lanes;
     grid->input_size = grid->groups * grid->input_stride;
     grid->output_size = grid->groups * grid->output_stride;
     return MAX(grid->input_size, grid->output_size) <= LIMIT_RUN_BUFFER ||
@@ -50,12 +57,18 @@ bool grid_next_dispatch(const struct grid *grid, struct dispatch *dispatch) {
 void grid_pack_input(const struct grid *grid, const struct program *program, const cop_probe *probe,
                      uint8_t *input) {
     const uint8_t *const rows = (const uint8_t *)probe_rows(probe);
-    memset(input, 0, grid->input_size);
+    const size_t row = program->input_row;
     for (size_t first = 0; first < grid->rows; first += grid->group_rows) {
+        const size_t count = MIN(grid->group_rows, grid->rows - first);
+        const size_t lanes = first + count == grid->rows ? grid->last_lanes : grid->lanes;
+        uint8_t *const own_rows = input + program->input_prefix;
+        memset(input, 0, program->input_prefix);
         if (program->input_prefix && probe->fill_bytes.size)
             memcpy(input, probe->fill_bytes.data, probe->fill_bytes.size);
-        memcpy(input + program->input_prefix, rows + first * ROW_BYTES,
-               MIN(grid->group_rows, grid->rows - first) * ROW_BYTES);
+        memcpy(own_rows, rows + first * row, count * row);
+        memset(own_rows + count * row, 0, grid->input_stride - program->input_prefix - count * row);
+        if (probe->extra_input.size)
+            memcpy(own_rows + lanes * row, probe->extra_input.data, probe->extra_input.size);
         input += grid->input_stride;
     }
 }

@@ -1,5 +1,6 @@
 /* How a probe's rows are shared among workgroups, and laid out in the kernel's two buffers. Each
- * workgroup has a prefix (see struct program), then a row for each lane. */
+ * workgroup has a prefix (see struct program), then a row for each lane, and then any extra input.
+ */
 #ifndef PROBE_GRID_H
 #define PROBE_GRID_H
 
@@ -45,7 +46,7 @@ void grid_pack_input(const struct grid *grid, const struct program *program, con
 static inline size_t grid_result_at(const struct grid *grid, const struct program *program,
                                     size_t row) {
     return row / grid->group_rows * grid->output_stride + program->output_prefix +
-           row % grid->group_rows * RESULT_BYTES;
+           row % grid->group_rows * program->output_row;
 }
 
 #endif

@@ -1,15 +1,20 @@
 #include "probe/patcher.h"
 
+#include "probe/default_lds.h"
 #include "probe/grid.h"
 #include "probe/lint.h"
 
 #include <stdlib.h>
+
+/* From this many rows, a shorter kernel saves more time than writing it takes. */
+enum { MANY_ROWS = 1 << 30 };
 
 /* A blob, parsed once, with its note widened so that any settings fit. */
 struct template {
     struct buffer unpacked; /* which holds the names in `program` */
     struct prepared_kernel kernel;
     struct blob_layout layout;
+    struct blob_marks marks;
     struct program program;
 };
 
@@ -29,6 +34,7 @@ void patcher_release(cop_patcher *patcher) {
     buffer_free(&patcher->templates);
     buffer_free(&patcher->object);
     body_free(&patcher->body);
+    wrapper_free(&patcher->wrapper);
 }
 
 void cop_patcher_free(cop_patcher *patcher) {
@@ -59,6 +65,8 @@ static bool open_template(const struct target_id *id, struct template *template,
     if (ok) {
         template->program = program_of_kernel(&object, kernel);
         template->program.target = *id;
+        memcpy(&template->marks, object.bytes + code_object_section(&object, ".cop.marks").at,
+               sizeof template->marks);
     }
     code_object_close(&object);
     return ok;
@@ -93,9 +101,18 @@ bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t cap
     if (!body_assemble(body, isa, probe_body(probe), capacity, error) ||
         !body_check_reserved(body, error))
         return false;
+    if (probe->settings.value[SETTING_LDS] == UNSET)
+        patcher->settings.value[SETTING_LDS] = (int32_t)default_lds(body, probe_group_lanes(probe));
     lint_body(body, false);
     lint_early_end(body);
     return true;
+}
+
+static uint32_t agprs_in(const struct register_list *list) {
+    uint32_t count = 0;
+    for (const struct register_range *it = list->ranges; it < list->ranges + list->count; it++)
+        count = it->kind == COLUMN_AGPR ? MAX(count, (uint32_t)it->first + it->count) : count;
+    return count;
 }
 
 static struct registers registers_for(const struct blob_section *section, const struct body *body,
@@ -104,6 +121,8 @@ static struct registers registers_for(const struct blob_section *section, const 
                                   MAX(section->sgprs, body->registers.sgprs),
                                   body->registers.named_barriers};
     registers.vgprs = MAX(registers.vgprs, probe->extras[EXTRA_VGPRS]);
+    registers.agprs =
+        MAX(registers.agprs, MAX(agprs_in(&probe->inputs), agprs_in(&probe->outputs)));
     if (body->unknown) {
         registers.vgprs = MAX(registers.vgprs, UNCHECKED_VGPRS);
         registers.sgprs = MAX(registers.sgprs, UNCHECKED_SGPRS);
@@ -142,7 +161,16 @@ static void write_parameters(const struct blob_layout *layout, const struct prog
         store32(code + layout->section.places[i].at, values[layout->section.places[i].parameter]);
 }
 
-/* Copies the template, and after it the bytes of a fill, as the section .cop.fill. */
+/* Makes what was appended since `start` the content of one of the blob's sections. */
+static void end_section(struct buffer *object, struct section section, size_t start) {
+    if (object->failed || object->size == start)
+        return;
+    uint8_t *const header = (uint8_t *)object->data + section.header_at;
+    store64(header + offsetof(Elf64_Shdr, sh_offset), start);
+    store64(header + offsetof(Elf64_Shdr, sh_size), object->size - start);
+}
+
+/* Copies the template, and after it the sections .cop.registers and .cop.fill. */
 static bool start_object(const struct template *template, const cop_probe *probe, uint32_t lds,
                          struct buffer *object, cop_message *error) {
     const struct buffer *const fill = &probe->fill_bytes;
@@ -152,41 +180,84 @@ static bool start_object(const struct template *template, const cop_probe *probe
                       "bytes",
                       fill->size, lds, fill->size);
     buffer_assign(object, template->kernel.bytes.data, template->kernel.bytes.size);
-    buffer_append(object, fill->data, fill->size);
-    if (object->failed)
-        return out_of_memory(error);
-    if (fill->size) {
-        uint8_t *const header = (uint8_t *)object->data + template->layout.fill.header_at;
-        store64(header + offsetof(Elf64_Shdr, sh_offset), template->kernel.bytes.size);
-        store64(header + offsetof(Elf64_Shdr, sh_size), fill->size);
+    if (probe_is_wide(probe)) {
+        register_list_format(&probe->inputs, object);
+        buffer_puts(object, "\n");
+        register_list_format(&probe->outputs, object);
+        buffer_puts(object, "\n");
+        end_section(object, template->layout.lists, template->kernel.bytes.size);
     }
-    return true;
+    const size_t fill_at = object->size;
+    buffer_append(object, fill->data, fill->size);
+    end_section(object, template->layout.fill, fill_at);
+    return !object->failed || out_of_memory(error);
 }
 
-static void write_object(cop_patcher *patcher, const struct template *template,
-                         const cop_probe *probe, uint32_t lds) {
+uint32_t shown_columns(const cop_probe *probe, const struct body *body) {
+    const uint32_t asked = probe->extras[EXTRA_OUTS];
+    const uint32_t stored = probe->outputs.count ? probe_outputs(probe).count : RESULTS;
+    if (asked)
+        return MIN(asked, stored);
+    return body && !probe->outputs.count ? body->outs : stored;
+}
+
+/* A lean kernel leaves out what neither the body nor the record can see. */
+static bool wrap(cop_patcher *patcher, const struct template *template, const cop_probe *probe,
+                 bool is_lean, struct blob_section *section, cop_message *error) {
+    struct program *const program = &patcher->program;
+    const struct body *const body = &patcher->body;
+    struct wrapper_plan plan = {.isa = body->assembler.isa,
+                                .inputs = probe_inputs(probe),
+                                .outputs = probe_outputs(probe),
+                                .zeroed_end = FIRST_RESULT + RESULTS,
+                                .input_prefix = program->input_prefix,
+                                .output_prefix = program->output_prefix,
+                                .fills = probe->fill != FILL_NONE};
+    if (is_lean && !probe->outputs.count)
+        plan.outputs.count = shown_columns(probe, body);
+    if (is_lean)
+        plan.zeroed_end = MIN(plan.zeroed_end, body->registers.vgprs);
+    if (!wrapper_write(&patcher->wrapper, &plan, &template->marks, section,
+                       (uint8_t *)patcher->object.data + program->code_at, error))
+        return false;
+    section->version = FORMAT_OF_WIDE_PROBES;
+    program->body_at = section->body_at;
+    program_add_columns(program, &plan.inputs, &plan.outputs);
+    return body_word_count(body) <= section->sled_words ||
+           refuse(error,
+                  "the body is too long: beside these inputs and outputs, the sled holds %u "
+                  "words\nshorten the body, or name fewer registers",
+                  section->sled_words);
+}
+
+static bool write_object(cop_patcher *patcher, const struct template *template,
+                         const cop_probe *probe, bool is_lean, cop_message *error) {
+    const uint32_t lds = (uint32_t)patcher->settings.value[SETTING_LDS];
     uint8_t *const bytes = patcher->object.data;
     struct program *const program = &patcher->program;
     struct blob_section section = template->layout.section;
-    const struct registers registers = registers_for(&section, &patcher->body, probe);
-    kernel_apply(&template->kernel,
-                 &(struct kernel_changes){patcher->settings, &registers, MAX_GROUP_LANES}, bytes);
     section.facts = (struct patch_facts){(uint32_t)body_word_count(&patcher->body),
                                          probe->extras[EXTRA_OUTS],
                                          probe->extras[EXTRA_GROUP],
                                          probe->extras[EXTRA_VGPRS],
                                          probe->fill,
                                          probe->extras[EXTRA_DUMP]};
-    memcpy(bytes + template->layout.section_at + offsetof(struct blob_section, facts),
-           &section.facts, sizeof section.facts);
     *program = template->program;
     program->bytes = bytes;
     program->size = patcher->object.size;
-    const struct descriptor descriptor = program_descriptor(program);
-    program->max_group = descriptor_max_group(program->target.target, &descriptor);
     program_add_facts(program, &section, lds);
     write_parameters(&template->layout, program, probe->fill, lds, bytes + program->code_at);
+    if ((is_lean || probe_is_wide(probe)) &&
+        !wrap(patcher, template, probe, is_lean, &section, error))
+        return false;
     write_body(&patcher->body, section.sled_words, bytes + program->code_at + section.body_at);
+    memcpy(bytes + template->layout.section_at, &section, offsetof(struct blob_section, places));
+    const struct registers registers = registers_for(&section, &patcher->body, probe);
+    kernel_apply(&template->kernel,
+                 &(struct kernel_changes){patcher->settings, &registers, MAX_GROUP_LANES}, bytes);
+    const struct descriptor descriptor = program_descriptor(program);
+    program->max_group = descriptor_max_group(program->target.target, &descriptor);
+    return true;
 }
 
 bool patcher_conclude(cop_patcher *patcher, const struct program *program, const cop_probe *probe,
@@ -199,20 +270,32 @@ bool patcher_conclude(cop_patcher *patcher, const struct program *program, const
     return lint_conclude(patcher_warnings(patcher), probe->extras[EXTRA_STRICT], error);
 }
 
-bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
+static bool patch(cop_patcher *patcher, const cop_probe *probe, bool may_be_lean,
+                  cop_message *error) {
     buffer_clear(&patcher_warnings(patcher)->items);
     patcher->program = (struct program){0};
     if (!probe_check(probe, error))
         return false;
     const struct template *const template = find_template(patcher, &probe->target, error);
-    if (!template ||
-        !patcher_check_body(patcher, probe, template->layout.section.sled_words, error))
+    if (!template)
         return false;
-    const uint32_t lds = (uint32_t)patcher->settings.value[SETTING_LDS];
-    if (!start_object(template, probe, lds, &patcher->object, error))
+    const uint32_t sled_words = template->layout.section.sled_words;
+    if (!patcher_check_body(patcher, probe, sled_words, error))
         return false;
-    write_object(patcher, template, probe, lds);
-    return patcher_conclude(patcher, &patcher->program, probe, error);
+    const bool is_lean = may_be_lean && patcher->body.is_contained &&
+                         body_word_count(&patcher->body) <= sled_words / 2;
+    return start_object(template, probe, (uint32_t)patcher->settings.value[SETTING_LDS],
+                        &patcher->object, error) &&
+           write_object(patcher, template, probe, is_lean, error) &&
+           patcher_conclude(patcher, &patcher->program, probe, error);
+}
+
+bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
+    return patch(patcher, probe, false, error);
+}
+
+bool patcher_patch_to_run(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
+    return patch(patcher, probe, cop_probe_row_count(probe) >= MANY_ROWS, error);
 }
 
 cop_status cop_patch(cop_patcher *patcher, const cop_probe *probe, const void **object,

@@ -1,5 +1,6 @@
 #include "probe/probe.h"
 
+#include "base/hash.h"
 #include "base/input_limits.h"
 #include "object/descriptor.h"
 
@@ -16,17 +17,22 @@ static const struct {
     [EXTRA_GROUP] = {"group", 1, MAX_GROUP_LANES},
     [EXTRA_OUTS] = {"outs", 1, RESULTS},
     [EXTRA_STRICT] = {"strict", 0, 1},
+    [EXTRA_COARSE] = {"coarse", 0, 1},
+    [EXTRA_EDGE_ROWS] = {"edge-rows", 0, 1},
 };
 
 void probe_init(cop_probe *probe) {
-    *probe = (cop_probe){.settings = settings_unset()};
+    *probe = (cop_probe){.settings = settings_unset(), .row_width = ROW_VALUES};
 }
 
 void probe_release(cop_probe *probe) {
     buffer_free(&probe->fill_bytes);
     buffer_free(&probe->body);
     buffer_free(&probe->rows);
+    buffer_free(&probe->default_rows);
+    buffer_free(&probe->extra_input);
     buffer_free(&probe->refused);
+    buffer_free(&probe->row_warnings.items);
 }
 
 void probe_clear(cop_probe *probe) {
@@ -36,6 +42,11 @@ void probe_clear(cop_probe *probe) {
     probe_copy(probe, &empty, &unused);
 }
 
+static bool copy(struct buffer *to, const struct buffer *from) {
+    buffer_clear(to);
+    return (!from->size || buffer_assign(to, from->data, from->size)) && !from->failed;
+}
+
 bool probe_copy(cop_probe *to, const cop_probe *from, cop_message *error) {
     if (to == from)
         return true;
@@ -43,11 +54,17 @@ bool probe_copy(cop_probe *to, const cop_probe *from, cop_message *error) {
     to->settings = from->settings;
     memcpy(to->extras, from->extras, sizeof to->extras);
     to->fill = from->fill;
-    return (buffer_assign(&to->fill_bytes, from->fill_bytes.data, from->fill_bytes.size) &&
-            buffer_assign(&to->body, from->body.data, from->body.size) &&
-            buffer_assign(&to->rows, from->rows.data, from->rows.size) &&
-            buffer_assign(&to->refused, from->refused.data, from->refused.size) &&
-            !from->refused.failed) ||
+    to->inputs = from->inputs;
+    to->outputs = from->outputs;
+    if (copy(&to->default_rows, &from->default_rows) && copy(&to->rows, &from->rows)) {
+        to->row_width = from->row_width;
+    } else { /* no rows, of the usual width, are always valid */
+        to->rows.size = to->inputs.count = 0;
+        to->row_width = ROW_VALUES;
+        return out_of_memory(error);
+    }
+    return (copy(&to->fill_bytes, &from->fill_bytes) && copy(&to->body, &from->body) &&
+            copy(&to->extra_input, &from->extra_input) && copy(&to->refused, &from->refused)) ||
            out_of_memory(error);
 }
 
@@ -93,6 +110,16 @@ static bool set_fill_pattern(cop_probe *probe, const char *value, cop_message *e
                   value);
 }
 
+static bool set_registers(cop_probe *probe, bool is_input, const char *value, cop_message *error) {
+    struct register_list list = {0};
+    if (value && !register_list_parse(&list, text_of(value), is_input, error))
+        return false;
+    if (is_input)
+        return probe_set_inputs(probe, &list, error);
+    probe->outputs = list;
+    return true;
+}
+
 static bool set(cop_probe *probe, const char *name, const char *value, cop_message *error) {
     if (is_named(name, "target")) {
         if (!value)
@@ -101,6 +128,8 @@ static bool set(cop_probe *probe, const char *name, const char *value, cop_messa
     }
     if (is_named(name, "lds-fill"))
         return set_fill_pattern(probe, value, error);
+    if (is_named(name, "inputs") || is_named(name, "outputs"))
+        return set_registers(probe, is_named(name, "inputs"), value, error);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
         if (!is_named(name, setting_infos[setting].option))
             continue;
@@ -143,14 +172,14 @@ cop_status cop_probe_set_body(cop_probe *probe, const char *text, size_t length,
     return assign(&probe->body, text, length, error);
 }
 
-cop_status cop_probe_set_rows(cop_probe *probe, const uint32_t *values, size_t count,
-                              cop_message *error) {
-    if (count > LIMIT_ROWS)
+cop_status cop_probe_set_extra(cop_probe *probe, const void *bytes, size_t size,
+                               cop_message *error) {
+    if (size > LIMIT_EXTRA_INPUT)
         return status_of(refuse(error,
-                                "more rows than the limit of %d\nsplit them over several runs",
-                                LIMIT_ROWS),
+                                "the extra input is longer than the limit of %zu MiB\nshorten it",
+                                LIMIT_EXTRA_INPUT / MIB),
                          error);
-    return assign(&probe->rows, values, count * ROW_BYTES, error);
+    return assign(&probe->extra_input, bytes, size, error);
 }
 
 cop_status cop_probe_set_fill(cop_probe *probe, const void *bytes, size_t size,
@@ -167,22 +196,47 @@ const char *cop_probe_target(const cop_probe *probe) {
     return probe->target.target ? probe->target.target->name : NULL;
 }
 
-size_t cop_probe_row_count(const cop_probe *probe) {
-    return probe->rows.size ? probe->rows.size / ROW_BYTES : probe_wave(probe);
+struct columns probe_inputs(const cop_probe *probe) {
+    static const struct register_list usual = {1, {{COLUMN_VGPR, FIRST_INPUT, ROW_VALUES}}};
+    return register_list_columns(probe->inputs.count ? &probe->inputs : &usual, probe_wave(probe));
 }
 
-const uint32_t *probe_rows(const cop_probe *probe) {
-#define ROW(lane) 0xa0000000 + (lane), 0xb0000000 + (lane), 0xc0000000 + (lane), 0xd0000000 + (lane)
-#define ROWS4(lane) ROW(lane), ROW((lane) + 1), ROW((lane) + 2), ROW((lane) + 3)
-#define ROWS16(lane) ROWS4(lane), ROWS4((lane) + 4), ROWS4((lane) + 8), ROWS4((lane) + 12)
-    static const uint32_t defaults[] = {ROWS16(0), ROWS16(16), ROWS16(32), ROWS16(48)};
-    return probe->rows.size ? probe->rows.data : defaults;
+struct columns probe_outputs(const cop_probe *probe) {
+    static const struct register_list usual = {1, {{COLUMN_VGPR, FIRST_RESULT, RESULTS}}};
+    return register_list_columns(probe->outputs.count ? &probe->outputs : &usual,
+                                 probe_wave(probe));
 }
 
-void cop_probe_row(const cop_probe *probe, size_t row, uint32_t values[4]) {
-    memset(values, 0, ROW_BYTES);
-    if (row < cop_probe_row_count(probe))
-        memcpy(values, probe_rows(probe) + ROW_VALUES * row, ROW_BYTES);
+static uint64_t hash_columns(struct columns columns, unsigned usual_first, uint64_t hash) {
+    bool is_usual = true;
+    for (unsigned i = 0; i < columns.count; i++)
+        is_usual &= columns_find(&columns, COLUMN_VGPR, usual_first + i) == (int)i;
+    return is_usual ? hash
+                    : hash_bytes(hash + usual_first, columns.items,
+                                 columns.count * sizeof *columns.items);
+}
+
+uint64_t probe_hash_registers(const cop_probe *probe, uint64_t hash) {
+    if (!probe_is_wide(probe))
+        return hash;
+    return hash_columns(probe_outputs(probe), FIRST_RESULT,
+                        hash_columns(probe_inputs(probe), FIRST_INPUT, hash));
+}
+
+int cop_probe_output_name(const cop_probe *probe, size_t column, char name[16]) {
+    const struct columns outputs = probe_outputs(probe);
+    if (column < outputs.count)
+        memcpy(name, column_name(outputs.items[column]).text, sizeof(struct column_name));
+    return column < outputs.count;
+}
+
+uint32_t probe_group_lanes(const cop_probe *probe) {
+    const uint32_t wave = probe_wave(probe);
+    const uint32_t group = probe->extras[EXTRA_GROUP];
+    const uint32_t rows = (uint32_t)cop_probe_row_count(probe);
+    if (group && !probe->rows.size)
+        return round_up(group, wave);
+    return round_up(MIN(rows, group ? group : default_group(wave)), wave);
 }
 
 void probe_keep_refused(cop_probe *probe, const char *name, const char *value) {
@@ -199,12 +253,16 @@ bool probe_check(const cop_probe *probe, cop_message *error) {
         const char *const name = probe->refused.data;
         cop_probe scratch;
         probe_init(&scratch);
-        if (!set(&scratch, name, name + strlen(name) + 1, error))
-            return false;
-        return refuse(error, "%.64s could not be set to '%.64s'", name, name + strlen(name) + 1);
+        const bool is_taken = set(&scratch, name, name + strlen(name) + 1, error);
+        probe_release(&scratch);
+        return is_taken &&
+               refuse(error, "%.64s could not be set to '%.64s'", name, name + strlen(name) + 1);
     }
     if (!probe->target.target)
         return refuse(error, "no target is given\nadd one such as --target gfx1100; 'cop targets' "
                              "lists them");
-    return settings_check(probe->target.target, &probe->settings, error);
+    const struct target *const target = probe->target.target;
+    return settings_check(target, &probe->settings, error) &&
+           register_list_check(&probe->inputs, target, probe_wave(probe), error) &&
+           register_list_check(&probe->outputs, target, probe_wave(probe), error);
 }

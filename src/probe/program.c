@@ -21,6 +21,9 @@ struct program program_of_kernel(const struct code_object *object, const struct 
         .kernarg_size =
             MAX(descriptor.kernarg_size, (uint32_t)kernel->meta[META_KERNARG_SIZE].value),
         .max_group = stated.value ? (uint32_t)MIN(stated.value, fitting) : fitting,
+        .input_row = ROW_BYTES,
+        .output_row = RESULT_BYTES,
+        .defined_vectors = {DEFINED_VGPRS},
     };
 }
 
@@ -31,6 +34,44 @@ void program_add_facts(struct program *program, const struct blob_section *secti
     program->body_words = section->facts.body_words;
     program->input_prefix = section->facts.fill == FILL_BYTES ? prefix : 0;
     program->output_prefix = section->facts.dump ? prefix : 0;
+}
+
+static void define_vectors(struct program *program, const struct columns *columns) {
+    for (unsigned i = 0; i < columns->count; i++) {
+        const unsigned index = 256U * columns->items[i].kind + columns->items[i].first;
+        if (is_vector_column(columns->items[i]))
+            program->defined_vectors[index / 64] |= UINT64_C(1) << index % 64;
+    }
+}
+
+void program_add_columns(struct program *program, const struct columns *inputs,
+                         const struct columns *outputs) {
+    program->input_row = sizeof(uint32_t) * inputs->count;
+    program->output_row = sizeof(uint32_t) * outputs->count;
+    program->defined_vectors[0] &= ~(low_bits(ROW_VALUES) << FIRST_INPUT);
+    define_vectors(program, inputs);
+    define_vectors(program, outputs);
+}
+
+static bool recover_registers(const struct blob_layout *layout, struct program *program,
+                              cop_probe *probe, cop_message *error) {
+    struct text rest = {(const char *)program->bytes + layout->lists.at, layout->lists.size};
+    struct register_list lists[2] = {0};
+    struct text line;
+    if (layout->section.version < FORMAT_OF_WIDE_PROBES)
+        rest.length = 0;
+    for (size_t i = 0; i < COUNT_OF(lists) && text_next_line(&rest, &line); i++)
+        if ((line.length && !register_list_parse(&lists[i], line, i == 0, error)) ||
+            !register_list_check(&lists[i], program->target.target, probe_wave(probe), error))
+            return refuse(error,
+                          "the object's .cop.registers section is damaged\npatch the probe again");
+    probe->outputs = lists[1];
+    if (!probe_set_inputs(probe, &lists[0], error))
+        return false;
+    const struct columns inputs = probe_inputs(probe);
+    const struct columns outputs = probe_outputs(probe);
+    program_add_columns(program, &inputs, &outputs);
+    return true;
 }
 
 static bool disassemble(const struct program *program, struct isa isa, uint32_t count,
@@ -85,21 +126,25 @@ bool program_from_object(const struct code_object *object, const struct kernel *
     buffer_clear(&probe->body);
     buffer_clear(&probe->fill_bytes);
     if (!settings_check(object->target.target, &probe->settings, error) ||
-        !blob_layout_read(object, kernel, &layout, error))
+        !blob_layout_read(object, kernel, &layout, error) ||
+        !recover_registers(&layout, program, probe, error))
         return false;
     return !layout.section_at || recover_probe(&layout, program, probe, error);
 }
 
-bool program_check_object(const void *bytes, size_t size, const char *kernel, cop_message *error) {
+bool program_check_object(const void *bytes, size_t size, const char *kernel, cop_probe *probe,
+                          cop_message *error) {
     struct code_object object;
     struct program program;
-    cop_probe probe;
+    cop_probe own;
     if (!code_object_open(&object, bytes, size, error))
         return false;
-    probe_init(&probe);
+    probe_init(&own);
     const struct kernel *const found = code_object_find_kernel(&object, kernel, error);
-    const bool ok = found && program_from_object(&object, found, &program, &probe, error);
-    probe_release(&probe);
+    const bool ok = found && program_from_object(&object, found, &program, &own, error) &&
+                    probe_set_inputs(probe, &own.inputs, error);
+    probe->outputs = own.outputs;
+    probe_release(&own);
     code_object_close(&object);
     return ok;
 }

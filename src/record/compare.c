@@ -1,42 +1,80 @@
 #include "record/compare.h"
 
+#include "probe/column_types.h"
+
 struct table {
     cop_values values;
+    cop_values about;
     size_t columns;
     size_t rows;
 };
 
+struct rules {
+    bool a_is_expected;
+    bool has_ulps;
+    uint64_t ulps;
+    const struct column_type *types; /* of the outputs; NULL where no value is approximate */
+};
+
 static struct table table_of(const cop_record *record, bool lds) {
-    struct table table = {cop_record_lds(record), 1, 0};
-    if (!lds)
+    struct table table = {.values = cop_record_lds(record), .columns = 1};
+    if (!lds) {
         table.values = cop_record_out(record, &table.columns);
+        table.about = cop_record_about(record);
+    }
     table.rows = table.columns ? table.values.count / table.columns : 0;
     return table;
 }
 
 /* What a record lacks counts as undefined. */
-static void fetch(const struct table *table, size_t side, struct difference *at) {
-    const size_t index = at->row * table->columns + at->column;
-    const bool present = at->row < table->rows && at->column < table->columns;
-    at->words[side] = present ? table->values.words[index] : 0;
-    at->undefined[side] = present ? table->values.undefined[index] : ALL_BYTES_UNDEFINED;
+static void fetch(const struct table tables[2], const struct rules *rules, struct difference *at) {
+    for (size_t side = 0; side < 2; side++) {
+        const struct table *const table = &tables[side];
+        const size_t index = at->row * table->columns + at->column;
+        const bool present = at->row < table->rows && at->column < table->columns;
+        at->words[side] = present ? table->values.words[index] : 0;
+        at->undefined[side] = present ? table->values.undefined[index] : ALL_BYTES_UNDEFINED;
+        at->is_approximate[side] =
+            present && at->undefined[side] && table->about.count && !table->about.undefined[index];
+        if (at->is_approximate[side])
+            at->words[side] = table->about.words[index];
+        if (at->is_approximate[side] && rules->has_ulps)
+            at->undefined[side] = 0;
+    }
 }
 
-static void compare_tables(const cop_record *a, const cop_record *b, bool lds, bool a_is_expected,
-                           struct comparison *comparison) {
-    const struct table left = table_of(a, lds);
-    const struct table right = table_of(b, lds);
+static bool is_near(const struct table tables[2], const struct rules *rules,
+                    const struct difference *at) {
+    const struct column_type type = rules->types[at->column];
+    uint64_t values[] = {at->words[0], at->words[1]};
+    if (type.is_float && type.bits == 64) {
+        const bool is_high = type.parts == HIGH_PART;
+        struct difference other = {.row = at->row,
+                                   .column = is_high ? at->column - 1 : at->column + 1};
+        fetch(tables, rules, &other);
+        for (size_t side = 0; side < 2 && !other.undefined[0] && !other.undefined[1]; side++)
+            values[side] = is_high ? values[side] << 32 | other.words[side]
+                                   : (uint64_t)other.words[side] << 32 | values[side];
+    }
+    return MAX(values[0], values[1]) - MIN(values[0], values[1]) <= rules->ulps;
+}
+
+static void compare_tables(const cop_record *a, const cop_record *b, bool lds,
+                           const struct rules *rules, struct comparison *comparison) {
+    const struct table tables[] = {table_of(a, lds), table_of(b, lds)};
     struct difference at = {.in_lds = lds};
-    for (; at.row < MAX(left.rows, right.rows); at.row++) {
-        for (at.column = 0; at.column < MAX(left.columns, right.columns); at.column++) {
-            fetch(&left, 0, &at);
-            fetch(&right, 1, &at);
-            if (at.undefined[0] || (at.undefined[1] && !a_is_expected)) {
+    for (; at.row < MAX(tables[0].rows, tables[1].rows); at.row++) {
+        for (at.column = 0; at.column < MAX(tables[0].columns, tables[1].columns); at.column++) {
+            fetch(tables, rules, &at);
+            if (at.undefined[0] || (at.undefined[1] && !rules->a_is_expected)) {
                 comparison->uncompared++;
                 continue;
             }
+            const bool may_be_near = rules->types && (at.is_approximate[0] || at.is_approximate[1]);
             comparison->compared++;
-            if (at.words[0] == at.words[1] && !at.undefined[1])
+            comparison->approximate += may_be_near;
+            if (!at.undefined[1] &&
+                (may_be_near ? is_near(tables, rules, &at) : at.words[0] == at.words[1]))
                 continue;
             if (comparison->differing < KEPT_DIFFERENCES)
                 comparison->first[comparison->differing] = at;
@@ -45,17 +83,30 @@ static void compare_tables(const cop_record *a, const cop_record *b, bool lds, b
     }
 }
 
-enum verdict compare_records(const cop_record *a, const cop_record *b, bool a_is_expected,
-                             struct comparison *comparison) {
+static enum verdict compare(const cop_record *a, const cop_record *b, const struct rules *rules,
+                            struct comparison *comparison) {
     *comparison = (struct comparison){0};
     if (cop_record_error(a) || cop_record_error(b)) {
         comparison->errors_agree = a->error.status == b->error.status;
         comparison->outcomes_differ = !comparison->errors_agree;
         return comparison->errors_agree ? VERDICT_SAME : VERDICT_DIFFERENT;
     }
-    compare_tables(a, b, false, a_is_expected, comparison);
-    compare_tables(a, b, true, a_is_expected, comparison);
+    compare_tables(a, b, false, rules, comparison);
+    compare_tables(a, b, true, rules, comparison);
     return comparison->differing  ? VERDICT_DIFFERENT
            : comparison->compared ? VERDICT_SAME
                                   : VERDICT_NOTHING_COMPARED;
+}
+
+enum verdict compare_records(const cop_record *a, const cop_record *b, bool a_is_expected,
+                             struct comparison *comparison) {
+    return compare(a, b, &(struct rules){.a_is_expected = a_is_expected}, comparison);
+}
+
+enum verdict compare_records_within(const cop_record *expected, const cop_record *result,
+                                    uint64_t ulps, struct comparison *comparison) {
+    if (!cop_record_about(expected).count && !cop_record_about(result).count)
+        return compare_records(expected, result, true, comparison);
+    const struct column_types types = probe_column_types(&result->probe);
+    return compare(expected, result, &(struct rules){true, true, ulps, types.outputs}, comparison);
 }

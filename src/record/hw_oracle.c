@@ -1,15 +1,13 @@
 #include "record/hw_oracle.h"
 
 #include "base/json_writer.h"
+#include "base/sha256.h"
 #include "base/utf8.h"
 #include "record/read.h"
 
 #include <stdio.h>
 
 enum { REPORT_SCHEMA = 1, MOST_REPORT_LDS = 65536 };
-
-static const char digest_of_nothing[] =
-    "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
 bool is_hw_oracle_report(const json_t *object) {
     return json_object_get(object, "assembly_target") ||
@@ -114,6 +112,8 @@ bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error
     for (enum setting mode = FIRST_MODE; target && mode < SETTING_COUNT; mode++)
         if (!target_in(target, setting_infos[mode].families))
             record->probe.settings.value[mode] = UNSET;
+    const char *const memory = json_string_value(json_object_get(report, "memory"));
+    record->probe.extras[EXTRA_COARSE] = memory && strcmp(memory, "coarse") == 0;
     forget_disabled_lanes(record);
     return true;
 }
@@ -136,7 +136,8 @@ static bool check_reportable(const cop_record *record, cop_message *error) {
                       "a hw-oracle report stands for a measurement, but this result is the "
                       "model's\nrun on a GPU, or use --format json, which names the backend");
     const char *const obstacle =
-        probe->fill != FILL_NONE                               ? "--lds-fill"
+        probe_is_wide(probe)                                   ? "--inputs or --outputs"
+        : probe->fill != FILL_NONE                             ? "--lds-fill"
         : probe->extras[EXTRA_DUMP]                            ? "--lds-dump"
         : probe->settings.value[SETTING_LDS] > MOST_REPORT_LDS ? "more than 65536 bytes of LDS"
         : group && MIN(group, rows) != MIN(usual_group, rows)  ? "another size of workgroup"
@@ -190,13 +191,23 @@ static void add_report(struct buffer *out, const cop_record *record) {
     json_close_object(out);
     json_add_signed(out, "lds_bytes", probe->settings.value[SETTING_LDS]);
     /* Under HIP, cop's buffers are in the GPU's memory. */
-    json_add_string(out, "memory", strcmp(backend, "hip") == 0 ? "coarse" : "fine");
+    json_add_string(out, "memory",
+                    probe->extras[EXTRA_COARSE] || strcmp(backend, "hip") == 0 ? "coarse" : "fine");
     add_body(out, probe_body(probe));
-    json_add_unsigned(out, "extra_bytes", 0);
-    json_add_string(out, "extra_sha256", digest_of_nothing);
+    json_add_unsigned(out, "extra_bytes", probe->extra_input.size);
+    json_add_string(out, "extra_sha256",
+                    sha256_text(probe->extra_input.data, probe->extra_input.size).text);
     add_results(out, record);
     json_add_string(out, "runtime", backend);
     json_close_object(out);
+}
+
+bool hw_oracle_supply_extra(cop_record *record, const struct buffer *extra, cop_message *error) {
+    struct buffer *const digest = &record->texts[TEXT_EXTRA_DIGEST];
+    if (!digest->size || strcmp(digest->data, sha256_text(extra->data, extra->size).text) != 0)
+        return true;
+    buffer_clear(digest);
+    return cop_probe_set_extra(&record->probe, extra->data, extra->size, error) == COP_OK;
 }
 
 bool hw_oracle_write(const cop_record *record, struct buffer *report, cop_message *error) {

@@ -1,6 +1,7 @@
 #include "record/identity.h"
 
 #include "base/hash.h"
+#include "base/sha256.h"
 #include "isa/mnemonic.h"
 
 static bool is_word_part(char c) {
@@ -115,7 +116,8 @@ static uint64_t hash_question(const cop_record *record) {
     const cop_probe *const probe = &record->probe;
     const size_t rows = cop_probe_row_count(probe);
     const size_t group = probe->extras[EXTRA_GROUP];
-    uint64_t hash = hash_bytes(hash_body(probe), probe_rows(probe), rows * ROW_BYTES);
+    uint64_t hash = hash_bytes(hash_body(probe), probe_rows(probe), rows * probe_row_bytes(probe));
+    hash = probe_hash_registers(probe, hash);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
         if (setting_infos[setting].families == EVERY_FAMILY)
             hash = random_next(&hash) ^ (uint32_t)record_setting(record, setting);
@@ -123,7 +125,11 @@ static uint64_t hash_question(const cop_record *record) {
     hash = hash_buffer(random_next(&hash) ^ probe->fill, &probe->fill_bytes);
     if (probe->refused.size && !has_refused_target(probe))
         hash = hash_buffer(hash, &probe->refused);
-    return hash_buffer(hash, &record->texts[TEXT_EXTRA_DIGEST]);
+    if (!probe->extra_input.size)
+        return hash_buffer(hash, &record->texts[TEXT_EXTRA_DIGEST]);
+    /* By its digest, which is all that a hw-oracle report has of it. */
+    const struct sha256_text digest = sha256_text(probe->extra_input.data, probe->extra_input.size);
+    return hash_bytes(hash, digest.text, strlen(digest.text));
 }
 
 struct identity record_identity(const cop_record *record) {

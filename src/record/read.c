@@ -79,8 +79,8 @@ static bool read_fill(cop_record *record, const json_t *object, cop_message *err
 }
 
 static bool read_settings(cop_record *record, const json_t *object, cop_message *error) {
-    static const char *const keys[] = {"target", "wave",     "lds",   "group",
-                                       "vgprs",  "lds_dump", "strict"};
+    static const char *const keys[] = {"target",   "wave",   "lds",    "group",  "vgprs",
+                                       "lds_dump", "strict", "coarse", "inputs", "outputs"};
     const json_t *const modes = member(object, "modes");
     const json_t *const refused = member(object, "refused_setting");
     const char *const name = json_string_value(member(refused, "name"));
@@ -104,20 +104,21 @@ static bool read_rows(cop_probe *probe, const json_t *list, cop_message *error) 
         return refuse(error,
                       "\"rows\" must be a list of 1 to %d rows\nleave it out for the default rows",
                       LIMIT_ROWS);
-    uint32_t *const words = buffer_resize(&probe->rows, count * ROW_BYTES);
+    uint32_t *const words = buffer_resize(&probe->rows, count * probe_row_bytes(probe));
     if (!words)
         return out_of_memory(error);
-    memset(words, 0, count * ROW_BYTES);
+    memset(words, 0, probe->rows.size);
     for (size_t row = 0; row < count; row++) {
         const json_t *const values = json_array_get(list, row);
-        bool ok = json_is_array(values) && json_array_size(values) <= ROW_VALUES;
+        bool ok = json_is_array(values) && json_array_size(values) <= probe->row_width;
         for (size_t i = 0; ok && i < json_array_size(values); i++)
-            ok = read_word(json_array_get(values, i), &words[ROW_VALUES * row + i]);
+            ok = read_word(json_array_get(values, i), &words[probe->row_width * row + i]);
         if (!ok)
             return refuse(error,
-                          "row %zu of \"rows\" is not a list of up to four 32-bit integers\nwrite "
+                          "row %zu of \"rows\" is not a list of up to %u 32-bit integers, one for "
+                          "each input\nwrite "
                           "it like [1,2,19,20], and a float as its bits",
-                          row);
+                          row, probe->row_width);
     }
     return true;
 }
@@ -135,6 +136,19 @@ static bool read_values(const json_t *list, struct values *values, size_t first,
     return json_is_array(list) && json_array_size(list) <= count;
 }
 
+static bool read_table(const json_t *list, const char *key, size_t columns, struct values *values,
+                       cop_message *error) {
+    if (!values_resize(values, json_array_size(list) * columns))
+        return out_of_memory(error);
+    for (size_t row = 0; row < json_array_size(list); row++)
+        if (!read_values(json_array_get(list, row), values, row * columns, columns))
+            return refuse(error,
+                          "row %zu of \"%s\" is not a list with at most a value for each "
+                          "output\nwrite each as a 32-bit integer, or null",
+                          row, key);
+    return true;
+}
+
 static bool read_out(cop_record *record, const json_t *list, cop_message *error) {
     const size_t rows = json_array_size(list);
     const size_t inputs = cop_probe_row_count(&record->probe);
@@ -143,22 +157,44 @@ static bool read_out(cop_record *record, const json_t *list, cop_message *error)
     if (rows != inputs && (rows > inputs || record->probe.rows.size))
         return refuse(error, "\"out\" has %zu rows, but the probe has %zu\ngive one for each", rows,
                       inputs);
+    const size_t most = probe_outputs(&record->probe).count;
     record->columns = 1;
     for (size_t row = 0; row < rows; row++)
-        record->columns = (uint32_t)MAX(record->columns,
-                                        MIN(json_array_size(json_array_get(list, row)), RESULTS));
-    if (!values_resize(&record->out, rows * record->columns))
-        return out_of_memory(error);
-    for (size_t row = 0; row < rows; row++)
-        if (!read_values(json_array_get(list, row), &record->out, row * record->columns,
-                         record->columns))
-            return refuse(error,
-                          "row %zu of \"out\" is not a list of up to 16 values\nwrite each as a "
-                          "32-bit integer, or null",
-                          row);
+        record->columns =
+            (uint32_t)MAX(record->columns, MIN(json_array_size(json_array_get(list, row)), most));
+    if (!read_table(list, "out", record->columns, &record->out, error))
+        return false;
     record->probe.extras[EXTRA_OUTS] = record->columns;
     record->has_out = true;
     return true;
+}
+
+static bool read_about(cop_record *record, const json_t *list, cop_message *error) {
+    const size_t rows = record->columns ? record->out.undefined.size / record->columns : 0;
+    if (json_array_size(list) != rows || !rows)
+        return refuse_member("about", "a list with a list for each row of \"out\"", error);
+    return read_table(list, "about", record->columns, &record->about, error);
+}
+
+static int hex_byte(const char *digits) {
+    const unsigned high = digit_value(digits[0]);
+    const unsigned low = digit_value(digits[1]);
+    return high > 15 || low > 15 ? -1 : (int)(high << 4 | low);
+}
+
+static bool read_extra(cop_probe *probe, const json_t *value, cop_message *error) {
+    const struct text hex = string_of(value);
+    bool ok = json_is_string(value) && hex.length % 2 == 0 && hex.length / 2 <= LIMIT_EXTRA_INPUT;
+    uint8_t *const bytes = buffer_resize(&probe->extra_input, ok ? hex.length / 2 : 0);
+    if (!bytes)
+        return out_of_memory(error);
+    for (size_t i = 0; ok && i < hex.length / 2; i++) {
+        const int byte = hex_byte(hex.start + 2 * i);
+        bytes[i] = (uint8_t)byte;
+        ok = byte >= 0;
+    }
+    return ok ||
+           refuse_member("extra", "text with two hex digits for each byte, up to 16 MiB", error);
 }
 
 static bool read_lds(cop_record *record, const json_t *list, cop_message *error) {
@@ -209,9 +245,11 @@ bool record_read(cop_record *record, const json_t *object, cop_message *error) {
     record_clear_result(record);
     if (!json_is_object(object))
         return refuse(error, "a record is a JSON object\nwrite one {...} on each line");
-    if (schema && json_integer_value(schema) != RECORD_SCHEMA)
-        return refuse(error, "this cop reads records of schema %d only\nuse the cop that wrote it",
-                      RECORD_SCHEMA);
+    if (schema && json_integer_value(schema) != RECORD_SCHEMA &&
+        json_integer_value(schema) != WIDE_RECORD_SCHEMA)
+        return refuse(error,
+                      "this cop reads records of schema %d and %d only\nuse the cop that wrote it",
+                      RECORD_SCHEMA, WIDE_RECORD_SCHEMA);
     if (!json_is_string(body))
         return refuse_member("body", "given, as text with \\n between instructions", error);
     if (cop_probe_set_body(&record->probe, string_of(body).start, string_of(body).length, error))
@@ -220,6 +258,8 @@ bool record_read(cop_record *record, const json_t *object, cop_message *error) {
            read_settings(record, object, error) && read_texts(record, object, error) &&
            (!(value = member(object, "rows")) || read_rows(&record->probe, value, error)) &&
            (!(value = member(object, "out")) || read_out(record, value, error)) &&
+           (!(value = member(object, "about")) || read_about(record, value, error)) &&
+           (!(value = member(object, "extra")) || read_extra(&record->probe, value, error)) &&
            (!(value = member(object, "lds_out")) || read_lds(record, value, error));
 }
 

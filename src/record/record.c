@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 const char *const record_text_keys[TEXT_COUNT] = {
-    "id", "backend", "device", "runtime", "hsa_override_gfx_version", "extra_sha256"};
+    "id", "backend", "evidence", "device", "runtime", "hsa_override_gfx_version", "extra_sha256"};
 
 void record_init(cop_record *record) {
     *record = (cop_record){0};
@@ -14,7 +14,8 @@ void record_init(cop_record *record) {
 static void for_each_buffer(cop_record *record, void (*visit)(struct buffer *)) {
     struct buffer *const buffers[] = {
         &record->more,          &record->out.words,      &record->out.undefined, &record->lds.words,
-        &record->lds.undefined, &record->warnings.items, &record->notes.items,   &record->json};
+        &record->lds.undefined, &record->warnings.items, &record->notes.items,   &record->json,
+        &record->about.words,   &record->about.undefined};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         visit(buffers[i]);
     for (enum record_text text = 0; text < TEXT_COUNT; text++)
@@ -83,6 +84,10 @@ static cop_values view_of(const struct values *values) {
 cop_values cop_record_out(const cop_record *record, size_t *columns) {
     *columns = record->columns;
     return view_of(&record->out);
+}
+
+cop_values cop_record_about(const cop_record *record) {
+    return view_of(&record->about);
 }
 
 cop_values cop_record_lds(const cop_record *record) {

@@ -2,11 +2,12 @@
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 
-#include "probe/probe.h"
+#include "probe/default_lds.h"
 
 #include <cop/record.h>
 
-enum { RECORD_SCHEMA = 1, ALL_BYTES_UNDEFINED = 0xf };
+/* A probe with inputs, outputs or extra input has the later schema, which older readers refuse. */
+enum { RECORD_SCHEMA = 1, WIDE_RECORD_SCHEMA = 2, ALL_BYTES_UNDEFINED = 0xf };
 
 /* As cop_values, but owned. */
 struct values {
@@ -17,6 +18,7 @@ struct values {
 enum record_text {
     TEXT_ID,
     TEXT_BACKEND,
+    TEXT_EVIDENCE,
     TEXT_DEVICE,
     TEXT_RUNTIME,
     TEXT_GFX_OVERRIDE,
@@ -33,6 +35,7 @@ struct cop_record {
     bool has_out;       /* a test case may expect neither values nor an error */
     uint32_t columns;
     struct values out;
+    struct values about; /* empty, or of the shape of `out` */
     struct values lds;
     struct messages warnings;
     struct messages notes;
@@ -53,7 +56,15 @@ static inline int32_t record_setting(const cop_record *record, enum setting sett
     const int32_t value = record->probe.settings.value[setting];
     if (setting == SETTING_WAVE)
         return (int32_t)probe_wave(&record->probe);
+    if (setting == SETTING_LDS)
+        return (int32_t)probe_lds(&record->probe);
     return value == UNSET ? setting_infos[setting].fallback : value;
+}
+
+/* Whether the model gave only an approximation of this value of `out`. */
+static inline bool record_is_approximate(const cop_record *record, size_t index) {
+    return index < record->about.undefined.size &&
+           !((const uint8_t *)record->about.undefined.data)[index];
 }
 
 static inline bool has_refused_target(const cop_probe *probe) {

@@ -56,6 +56,24 @@ static void put_fill(struct buffer *out, const cop_probe *probe) {
     buffer_free(&words);
 }
 
+static void put_registers(struct buffer *out, const char *key, const struct register_list *list) {
+    if (!list->count)
+        return;
+    json_add_raw(out, key, text_of("\"")); /* the names need no escapes */
+    register_list_format(list, out);
+    buffer_puts(out, "\"");
+}
+
+static void put_extra_input(struct buffer *out, const struct buffer *extra) {
+    json_add_raw(out, "extra", text_of("\""));
+    for (size_t i = 0; i < extra->size; i++) {
+        char digits[8];
+        put_hex8(digits, ((const uint8_t *)extra->data)[i]);
+        buffer_append(out, digits + 6, 2);
+    }
+    buffer_puts(out, "\"");
+}
+
 static void put_probe(struct buffer *out, const cop_probe *probe) {
     put_settings(out, probe);
     if (probe->extras[EXTRA_GROUP])
@@ -68,6 +86,12 @@ static void put_probe(struct buffer *out, const cop_probe *probe) {
         json_add_bool(out, "lds_dump", true);
     if (probe->extras[EXTRA_STRICT])
         json_add_bool(out, "strict", true);
+    if (probe->extras[EXTRA_COARSE])
+        json_add_bool(out, "coarse", true);
+    put_registers(out, "inputs", &probe->inputs);
+    put_registers(out, "outputs", &probe->outputs);
+    if (probe->extra_input.size)
+        put_extra_input(out, &probe->extra_input);
     if (probe->refused.size && !probe->refused.failed) {
         const char *const name = probe->refused.data;
         json_open_object(out, "refused_setting");
@@ -78,7 +102,7 @@ static void put_probe(struct buffer *out, const cop_probe *probe) {
     json_add_text(out, "body", probe_body(probe));
     if (probe->rows.size)
         put_values(out, "rows", (cop_values){probe->rows.data, NULL, probe->rows.size / 4},
-                   ROW_VALUES);
+                   probe->row_width);
 }
 
 static void put_result(struct buffer *out, const cop_record *record) {
@@ -92,6 +116,8 @@ static void put_result(struct buffer *out, const cop_record *record) {
     } else if (record->has_out) {
         const cop_values values = cop_record_out(record, &columns);
         put_values(out, "out", values, columns);
+        if (cop_record_about(record).count)
+            put_values(out, "about", cop_record_about(record), columns);
         if (record->probe.extras[EXTRA_DUMP])
             put_values(out, "lds_out", cop_record_lds(record), 0);
     }
@@ -100,8 +126,9 @@ static void put_result(struct buffer *out, const cop_record *record) {
 }
 
 void record_write(const cop_record *record, struct buffer *out) {
+    const bool is_wide = probe_is_wide(&record->probe) || record->probe.extra_input.size;
     json_open_object(out, NULL);
-    json_add_unsigned(out, "schema", RECORD_SCHEMA);
+    json_add_unsigned(out, "schema", is_wide ? WIDE_RECORD_SCHEMA : RECORD_SCHEMA);
     for (enum record_text key = 0; key < TEXT_COUNT; key++) {
         const struct buffer *const text = &record->texts[key];
         out->failed |= text->failed;

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/json_writer.h"
 #include "base/parallel.h"
+#include "probe/patcher.h"
 #include "record/write.h"
 
 #include <cop/patch.h>
@@ -91,6 +92,8 @@ static bool emit(struct worker *worker, uint64_t index, cop_record *record,
     record->error.status = cop_patch(worker->patcher, probe, &object, &size, &record->error);
     for (size_t i = 0; (warning = cop_patcher_warning(worker->patcher, i)); i++)
         messages_push(&record->warnings, warning);
+    if (!cop_record_error(record))
+        probe->settings = worker->patcher->settings;
     if (probe->target.target)
         settings_complete(probe->target.target, &probe->settings);
     if (cop_record_error(record))

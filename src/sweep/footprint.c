@@ -11,16 +11,19 @@ static size_t group_rows(const cop_probe *probe) {
 
 static size_t lds_bytes(const cop_probe *probe) {
     const int32_t lds = probe->settings.value[SETTING_LDS];
-    return MIN((size_t)(lds == UNSET ? setting_infos[SETTING_LDS].fallback : lds), MIB);
+    const size_t usual = (size_t)setting_infos[SETTING_LDS].fallback;
+    return MIN(lds == UNSET ? MAX(usual, RESULT_BYTES * group_rows(probe)) : (size_t)lds, MIB);
 }
 
 /* The kernel's two buffers. */
 static size_t buffer_bytes(const cop_probe *probe) {
     const uint32_t rows = (uint32_t)group_rows(probe);
     const size_t prefixes = probe->extras[EXTRA_DUMP] + (probe->fill == FILL_BYTES);
+    const size_t results = probe->outputs.count ? probe_outputs(probe).count : RESULTS;
     return divide_up((uint32_t)cop_probe_row_count(probe), rows) *
-           (prefixes * lds_bytes(probe) +
-            (size_t)round_up(rows, probe_wave(probe)) * (ROW_BYTES + RESULT_BYTES));
+           (prefixes * lds_bytes(probe) + probe->extra_input.size +
+            (size_t)round_up(rows, probe_wave(probe)) *
+                (probe_row_bytes(probe) + sizeof(uint32_t) * results));
 }
 
 size_t batched_footprint(const cop_probe *probe) {

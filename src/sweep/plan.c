@@ -87,6 +87,15 @@ bool plan_measure(struct plan *plan, cop_message *error) {
                   LIMIT_LISTED_VALUES, LIMIT_VALUE_TEXT / MIB);
 }
 
+/* Those that are not given leave the hash alone, so that older files can be resumed. */
+static uint64_t hash_wide_options(const cop_probe *probe, uint64_t hash) {
+    for (enum extra extra = EXTRA_COARSE; extra < EXTRA_COUNT; extra++)
+        hash = probe->extras[extra] ? hash_mix(hash + extra) : hash;
+    if (probe->extra_input.size)
+        hash = hash_bytes(hash, probe->extra_input.data, probe->extra_input.size);
+    return probe_hash_registers(probe, hash);
+}
+
 void plan_sign(struct plan *plan, uint64_t context) {
     const cop_probe *const base = &plan->base;
     char target[TARGET_ID_SIZE] = "";
@@ -97,9 +106,10 @@ void plan_sign(struct plan *plan, uint64_t context) {
     }
     uint64_t hash = hash_bytes(context + base->fill, target, strlen(target));
     hash = hash_bytes(hash, &settings, sizeof settings);
-    hash = hash_bytes(hash, base->extras, sizeof base->extras);
+    hash = hash_bytes(hash, base->extras, EXTRA_COARSE * sizeof *base->extras);
     hash = hash_bytes(hash, base->fill_bytes.data, base->fill_bytes.size);
     hash = hash_bytes(hash, base->rows.data, base->rows.size);
+    hash = hash_wide_options(base, hash);
     hash = template_hash(&plan->body, hash);
     for (size_t i = 0; i < plan->setting_count; i++) {
         const struct swept_setting *const setting = &plan->settings[i];

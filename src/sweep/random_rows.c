@@ -54,14 +54,14 @@ static uint32_t random_word(uint64_t *state, const uint32_t *row, size_t column)
 }
 
 bool probe_set_random_rows(cop_probe *probe, size_t count, uint64_t seed, cop_message *error) {
-    uint32_t *row = buffer_resize(&probe->rows, count * ROW_BYTES);
+    uint32_t *row = buffer_resize(&probe->rows, count * probe_row_bytes(probe));
     uint64_t state = hash_mix(seed);
     if (!row)
         return out_of_memory(error);
-    for (; count--; row += ROW_VALUES) {
-        for (size_t column = 0; column < ROW_VALUES; column++)
+    for (; count--; row += probe->row_width) {
+        for (size_t column = 0; column < probe->row_width; column++)
             row[column] = random_word(&state, row, column);
-        for (size_t pair = 0; pair < ROW_VALUES; pair += 2)
+        for (size_t pair = 0; pair + 1 < probe->row_width; pair += 2)
             if (random_next(&state) % 8 == 0)
                 store64(row + pair, float_edge(&state, 11, 52));
     }

@@ -54,6 +54,8 @@ static cop_message first_error(const char *backend) {
         return found;
     for (int round = 0; round < 2; round++) {
         struct numbered set = numbered_new(2);
+        for (size_t i = 0; round && i < 2; i++) /* which takes further calls */
+            numbered_set(&set, i, "coarse", "1");
         numbered_run(&set, runner);
         if (!found.status && cop_record_error(set.records[0]))
             found = *cop_record_error(set.records[0]);

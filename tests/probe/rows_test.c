@@ -59,3 +59,44 @@ Test(rows, faults_and_ambiguities_are_named) {
                           "1"),
                     "UTF-16");
 }
+
+/* The expected bits are those of Python's struct.pack, and for bf16 the top of its f32. */
+Test(rows, floats_name_their_type) {
+    cr_assert_str_eq(parse("1.5f16 1.5bf16 1.5f64"), "3e00 3fc0 0 3ff80000\n");
+    cr_assert_str_eq(parse("-2F16 1bf16 0.1f32 65504f16"), "c000 3f80 3dcccccd 7bff\n");
+    cr_assert_str_eq(parse("inff16 -infbf16 nanf16 6e-8f16"), "7c00 ff80 7e00 1\n");
+    cr_assert_str_eq(parse("0.1f64 -0f64"), "9999999a 3fb99999 0 80000000\n");
+    cr_assert_str_eq(parse("0x1f16 0x1.8p0f16"), "1f16 3e00 0 0\n");
+    assert_contains(parse("65520f16"), "does not fit its type");
+    assert_contains(parse("1 2 3 1.5f64"), "1:7: a row has at most four values");
+    assert_contains(parse("00003f16"), "write 0x00003f16");
+}
+
+/* 1 + 2^-11 lies halfway between two f16, and a double cannot tell the others from it. */
+Test(rows, a_narrow_float_is_rounded_once) {
+    cr_assert_str_eq(
+        parse("1.00048828125f16 1.00048828125000000000001f16 -1.00048828125000000000001f16"),
+        "3c00 3c01 bc01 0\n");
+    cr_assert_str_eq(parse("1.00146484375f16 1.00146484374999999999999f16"), "3c02 3c01 0 0\n");
+}
+
+static const char *warning_on(const char *settings, const char *text) {
+    cop_probe *const probe = make_probe(settings, "", NULL);
+    cop_message error;
+    if (cop_probe_parse_rows(probe, text, strlen(text), &error) != COP_OK)
+        return format_text("refused: %s", error.text);
+    const cop_message *const warning = cop_probe_warning(probe, 0);
+    return warning ? format_text("%u:%u: %s; %s", warning->line, warning->column, warning->text,
+                                 warning->remedy)
+                   : "";
+}
+
+Test(rows, hex_without_its_prefix_keeps_its_value_and_is_warned_of) {
+    cr_assert_str_eq(parse("3e000000 00000010"), "40400000 a 0 0\n");
+    assert_contains(warning_on("strict=0", "1\n2 3e000000"), "2:3: 3e000000 looks like hex");
+    assert_contains(warning_on("strict=0", "00000010"), "write 0x00000010");
+    assert_contains(warning_on("strict=0", "0b100000"), "write 0x0b100000");
+    assert_contains(warning_on("strict=0", "40000000 41200000"), "write 0x40000000");
+    assert_contains(warning_on("strict=1", "00000010"), "refused: 00000010 looks like hex");
+    cr_assert_str_empty(warning_on("strict=0", "16777216 10000000 00000000 010\n1e10 0x3e000000"));
+}

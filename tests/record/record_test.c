@@ -47,7 +47,7 @@ Test(record, bad_records_name_their_fault) {
         {"{\"body\":", "not valid JSON"},
         {"[1]", "JSON object"},
         {"{}", "\"body\""},
-        {"{\"schema\":2,\"body\":\"\"}", "schema 1"},
+        {"{\"schema\":3,\"body\":\"\"}", "schema 1"},
         {"{\"body\":\"\",\"wave\":48}", "wave cannot"},
         {"{\"body\":\"\",\"modes\":3}", "\"modes\""},
         {"{\"body\":\"\",\"rows\":[]}", "\"rows\""},

@@ -110,7 +110,8 @@ static bool play_round(struct batcher *batcher, const struct round *round, bool 
     if (!get_ready(batcher, error))
         return false;
     batcher->is_fresh = false;
-    return worker_put(&batcher->worker, &batcher->input, &batcher->output, error) &&
+    return worker_put(&batcher->worker, &batcher->input, &batcher->output,
+                      round->members[0].job->is_coarse, error) &&
            launch_round(batcher, round, error) &&
            worker_get(&batcher->worker, &batcher->output, error);
 }

@@ -36,9 +36,9 @@ struct driver {
     /* Also releases the buffers. */
     bool (*unload)(void *state, cop_message *error);
 
-    /* Gives the GPU both buffers. */
+    /* Gives the GPU both buffers. If `is_coarse`, they must go into its own memory. */
     bool (*put)(void *state, const struct buffer *input, const struct buffer *output,
-                cop_message *error);
+                bool is_coarse, cop_message *error);
 
     /* Runs the launches one after another, and waits for the last, however long that takes. */
     bool (*launch)(void *state, const struct launch *launches, size_t count, cop_message *error);

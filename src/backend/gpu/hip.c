@@ -116,8 +116,9 @@ static bool copy_in(const struct hip *hip, struct device_memory *memory, const s
 }
 
 static bool put(void *state, const struct buffer *input, const struct buffer *output,
-                cop_message *error) {
+                bool is_coarse, cop_message *error) {
     struct hip *const hip = state;
+    (void)is_coarse; /* all that hipMalloc gives is */
     return copy_in(hip, &hip->input, input, error) && copy_in(hip, &hip->output, output, error);
 }
 

@@ -5,9 +5,10 @@
 
 enum { QUEUE_PACKETS = 2 * MOST_LAUNCHES, KERNARG_ALIGNMENT = 64 };
 
-struct host_memory {
+struct allocation {
     uint8_t *address;
     size_t size;
+    rocr_pool pool;
 };
 
 struct loaded_kernel {
@@ -25,9 +26,10 @@ struct hsa {
     rocr_reader reader;
     rocr_executable executable;
     struct loaded_kernel kernels[MOST_KERNELS];
-    struct host_memory input;
-    struct host_memory output;
-    struct host_memory kernargs;
+    bool is_coarse; /* the two buffers are then beyond the host's reach */
+    struct allocation input;
+    struct allocation output;
+    struct allocation kernargs;
 };
 
 /* From code object version 5, compilers expect the grid after a kernel's own arguments. */
@@ -90,9 +92,9 @@ static bool find(void *state, uint32_t index, const char *name, const char *symb
            CALL(hsa_executable_symbol_get_info, found, ROCR_SYMBOL_SCRATCH, &kernel->scratch);
 }
 
-static bool release(const struct hsa *hsa, struct host_memory *memory, cop_message *error) {
+static bool release(const struct hsa *hsa, struct allocation *memory, cop_message *error) {
     void *const address = memory->address;
-    *memory = (struct host_memory){0};
+    *memory = (struct allocation){0};
     return !address || CALL(hsa_amd_memory_pool_free, address);
 }
 
@@ -103,27 +105,39 @@ static bool unload(void *state, cop_message *error) {
            CALL(hsa_code_object_reader_destroy, hsa->reader);
 }
 
-static bool reserve(const struct hsa *hsa, rocr_pool pool, struct host_memory *memory, size_t size,
+static bool reserve(const struct hsa *hsa, rocr_pool pool, struct allocation *memory, size_t size,
                     cop_message *error) {
     void *address;
-    if (memory->address && memory->size >= size)
+    if (memory->address && memory->size >= size && memory->pool.handle == pool.handle)
         return true;
     if (!release(hsa, memory, error) ||
         !CALL(hsa_amd_memory_pool_allocate, pool, size, 0, &address))
         return false;
-    *memory = (struct host_memory){address, size};
+    *memory = (struct allocation){address, size, pool};
     return CALL(hsa_amd_agents_allow_access, 1, &hsa->system.gpus[hsa->device], NULL, address);
 }
 
-static bool put(void *state, const struct buffer *input, const struct buffer *output,
-                cop_message *error) {
-    struct hsa *const hsa = state;
-    if (!reserve(hsa, hsa->system.buffer_pool, &hsa->input, input->size, error) ||
-        !reserve(hsa, hsa->system.buffer_pool, &hsa->output, output->size, error))
-        return false;
-    memcpy(hsa->input.address, input->data, input->size);
-    memcpy(hsa->output.address, output->data, output->size);
+static bool copy(const struct hsa *hsa, void *to, const void *from, size_t size,
+                 cop_message *error) {
+    if (hsa->is_coarse)
+        return CALL(hsa_memory_copy, to, from, size);
+    memcpy(to, from, size);
     return true;
+}
+
+static bool put(void *state, const struct buffer *input, const struct buffer *output,
+                bool is_coarse, cop_message *error) {
+    struct hsa *const hsa = state;
+    const rocr_pool pool =
+        is_coarse ? hsa->system.coarse_pools[hsa->device] : hsa->system.buffer_pool;
+    if (!pool.handle)
+        return fail(error, COP_UNSUPPORTED,
+                    "HSA offers none of this GPU's own memory\nleave out --coarse");
+    hsa->is_coarse = is_coarse;
+    return reserve(hsa, pool, &hsa->input, input->size, error) &&
+           reserve(hsa, pool, &hsa->output, output->size, error) &&
+           copy(hsa, hsa->input.address, input->data, input->size, error) &&
+           copy(hsa, hsa->output.address, output->data, output->size, error);
 }
 
 static size_t kernarg_room(const struct launch *launch) {
@@ -211,9 +225,8 @@ static bool launch_all(void *state, const struct launch *launches, size_t count,
 }
 
 static bool get(void *state, struct buffer *output, cop_message *error) {
-    (void)error;
-    memcpy(output->data, ((const struct hsa *)state)->output.address, output->size);
-    return true;
+    const struct hsa *const hsa = state;
+    return copy(hsa, output->data, hsa->output.address, output->size, error);
 }
 
 const struct driver hsa_driver = {

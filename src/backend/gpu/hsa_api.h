@@ -36,6 +36,7 @@
     X(ROCR_SEGMENT_GROUP, HSA_AMD_SEGMENT_GROUP, 3)                                                \
     X(ROCR_FLAG_KERNARG, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT, 1)                          \
     X(ROCR_FLAG_FINE_GRAINED, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, 2)                     \
+    X(ROCR_FLAG_COARSE_GRAINED, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, 4)                 \
     X(ROCR_PROFILE_FULL, HSA_PROFILE_FULL, 1)                                                      \
     X(ROCR_DEFAULT_ROUNDING, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, 0)                           \
     X(ROCR_SYMBOL_LDS, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE, 13)                   \
@@ -115,6 +116,7 @@ typedef ROCR_TYPE(struct rocr_event, hsa_amd_event_t) rocr_event;
     X(unsigned, hsa_amd_memory_pool_get_info, rocr_pool, unsigned, void *)                         \
     X(unsigned, hsa_amd_memory_pool_allocate, rocr_pool, size_t, uint32_t, void **)                \
     X(unsigned, hsa_amd_memory_pool_free, void *)                                                  \
+    X(unsigned, hsa_memory_copy, void *, const void *, size_t)                                     \
     X(unsigned, hsa_amd_agents_allow_access, uint32_t, const rocr_agent *, const uint32_t *,       \
       const void *)                                                                                \
     X(unsigned, hsa_code_object_reader_create_from_memory, const void *, size_t, rocr_reader *)    \

@@ -70,6 +70,8 @@ static bool add_gpu(struct rocr_system *system, rocr_agent agent, struct gpu_sur
         !ROCR_CALL(system, hsa_isa_get_info_alt, isa, ROCR_ISA_NAME_LENGTH, &length) ||
         (length < sizeof isa_name &&
          !ROCR_CALL(system, hsa_isa_get_info_alt, isa, ROCR_ISA_NAME, isa_name)) ||
+        !find_pool(system, agent, ROCR_SEGMENT_GLOBAL, ROCR_FLAG_COARSE_GRAINED,
+                   &system->coarse_pools[survey->device_count], error) ||
         !find_pool(system, agent, ROCR_SEGMENT_GROUP, 0, &lds_pool, error) ||
         (lds_pool.handle &&
          !ROCR_CALL(system, hsa_amd_memory_pool_get_info, lds_pool, ROCR_POOL_SIZE, &lds)))

@@ -10,6 +10,7 @@ struct rocr_system {
     rocr_agent gpus[MAX_DEVICES];
     rocr_pool kernarg_pool; /* both are the host's, and need no copies */
     rocr_pool buffer_pool;
+    rocr_pool coarse_pools[MAX_DEVICES]; /* each GPU's own memory, if it offers any */
 };
 
 bool rocr_start(struct rocr_system *system, void *library, struct gpu_survey *survey,

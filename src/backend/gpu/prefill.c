@@ -25,7 +25,8 @@ static bool holds_pattern(const uint8_t *output, size_t at, size_t size) {
 
 static bool refuse_dead_wave(struct job *job, size_t at) {
     const size_t within = at % job->grid.output_stride;
-    const size_t lane = (within - MIN(within, job->program.output_prefix)) / RESULT_BYTES;
+    const size_t lane =
+        (within - MIN(within, job->program.output_prefix)) / job->program.output_row;
     return fail(
         &job->error, COP_FAULT,
         "the probe faulted: a wave ended without storing its results, from lane %zu of "
@@ -35,9 +36,10 @@ static bool refuse_dead_wave(struct job *job, size_t at) {
 
 bool prefill_take(struct job *job, const uint8_t *output) {
     const struct grid *const grid = &job->grid;
-    const size_t unit = job->program.is_cop_probe ? RESULT_BYTES : 1; /* that it stores whole */
+    const size_t unit =
+        job->program.is_cop_probe ? RESULT_BYTES : 1; /* no more than a wave stores */
     const size_t launched =
-        grid->output_size - (size_t)(grid->lanes - grid->last_lanes) * RESULT_BYTES;
+        grid->output_size - (size_t)(grid->lanes - grid->last_lanes) * job->program.output_row;
     struct buffer *const causes = &job->causes;
     memcpy(job->output.data, output, grid->output_size);
     buffer_clear(causes);

@@ -57,7 +57,8 @@ static bool perform(struct server *server, const struct request *request, cop_me
     }
     switch (request->operation) {
     case OPERATION_LOAD: return load(server, request->device, error);
-    case OPERATION_PUT: return driver->put(server->state, &parts[0], &parts[1], error);
+    case OPERATION_PUT:
+        return driver->put(server->state, &parts[0], &parts[1], request->is_coarse, error);
     case OPERATION_LAUNCH:
         return driver->launch(server->state, parts[0].data, parts[0].size / sizeof(struct launch),
                               error);

@@ -17,6 +17,7 @@ struct request {
     enum operation operation;
     uint32_t device;
     size_t sizes[2];
+    size_t is_coarse; /* of a put; as wide as this, so that no padding is sent */
 };
 
 /* For process_start, with a driver as its context. */

@@ -97,8 +97,8 @@ bool worker_load(struct worker *worker, uint32_t device, const struct buffer *im
 }
 
 bool worker_put(struct worker *worker, const struct buffer *input, const struct buffer *output,
-                cop_message *error) {
-    const struct request request = {OPERATION_PUT, 0, {input->size, output->size}};
+                bool is_coarse, cop_message *error) {
+    const struct request request = {OPERATION_PUT, 0, {input->size, output->size}, is_coarse};
     return exchange(worker, request, input->data, output->data, error);
 }
 

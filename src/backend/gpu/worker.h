@@ -28,7 +28,7 @@ bool worker_start(struct worker *worker, struct gpu_survey *survey, cop_message 
 bool worker_load(struct worker *worker, uint32_t device, const struct buffer *image,
                  const struct buffer *names, cop_message *error);
 bool worker_put(struct worker *worker, const struct buffer *input, const struct buffer *output,
-                cop_message *error);
+                bool is_coarse, cop_message *error);
 bool worker_launch(struct worker *worker, const struct launch *launches, size_t count,
                    cop_message *error);
 bool worker_get(struct worker *worker, struct buffer *output, cop_message *error);

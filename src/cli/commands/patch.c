@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/commands/patch_in.h"
 #include "cli/output/present.h"
+#include "probe/probe.h"
 
 #include <cop/patch.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ static enum exit_status refuse_group(const struct arguments *arguments,
 static enum exit_status check_usage(const struct arguments *arguments) {
     const char *const output = argument(arguments, "output");
     const bool runs = argument(arguments, "run");
+    const bool validates = argument(arguments, "validate-only");
     const bool to_stream = output && is_standard_stream(output);
     if (argument(arguments, "in") && (runs || !output))
         return usage_error(arguments, "--in writes a patched copy, and runs nothing\nname the copy "
@@ -26,23 +28,30 @@ static enum exit_status check_usage(const struct arguments *arguments) {
         return EXIT_BAD_INPUT;
     if (!argument(arguments, "in") && !has_body(arguments))
         return usage_error(arguments, "no body is given\nadd --insn 'INSTRUCTION' or --body FILE");
-    if (!runs && !output)
+    if (validates && output)
+        return usage_error(arguments, "--validate-only writes nothing\nleave out -o");
+    if (!runs && !output && !validates)
         return usage_error(arguments, "there is nothing to do with the patched object\nadd --run "
                                       "to run it, or -o FILE to write it");
     if (to_stream && (runs || isatty(STDOUT_FILENO)))
         return usage_error(arguments, "-o - would put a binary file %s\nname a file",
                            runs ? "among the results" : "on the terminal");
-    if (runs)
+    if (runs || validates)
         return check_format(arguments);
-    if (argument(arguments, "rows"))
-        return usage_error(arguments, "--rows has no effect without --run\nadd --run, or give the "
-                                      "rows to 'cop run'");
+    if (given_run_input(arguments))
+        return usage_error(arguments,
+                           "--%s has no effect without --run\nadd --run, or give it to 'cop run'",
+                           given_run_input(arguments));
     return refuse_group(arguments, &format_options, "--run");
 }
 
-static void tell_of_prefixes(const cop_patcher *patcher, const char *path) {
+static void tell_of_buffers(const cop_patcher *patcher, const cop_probe *probe, const char *path) {
     size_t input;
     size_t output;
+    if (probe_is_wide(probe))
+        notice("%s has other rows than the convention's: %zu bytes of input and %zu of output a "
+               "lane, in whole waves; 'cop run' sees to that",
+               path, probe_row_bytes(probe), sizeof(uint32_t) * probe_outputs(probe).count);
     cop_patcher_prefixes(patcher, &input, &output);
     if (input)
         notice("%s needs a larger input buffer than the convention's: the %zu bytes of the fill "
@@ -66,12 +75,13 @@ static enum exit_status write_patched(const struct arguments *arguments, const c
     if (!patcher)
         return report_out_of_memory();
     bool ok = cop_patch(patcher, probe, &object, &size, &error) == COP_OK;
-    const bool run_will_warn = ok && argument(arguments, "run");
+    const bool run_will_warn =
+        ok && argument(arguments, "run") && !argument(arguments, "validate-only");
     for (size_t i = 0; !run_will_warn && (warning = cop_patcher_warning(patcher, i)); i++)
         report(&body, "warning", warning);
     ok = ok && (!path || file_replace(path, object, size, &error));
     if (ok && path)
-        tell_of_prefixes(patcher, path);
+        tell_of_buffers(patcher, probe, path);
     cop_patcher_free(patcher);
     return ok ? EXIT_DONE : report_probe_error(&body, &error);
 }
@@ -103,6 +113,16 @@ static enum exit_status patch_and_run(const struct arguments *arguments, const c
     return status;
 }
 
+/* Only a target tells whether the body is valid. The rows have been read by now. */
+static enum exit_status validate(const struct arguments *arguments, const cop_probe *probe) {
+    const enum exit_status status =
+        cop_probe_target(probe) ? write_patched(arguments, probe, NULL) : EXIT_DONE;
+    if (!status)
+        notice("the rows%s are valid; nothing was run",
+               cop_probe_target(probe) ? " and the body" : "");
+    return status;
+}
+
 static enum exit_status run(const struct arguments *arguments) {
     enum exit_status status = check_usage(arguments);
     if (status)
@@ -111,6 +131,8 @@ static enum exit_status run(const struct arguments *arguments) {
     status = probe ? load_probe(arguments, probe) : report_out_of_memory();
     if (!status && argument(arguments, "in"))
         status = patch_in(arguments, probe);
+    else if (!status && argument(arguments, "validate-only"))
+        status = validate(arguments, probe);
     else if (!status && argument(arguments, "run"))
         status = patch_and_run(arguments, probe);
     else if (!status)
@@ -120,10 +142,11 @@ static enum exit_status run(const struct arguments *arguments) {
 }
 
 static const struct option_group action_options = {
-    "Actions",
-    (const struct option_doc[]){{"output", "FILE", "write the code object"},
-                                {"run", NULL, "run it, and show v10 to v25 of each lane"},
-                                {0}}};
+    "Actions", (const struct option_doc[]){
+                   {"output", "FILE", "write the code object"},
+                   {"run", NULL, "run it, and show v10 to v25 of each lane"},
+                   {"validate-only", NULL, "check the rows and the body, and run nothing"},
+                   {0}}};
 
 const struct command patch_command = {
     .name = "patch",

@@ -15,20 +15,35 @@ static enum exit_status run_object(const struct arguments *arguments, const stru
     return present(&(struct presentation){arguments, runner, record});
 }
 
-static enum exit_status run(const struct arguments *arguments) {
+/* The object's inputs say how long a row is, so it is read first. That also tells of a bad file
+ * before a runtime is started. */
+static enum exit_status load(const struct arguments *arguments, struct buffer *object,
+                             cop_probe *probe) {
     const char *const path = arguments->operands[0];
+    cop_message error;
+    enum exit_status status = check_standard_input(arguments);
+    if (status)
+        return status;
+    if (!file_read(path, LIMIT_OBJECT, object, &error))
+        return report_error(NULL, &error);
+    if (!program_check_object(object->data, object->size, argument(arguments, "kernel"), probe,
+                              &error))
+        return report_error(&(struct source){.name = input_name(path)}, &error);
+    const struct register_list own[] = {probe->inputs, probe->outputs};
+    status = load_settings(arguments, probe);
+    if (!status && (memcmp(&own[0], &probe->inputs, sizeof *own) != 0 ||
+                    memcmp(&own[1], &probe->outputs, sizeof *own) != 0))
+        return usage_error(arguments, "the object's code decides its inputs and outputs, and they "
+                                      "are others\ngive --inputs and --outputs to 'cop patch'");
+    return status ? status : load_rows(arguments, probe);
+}
+
+static enum exit_status run(const struct arguments *arguments) {
     cop_record *const record = cop_record_new();
     cop_runner *runner = NULL;
     struct buffer object = {0};
-    cop_message error;
     enum exit_status status = record ? check_format(arguments) : report_out_of_memory();
-    status = status ? status : load_probe(arguments, cop_record_probe(record));
-    if (!status && !file_read(path, LIMIT_OBJECT, &object, &error))
-        status = report_error(NULL, &error);
-    /* A bad file is told before a runtime is started. */
-    if (!status &&
-        !program_check_object(object.data, object.size, argument(arguments, "kernel"), &error))
-        status = report_error(&(struct source){.name = input_name(path)}, &error);
+    status = status ? status : load(arguments, &object, cop_record_probe(record));
     status = status ? status : open_runner(arguments, &runner);
     status = status ? status : run_object(arguments, &object, runner, record);
     cop_runner_close(runner);

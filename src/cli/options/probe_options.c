@@ -18,7 +18,7 @@ const struct option_group body_options = {
 const struct option_group setting_options = {
     "Settings", (const struct option_doc[]){
                     {"target", "GPU", "such as gfx1100 or gfx90a:xnack-; see 'cop targets'"},
-                    {"lds", "BYTES", "the size of LDS (4096)"},
+                    {"lds", "BYTES", "the size of LDS (4096, or what v1 or v2 need)"},
                     {"wave", "32|64", "the wave size (64 on gfx9, else 32)"},
                     {"wave32", NULL, "the same as --wave 32"},
                     {"wave64", NULL, "the same as --wave 64"},
@@ -34,13 +34,6 @@ const struct option_group setting_options = {
                     {"vgprs", "N", "allocate at least N VGPRs, for instructions in .long"},
                     {0}}};
 
-const struct option_group row_options = {
-    "Rows", (const struct option_doc[]){
-                {"rows", "FILE", "a line a lane, with up to four values for v4 to v7"},
-                {"outs", "N", "show v10 to v(9+N) (up to the last that is written)"},
-                {"group", "N", "rows in a workgroup (1024 in wave32, 512 in wave64)"},
-                {0}}};
-
 const struct option_group backend_options = {
     "Backend",
     (const struct option_doc[]){
@@ -50,15 +43,23 @@ const struct option_group backend_options = {
         {0}},
     "it is for probes that run, as with --run, --measure or --self-test"};
 
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    while (count && strcmp(name, names[count - 1]) != 0)
+        count--;
+    return count > 0;
+}
+
 bool option_as_setting(struct given_option given, struct given_option *setting) {
+    static const char *const others[] = {"strict",  "outs",   "group",    "inputs",
+                                         "outputs", "coarse", "edge-rows"};
+    static const char *const switches[] = {"lds-dump", "strict", "coarse", "edge-rows"};
     *setting = given;
-    if (strcmp(given.name, "lds-dump") == 0 || strcmp(given.name, "strict") == 0)
+    if (is_among(given.name, switches, COUNT_OF(switches)))
         setting->value = "1";
     for (const struct option_doc *option = setting_options.options; option->name; option++)
         if (strcmp(given.name, option->name) == 0)
             return true;
-    return strcmp(given.name, "strict") == 0 || strcmp(given.name, "outs") == 0 ||
-           strcmp(given.name, "group") == 0;
+    return is_among(given.name, others, COUNT_OF(others));
 }
 
 bool probe_set_option(cop_probe *probe, const char *name, const char *value, cop_message *error) {
@@ -105,27 +106,8 @@ enum exit_status load_body(const struct arguments *arguments, cop_probe *probe) 
     return ok ? EXIT_DONE : report_error(NULL, &error);
 }
 
-enum exit_status load_rows(const struct arguments *arguments, cop_probe *probe) {
-    const char *const path = argument(arguments, "rows");
-    enum exit_status status = EXIT_DONE;
-    struct buffer text = {0};
-    cop_message error;
-    if (!path)
-        return EXIT_DONE;
-    if (!file_read(path, LIMIT_ROWS_FILE, &text, &error))
-        status = report_error(NULL, &error);
-    else if (cop_probe_parse_rows(probe, text.data, text.size, &error) != COP_OK)
-        status =
-            report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
-    else if (probe->row_headings)
-        notice("%s: skipped %u line%s of words above the first row, as a title or header",
-               input_name(path), probe->row_headings, probe->row_headings > 1 ? "s" : "");
-    buffer_free(&text);
-    return status;
-}
-
-enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe) {
-    static const char *const inputs[] = {"body", "rows", "lds-fill", "in"};
+enum exit_status check_standard_input(const struct arguments *arguments) {
+    static const char *const inputs[] = {"body", "rows", "lds-fill", "extra", "in"};
     size_t readers = arguments->operand_count && is_standard_stream(arguments->operands[0]);
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         readers +=
@@ -133,7 +115,12 @@ enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe)
     if (readers > 1)
         return usage_error(arguments, "standard input can be read only once\nname a file for all "
                                       "but one of the inputs");
-    enum exit_status status = load_settings(arguments, probe);
+    return EXIT_DONE;
+}
+
+enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe) {
+    enum exit_status status = check_standard_input(arguments);
+    status = status ? status : load_settings(arguments, probe);
     status = status ? status : load_body(arguments, probe);
     return status ? status : load_rows(arguments, probe);
 }

@@ -9,7 +9,7 @@
 
 extern const struct option_group body_options;    /* --insn, --body, --strict */
 extern const struct option_group setting_options; /* --target, --lds, --wave, the modes... */
-extern const struct option_group row_options;     /* --rows, --outs, --group */
+extern const struct option_group row_options;     /* --rows, --inputs, --outputs, --group... */
 extern const struct option_group backend_options; /* --backend, --device, --timeout */
 
 /* Whether a given option is one of a probe's settings, and if so with which value: a switch is "1".
@@ -28,7 +28,13 @@ enum exit_status load_settings(const struct arguments *arguments, cop_probe *pro
 enum exit_status load_body(const struct arguments *arguments, cop_probe *probe);
 enum exit_status load_rows(const struct arguments *arguments, cop_probe *probe);
 
-/* All three, and refuses to read two things from standard input. */
+/* The name of a given option that only a run can use, such as "rows"; NULL if there is none. */
+const char *given_run_input(const struct arguments *arguments);
+
+/* Refuses to read two things from it. */
+enum exit_status check_standard_input(const struct arguments *arguments);
+
+/* That check, and then the settings, the body and the rows. */
 enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe);
 
 /* The body, under the name that messages give it. */

@@ -42,9 +42,9 @@ static bool is_stdin(const char *path) {
 }
 
 static enum exit_status check_inputs(const struct arguments *arguments, const struct plan *plan) {
-    size_t readers = (size_t)is_stdin(argument(arguments, "body")) +
-                     is_stdin(argument(arguments, "rows")) +
-                     is_stdin(argument(arguments, "lds-fill"));
+    size_t readers =
+        (size_t)is_stdin(argument(arguments, "body")) + is_stdin(argument(arguments, "rows")) +
+        is_stdin(argument(arguments, "extra")) + is_stdin(argument(arguments, "lds-fill"));
     for (size_t i = 0; i < plan->variable_count; i++)
         readers += is_stdin(values_text(plan, i) + (*values_text(plan, i) == '@'));
     if (readers > 1)
@@ -52,9 +52,6 @@ static enum exit_status check_inputs(const struct arguments *arguments, const st
                                       "but one of the inputs");
     if (!has_body(arguments))
         return usage_error(arguments, "no body is given\nadd --insn 'INSTRUCTION' or --body FILE");
-    if (argument(arguments, "rows") && argument(arguments, "random-rows"))
-        return usage_error(arguments,
-                           "--rows and --random-rows both give the rows\nuse one of them");
     if (argument(arguments, "seed") && !argument(arguments, "random-rows"))
         return usage_error(arguments, "--seed has no effect without --random-rows\nadd "
                                       "--random-rows N, or leave it out");
@@ -87,8 +84,9 @@ static enum exit_status load_any_rows(const struct arguments *arguments, cop_pro
     if (!argument_number(arguments, "random-rows", 1, LIMIT_ROWS, &count) ||
         !argument_number(arguments, "seed", 0, UINT64_MAX - 1, &seed))
         return EXIT_BAD_INPUT;
-    if (!count)
-        return load_rows(arguments, probe);
+    const enum exit_status status = load_rows(arguments, probe);
+    if (status || !count)
+        return status;
     return probe_set_random_rows(probe, count, seed, &error) ? EXIT_DONE
                                                              : report_error(NULL, &error);
 }

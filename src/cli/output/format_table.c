@@ -1,21 +1,25 @@
 /* The table for people: inputs beside outputs, in blocks that fit the terminal. */
 #include "cli/output/present.h"
+#include "probe/column_types.h"
 #include "record/record.h"
 
-enum { LARGEST_DECIMAL = 99999, FLOAT_WIDTH = 13 };
+enum { LARGEST_DECIMAL = 99999, CELL_SIZE = 2 * sizeof(struct float_text) + 8 };
 
+/* The value of row r in a column is at first + r * stride. */
 struct column {
     cop_values values;
-    size_t first; /* the value of row r is at first + r * stride */
+    cop_values about; /* of the same shape, or empty */
+    size_t first;
     size_t stride;
-    unsigned number; /* of its register */
-    int width;
+    struct column_name name;
+    struct column_type type;
     bool in_hex;
-    bool as_float; /* too */
+    int width;
+    int float_width; /* 0 unless the bits have floats beside them */
 };
 
 struct table {
-    struct column columns[ROW_VALUES + RESULTS];
+    struct column columns[2 * MOST_COLUMNS];
     size_t inputs;
     size_t count;
     size_t rows;
@@ -23,61 +27,95 @@ struct table {
     bool coloured;
 };
 
+struct cell {
+    uint32_t word;
+    uint8_t undefined;
+    bool is_approximate;
+};
+
 static int decimal_width(size_t value) {
     return snprintf(NULL, 0, "%zu", value);
 }
 
-static uint8_t undefined_at(const struct column *column, size_t row) {
-    return column->values.undefined ? column->values.undefined[column->first + row * column->stride]
-                                    : 0;
+static struct cell cell_at(const struct column *column, size_t index) {
+    const cop_values *const values = &column->values;
+    if (column->about.count && column->about.undefined[index] != ALL_BYTES_UNDEFINED)
+        return (struct cell){column->about.words[index], column->about.undefined[index], true};
+    return (struct cell){values->words[index], values->undefined ? values->undefined[index] : 0};
 }
 
-static uint32_t word_at(const struct column *column, size_t row) {
-    return column->values.words[column->first + row * column->stride];
+static size_t index_of(const struct column *column, size_t row) {
+    return column->first + row * column->stride;
+}
+
+/* A pair of halves shows the high one first, as its bits do. Returns the length. */
+static int write_floats(const struct column *column, size_t row, char text[CELL_SIZE]) {
+    const struct column_type type = column->type;
+    const struct cell cell = cell_at(column, index_of(column, row));
+    const bool is_high_word = type.bits == 64 && type.parts == HIGH_PART;
+    const struct cell before = is_high_word ? cell_at(column, index_of(column, row) - 1) : cell;
+    const uint32_t words[] = {before.word, cell.word};
+    uint64_t floats[2];
+    int length = 0;
+    text[0] = '\0';
+    for (unsigned i = column_floats(type, &words[1], floats); i-- > 0;) {
+        const unsigned half = i || type.parts == HIGH_PART ? 0xc : 0x3;
+        const unsigned bytes = type.bits == 16 ? half : ALL_BYTES_UNDEFINED;
+        const bool is_known = !((cell.undefined | before.undefined) & bytes);
+        length += snprintf(text + length, CELL_SIZE - (size_t)length, "%s%s%s", length ? ", " : "",
+                           is_known && cell.is_approximate ? "~" : "",
+                           is_known ? float_text(type.format, floats[i]).text : "?");
+    }
+    return length;
 }
 
 /* Small numbers read best in decimal, and all else as eight hex digits. */
 static void add_column(struct table *table, struct column column) {
     uint32_t largest = 0;
+    bool has_approximations = false;
     for (size_t row = 0; row < table->rows; row++) {
-        largest = MAX(largest, word_at(&column, row));
-        column.in_hex |= undefined_at(&column, row) != 0;
+        const struct cell cell = cell_at(&column, index_of(&column, row));
+        char floats[CELL_SIZE];
+        const int float_width = write_floats(&column, row, floats);
+        largest = MAX(largest, cell.word);
+        has_approximations |= cell.is_approximate;
+        column.in_hex |= cell.undefined != 0;
+        column.float_width = MAX(column.float_width, float_width);
     }
-    column.in_hex |= largest > LARGEST_DECIMAL;
-    column.as_float &= largest > LARGEST_DECIMAL;
-    column.width = column.in_hex ? 8 : MAX(4, decimal_width(largest));
+    column.in_hex |= largest > LARGEST_DECIMAL || column.type.is_float;
+    column.width = (column.in_hex ? 8 : MAX(4, decimal_width(largest))) + has_approximations;
+    column.width = MAX(column.width, (int)strlen(column.name.text));
+    if (column.float_width)
+        column.float_width = MAX(column.float_width, (int)strlen("as bf16"));
     table->columns[table->count++] = column;
 }
 
 static int full_width(const struct column *column) {
-    return 1 + column->width + (column->as_float ? 1 + FLOAT_WIDTH : 0);
+    return 1 + column->width + (column->float_width ? 2 + column->float_width : 0);
 }
 
 static void print_cell(const struct table *table, const struct column *column, size_t row) {
-    const uint32_t word = word_at(column, row);
-    const uint8_t undefined = undefined_at(column, row);
-    const bool marked = undefined && table->coloured;
-    char text[32] = "";
-    float number;
+    const struct cell cell = cell_at(column, index_of(column, row));
+    const bool marked = cell.undefined && table->coloured;
+    char text[CELL_SIZE] = "~";
+    char *const digits = text + cell.is_approximate;
     if (column->in_hex)
-        put_value(text, (cop_values){&word, &undefined, 1}, 0);
+        put_value(digits, (cop_values){&cell.word, &cell.undefined, 1}, 0);
     else
-        snprintf(text, sizeof text, "%u", word);
+        *put_decimal(digits, cell.word) = '\0';
     printf(" %s%*s%s", marked ? "\033[33m" : "", column->width, text, marked ? "\033[0m" : "");
-    memcpy(&number, &word, sizeof number);
-    snprintf(text, sizeof text, "%.7g", (double)number);
-    if (column->as_float)
-        printf(" %*s", FLOAT_WIDTH, undefined ? "?" : text);
+    if (write_floats(column, row, text))
+        printf("  %*s", column->float_width, text);
 }
 
 static void print_block(const struct table *table, size_t from, size_t to) {
     printf("\n%s%*s", table->coloured ? "\033[1m" : "", table->lane_width, "lane");
     for (size_t i = from; i < to; i++) {
         const struct column *const column = &table->columns[i];
-        printf("%s %*sv%u", i == table->inputs ? " |" : "",
-               column->width - 1 - decimal_width(column->number), "", column->number);
-        if (column->as_float)
-            printf(" %*s", FLOAT_WIDTH, "as f32");
+        const char *const type = float_type_name(column->type.format);
+        printf("%s %*s", i == table->inputs ? " |" : "", column->width, column->name.text);
+        if (column->float_width)
+            printf("  %*s %s", column->float_width - 1 - (int)strlen(type), "as", type);
     }
     puts(table->coloured ? "\033[0m" : "");
     for (size_t row = 0; row < table->rows; row++) {
@@ -150,46 +188,75 @@ static void print_dumps(cop_record *record) {
     }
 }
 
-/* Leaves out the inputs after the last that is ever other than zero. */
-static size_t inputs_to_show(const cop_probe *probe) {
-    size_t count = 1;
-    for (size_t i = 0; i < ROW_VALUES * cop_probe_row_count(probe); i++)
-        count = probe_rows(probe)[i] ? MAX(count, i % ROW_VALUES + 1) : count;
-    return count;
+/* Leaves out the inputs after the last that is a float, or is ever other than zero. */
+static void add_inputs(struct table *table, const cop_probe *probe,
+                       const struct column_type *types) {
+    const struct columns inputs = probe_inputs(probe);
+    const uint32_t *const rows = probe_rows(probe);
+    table->inputs = 1;
+    for (size_t i = 0; i < inputs.count * table->rows; i++)
+        if (rows[i] || types[i % inputs.count].is_float)
+            table->inputs = MAX(table->inputs, i % inputs.count + 1);
+    for (unsigned i = 0; i < table->inputs; i++)
+        add_column(table, (struct column){.values = {rows},
+                                          .first = i,
+                                          .stride = inputs.count,
+                                          .name = column_name(inputs.items[i]),
+                                          .type = types[i]});
+}
+
+static void add_outputs(struct table *table, const cop_record *record,
+                        const struct column_type *types) {
+    const struct columns outputs = probe_outputs(&record->probe);
+    size_t columns;
+    const cop_values out = cop_record_out(record, &columns);
+    for (unsigned i = 0; i < columns; i++)
+        add_column(table, (struct column){out, cop_record_about(record), i, columns,
+                                          column_name(outputs.items[i]), types[i]});
+}
+
+static void print_legend(const struct table *table, const cop_record *record) {
+    bool any_hex = false;
+    for (size_t i = 0; i < table->count; i++)
+        any_hex |= table->columns[i].in_hex;
+    if (any_hex)
+        printf("\nValues of eight digits are hex.%s\n",
+               cop_record_note(record, 0) ? " ?? is an undefined byte." : "");
+    if (cop_record_about(record).count)
+        printf("%s~ marks a correctly rounded value, which hardware only approximates.\n",
+               any_hex ? "" : "\n");
+}
+
+static void print_evidence(const char *evidence) {
+    static const char *const meanings[][2] = {
+        {"measured", "each rule was measured on this generation"},
+        {"related", "some rule was measured on another generation only"},
+        {"manual", "some rule rests on the manuals alone"},
+    };
+    for (size_t i = 0; evidence && i < COUNT_OF(meanings); i++)
+        if (strcmp(evidence, meanings[i][0]) == 0)
+            printf("evidence: %s (%s)\n", evidence, meanings[i][1]);
 }
 
 enum exit_status format_table(const struct presentation *presentation) {
     cop_record *const record = presentation->record;
     const cop_probe *const probe = cop_record_probe(record);
-    const bool has_f32 = strcasestr(cop_probe_body(probe), "_f32");
-    const bool has_floats = has_f32 || strcasestr(cop_probe_body(probe), "f16") ||
-                            strcasestr(cop_probe_body(probe), "_f64");
-    struct table table = {.rows = cop_probe_row_count(probe),
-                          .inputs = inputs_to_show(probe),
-                          .coloured = wants_colour(stdout)};
+    const struct column_types types = probe_column_types(probe);
+    struct table table = {.rows = cop_probe_row_count(probe), .coloured = wants_colour(stdout)};
     struct buffer title = {0};
-    size_t columns;
-    const cop_values out = cop_record_out(record, &columns);
+    bool has_floats = false;
     table.lane_width = MAX(4, decimal_width(table.rows - 1));
-    for (unsigned i = 0; i < table.inputs; i++)
-        add_column(&table, (struct column){{probe_rows(probe), NULL, 0},
-                                           i,
-                                           ROW_VALUES,
-                                           FIRST_INPUT + i,
-                                           .as_float = has_f32 && probe->rows.size});
-    for (unsigned i = 0; i < columns; i++)
-        add_column(&table, (struct column){out, i, columns, FIRST_RESULT + i, .as_float = has_f32});
+    add_inputs(&table, probe, types.inputs);
+    add_outputs(&table, record, types.outputs);
+    for (size_t i = 0; i < table.count; i++)
+        has_floats |= table.columns[i].type.is_float;
     describe_run(record, &title);
     puts(buffer_text(&title));
     print_modes(probe, has_floats);
+    print_evidence(cop_record_text(record, "evidence"));
     print_blocks(&table);
     print_dumps(record);
-    bool any_hex = false;
-    for (size_t i = 0; i < table.count; i++)
-        any_hex |= table.columns[i].in_hex;
-    if (any_hex)
-        printf("\nValues of eight digits are hex.%s\n",
-               cop_record_note(record, 0) ? " ?? is an undefined byte." : "");
+    print_legend(&table, record);
     const bool failed = title.failed;
     buffer_free(&title);
     return failed ? report_out_of_memory() : EXIT_DONE;

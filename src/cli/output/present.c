@@ -5,6 +5,7 @@
 const struct option_group format_options = {
     "Output", (const struct option_doc[]){
                   {"format", "FORMAT", "table (the default), hex, json, csv, map or hw-oracle"},
+                  {"json", NULL, "hw-oracle's report from a GPU; a record from the model"},
                   {"svg", "FILE", "also draw the map as a picture; it implies --format map"},
                   {0}}};
 
@@ -51,14 +52,18 @@ static enum exit_status format_csv(const struct presentation *presentation) {
     const cop_probe *const probe = cop_record_probe(presentation->record);
     size_t columns;
     const cop_values out = cop_record_out(presentation->record, &columns);
-    fputs("lane,v4,v5,v6,v7", stdout);
+    const struct columns inputs = probe_inputs(probe);
+    const struct columns outputs = probe_outputs(probe);
+    fputs("lane", stdout);
+    for (size_t column = 0; column < inputs.count; column++)
+        printf(",%s", column_name(inputs.items[column]).text);
     for (size_t column = 0; column < columns; column++)
-        printf(",v%zu", FIRST_RESULT + column);
+        printf(",%s", column_name(outputs.items[column]).text);
     puts(",target,backend");
     for (size_t row = 0; row < cop_probe_row_count(probe); row++) {
-        uint32_t inputs[ROW_VALUES];
-        cop_probe_row(probe, row, inputs);
-        printf("%zu,%u,%u,%u,%u", row, inputs[0], inputs[1], inputs[2], inputs[3]);
+        printf("%zu", row);
+        for (size_t column = 0; column < inputs.count; column++)
+            printf(",%u", probe_rows(probe)[row * inputs.count + column]);
         for (size_t i = row * columns; i < (row + 1) * columns; i++)
             printf(out.undefined[i] ? "," : ",%u", out.words[i]);
         printf(",%s,%s\n", cop_probe_target(probe),
@@ -87,6 +92,11 @@ static enum exit_status (*const formats[])(const struct presentation *) = {
 static bool choose_format(const struct arguments *arguments, size_t *format) {
     if (!argument_choice(arguments, "format", format_names, format))
         return false;
+    if (argument(arguments, "json") &&
+        (argument(arguments, "format") || argument(arguments, "svg"))) {
+        usage_error(arguments, "--json chooses the format\nleave out --format and --svg");
+        return false;
+    }
     if (!argument(arguments, "svg") || *format == MAP)
         return true;
     *format = MAP;
@@ -108,13 +118,22 @@ enum exit_status present(const struct presentation *presentation) {
     size_t format;
     if (!choose_format(presentation->arguments, &format))
         return EXIT_BAD_INPUT;
+    if (argument(presentation->arguments, "json")) /* a report would pass for a measurement */
+        format = cop_record_text(record, "device") && !error ? HW_ORACLE : JSON;
     for (size_t i = 0; (message = cop_record_warning(record, i)); i++)
         report(message->line ? &body : NULL, "warning", message);
     if (error && format == JSON && error->status != COP_REFUSED)
         format_json(presentation);
     if (error)
         return report_probe_error(&body, error);
+    if (format == MAP && probe_is_wide(cop_record_probe(record)))
+        return usage_error(presentation->arguments,
+                           "a map follows v4 to v7 into v10 and up\nleave out --inputs and "
+                           "--outputs, or use --format table");
     const enum exit_status status = formats[format](presentation);
+    if ((format == HEX || format == CSV) && cop_record_about(record).count)
+        notice("some values are only approximate, so they are left undefined; the formats table "
+               "and json show them");
     for (size_t i = 0; format != MAP && (message = cop_record_note(record, i)); i++)
         report(message->line ? &body : NULL, "note: undefined", message);
     return status;

@@ -8,7 +8,7 @@
 
 /* Handles are small numbers. A GPU's agent, ISA and doorbell are FIRST_GPU plus its index. */
 enum { CPU = 1, SIGNAL, READER, EXECUTABLE, FIRST_GPU, MOST_GPUS = 16 };
-enum { COARSE_POOL = 1, CLOSED_POOL, FINE_POOL, KERNARG_POOL, FIRST_LDS_POOL };
+enum { COARSE_POOL = 1, GPU_POOL, CLOSED_POOL, FINE_POOL, KERNARG_POOL, FIRST_LDS_POOL };
 
 static struct gpu *gpus;
 static size_t gpu_count;
@@ -91,7 +91,8 @@ hsa_status_t hsa_amd_register_system_event_handler(hsa_amd_system_event_callback
 hsa_status_t hsa_amd_agent_iterate_memory_pools(
     hsa_agent_t agent, hsa_status_t (*visit)(hsa_amd_memory_pool_t, void *), void *data) {
     ENTER();
-    hsa_status_t status = visit((hsa_amd_memory_pool_t){COARSE_POOL}, data);
+    hsa_status_t status =
+        visit((hsa_amd_memory_pool_t){agent.handle == CPU ? COARSE_POOL : GPU_POOL}, data);
     if (agent.handle != CPU)
         return visit((hsa_amd_memory_pool_t){FIRST_LDS_POOL + agent.handle}, data);
     for (uint64_t pool = CLOSED_POOL; pool <= KERNARG_POOL && !status; pool++)
@@ -103,11 +104,11 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t pool,
                                           hsa_amd_memory_pool_info_t attribute, void *value) {
     ENTER();
     const bool is_lds = pool.handle >= FIRST_LDS_POOL;
-    const uint32_t flags =
-        pool.handle == COARSE_POOL ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED
-        : pool.handle == FINE_POOL ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED
-                                   : HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED |
-                                         HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
+    const uint32_t flags = pool.handle <= GPU_POOL ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED
+                           : pool.handle == FINE_POOL
+                               ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED
+                               : HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED |
+                                     HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
     switch (attribute) {
     case HSA_AMD_MEMORY_POOL_INFO_SEGMENT:
         return GIVE(hsa_amd_segment_t, is_lds ? HSA_AMD_SEGMENT_GROUP : HSA_AMD_SEGMENT_GLOBAL);
@@ -123,9 +124,16 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t pool,
 hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t pool, size_t size, uint32_t flags,
                                           void **value) {
     ENTER();
-    if ((pool.handle != FINE_POOL && pool.handle != KERNARG_POOL) || !size || flags)
+    if ((pool.handle != FINE_POOL && pool.handle != KERNARG_POOL && pool.handle != GPU_POOL) ||
+        !size || flags)
         return HSA_STATUS_ERROR_INVALID_ALLOCATION;
     return GIVE(void *, machine_allocate(size, pool.handle == KERNARG_POOL));
+}
+
+hsa_status_t hsa_memory_copy(void *to, const void *from, size_t size) {
+    ENTER();
+    memcpy(to, from, size);
+    return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_memory_pool_free(void *address) {
