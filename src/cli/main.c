@@ -9,9 +9,9 @@
 #include <stdio.h>
 
 static const struct command *const commands[] = {
-    &patch_command,   &run_command,   &encode_command, &decode_command, &inspect_command,
-    &sweep_command,   &check_command, &diff_command,   &banks_command,  &swizzle_command,
-    &targets_command, &ops_command,   &doctor_command,
+    &patch_command,       &run_command,     &encode_command, &decode_command, &inspect_command,
+    &disassemble_command, &sweep_command,   &check_command,  &diff_command,   &banks_command,
+    &swizzle_command,     &targets_command, &ops_command,    &doctor_command,
 };
 
 static void print_overview(FILE *stream) {
@@ -21,7 +21,7 @@ static void print_overview(FILE *stream) {
           "its own CPU model, to show what they really do.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n"
           "  cop patch --target gfx1100 --insn 'ds_swizzle_b32 v10, v4 offset:0x041f' --run\n"
           "  cop patch --help\n\n"

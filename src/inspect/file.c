@@ -56,6 +56,21 @@ cop_status cop_file_extract(cop_file *file, size_t member, const void **bytes, s
     return status_of(*bytes, error);
 }
 
+bool file_open_code(cop_file *file, size_t member, struct code_object *code, struct buffer *copy,
+                    cop_message *error) {
+    const void *bytes;
+    size_t size;
+    if (cop_file_extract(file, member, &bytes, &size, error) != COP_OK)
+        return false;
+    const struct bundle_place *const bundle = container_bundle_of(&file->container, member);
+    if (bundle && bundle->form.version) {
+        if (!buffer_assign(copy, bytes, size))
+            return out_of_memory(error);
+        bytes = copy->data;
+    }
+    return code_object_open(code, bytes, size, error);
+}
+
 cop_status cop_file_find(cop_file *file, const char *target, const char *kernel, size_t *member,
                          cop_message *error) {
     return status_of(

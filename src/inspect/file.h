@@ -38,6 +38,10 @@ bool file_select(cop_file *file, struct member_choice choice, struct buffer *mem
 bool file_select_one(cop_file *file, struct member_choice choice, size_t *member,
                      cop_message *error);
 
+/* Parses a member. The bytes of one from a compressed bundle go into `copy`. */
+bool file_open_code(cop_file *file, size_t member, struct code_object *code, struct buffer *copy,
+                    cop_message *error);
+
 /* Refuses a number past the last member's. */
 bool file_check_member(const cop_file *file, size_t member, cop_message *error);
 

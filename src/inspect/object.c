@@ -5,20 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool parse(cop_file *file, size_t member, cop_object *object, cop_message *error) {
-    const void *bytes;
-    size_t size;
-    if (cop_file_extract(file, member, &bytes, &size, error) != COP_OK)
-        return false;
-    const struct bundle_place *const bundle = container_bundle_of(&file->container, member);
-    if (bundle && bundle->form.version) {
-        if (!buffer_assign(&object->bytes, bytes, size))
-            return out_of_memory(error);
-        bytes = object->bytes.data;
-    }
-    return code_object_open(&object->code, bytes, size, error);
-}
-
 /* A GPU that cop does not know goes by its name in the bundle, or else in the metadata. */
 static void name_target(cop_object *object, const char *listed_as) {
     const struct note *const note = object->code.notes.data;
@@ -55,7 +41,8 @@ static bool examine(cop_object *object, const char *listed_as, cop_message *erro
 
 cop_status cop_object_open(cop_file *file, size_t member, cop_object **object, cop_message *error) {
     *object = calloc(1, sizeof **object);
-    if ((*object || out_of_memory(error)) && parse(file, member, *object, error) &&
+    if ((*object || out_of_memory(error)) &&
+        file_open_code(file, member, &(*object)->code, &(*object)->bytes, error) &&
         examine(*object, container_target(&file->container, member), error))
         return COP_OK;
     cop_object_close(*object);

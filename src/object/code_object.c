@@ -133,6 +133,7 @@ void code_object_close(struct code_object *object) {
     buffer_free(&object->notes);
     buffer_free(&object->kernels);
     buffer_free(&object->sled_marks);
+    buffer_free(&object->functions);
     *object = (struct code_object){0};
 }
 

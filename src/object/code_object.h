@@ -69,6 +69,14 @@ struct sled_mark {
     size_t size;
 };
 
+/* A symbol of code, which may be a kernel's. */
+struct function_symbol {
+    struct text name;
+    size_t at;
+    size_t size;
+    uint64_t address;
+};
+
 struct code_object {
     const uint8_t *bytes;
     size_t size;
@@ -81,6 +89,7 @@ struct code_object {
     struct buffer notes;   /* of struct note: from PT_NOTE if that has any, as runtimes read them */
     struct buffer kernels; /* of struct kernel: in the metadata's order, then the rest */
     struct buffer sled_marks; /* of struct sled_mark, in the order of their places */
+    struct buffer functions;  /* of struct function_symbol, in the order of their names */
     msgpack_zone *zone;
 };
 

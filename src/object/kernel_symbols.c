@@ -142,6 +142,21 @@ static void collect_sled_marks(struct code_object *object, struct symbol_index i
               compare_marks);
 }
 
+static void collect_functions(struct code_object *object, struct symbol_index index) {
+    for (size_t i = 0; i < index.count; i++) {
+        const Elf64_Sym *const symbol = &index.items[i].symbol;
+        const Elf64_Shdr section = code_object_section_header(object, symbol->st_shndx);
+        if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || !(section.sh_flags & SHF_EXECINSTR))
+            continue;
+        struct function_symbol function = {index.items[i].name, .address = symbol->st_value};
+        function.at = offset_in(&section, symbol->st_value, &function.size);
+        const uint64_t size = function_size(index, symbol);
+        function.size = MIN(function.size, size);
+        if (function.at)
+            buffer_append(&object->functions, &function, sizeof function);
+    }
+}
+
 bool kernel_symbols_read(struct code_object *object, cop_message *error) {
     const Elf64_Shdr table = find_table(object);
     struct buffer symbols = {0};
@@ -161,7 +176,9 @@ bool kernel_symbols_read(struct code_object *object, cop_message *error) {
         buffer_append(&object->kernels, &kernel, sizeof kernel);
     }
     collect_sled_marks(object, index);
-    const bool ok = !symbols.failed && !object->sled_marks.failed && !object->kernels.failed;
+    collect_functions(object, index);
+    const bool ok = !symbols.failed && !object->functions.failed && !object->sled_marks.failed &&
+                    !object->kernels.failed;
     buffer_free(&symbols);
     return ok || out_of_memory(error);
 }

@@ -4,25 +4,25 @@
 #include "isa/expression.h"
 #include "isa/source/conditions.h"
 
-static void block_free(struct block *block) {
+static void block_free(struct text_block *block) {
     parameters_free(&block->parameters);
     buffer_free(&block->lines);
-    *block = (struct block){0};
+    *block = (struct text_block){0};
 }
 
 void blocks_free(struct blocks *blocks) {
     block_free(&blocks->open);
-    for (size_t i = 0; i < blocks->macros.size / sizeof(struct block); i++)
-        block_free((struct block *)blocks->macros.data + i);
+    for (size_t i = 0; i < blocks->macros.size / sizeof(struct text_block); i++)
+        block_free((struct text_block *)blocks->macros.data + i);
     buffer_free(&blocks->macros);
     symbols_free(&blocks->macro_names);
     *blocks = (struct blocks){0};
 }
 
-struct block *macro_named(const struct blocks *blocks, struct text name) {
+struct text_block *macro_named(const struct blocks *blocks, struct text name) {
     const struct symbol *const symbol = symbols_find(&blocks->macro_names, name);
     return symbol && symbol->kind == SYMBOL_VALUE
-               ? (struct block *)blocks->macros.data + symbol->value
+               ? (struct text_block *)blocks->macros.data + symbol->value
                : NULL;
 }
 
@@ -30,7 +30,7 @@ static bool scan_macro_heading(struct blocks *blocks, struct scanner *scanner) {
     const struct text name = scan_name(scanner);
     if (!name.length)
         return scan_expected(scanner, "the name of the macro");
-    const struct block *const earlier = macro_named(blocks, name);
+    const struct text_block *const earlier = macro_named(blocks, name);
     if (earlier)
         return scan_refuse(scanner, name.start,
                            "the macro " QUOTE " is already defined, on line %u\nrename one, or "
@@ -44,7 +44,7 @@ static bool scan_macro_heading(struct blocks *blocks, struct scanner *scanner) {
 }
 
 static bool scan_heading(struct blocks *blocks, struct scanner *scanner) {
-    struct block *const block = &blocks->open;
+    struct text_block *const block = &blocks->open;
     int64_t count = 0;
     if (block->kind == BLOCK_MACRO)
         return scan_macro_heading(blocks, scanner);
@@ -58,7 +58,7 @@ static bool scan_heading(struct blocks *blocks, struct scanner *scanner) {
 
 bool block_open(struct assembler *assembler, struct scanner *scanner, enum block_kind kind) {
     struct blocks *const blocks = &assembler->blocks;
-    blocks->open = (struct block){kind, assembler->current->number};
+    blocks->open = (struct text_block){kind, assembler->current->number};
     blocks->open_depth = 0;
     blocks->is_open_faulty = !scan_heading(blocks, scanner);
     return !blocks->is_open_faulty;
@@ -125,7 +125,7 @@ static bool make_pass(struct assembler *assembler, const struct buffer *lines,
 }
 
 /* An error ends the whole expansion, since it would most likely come again in each pass. */
-static bool expand(struct assembler *assembler, const struct block *block,
+static bool expand(struct assembler *assembler, const struct text_block *block,
                    struct substitution values, uint64_t passes, cop_message *error) {
     struct blocks *const blocks = &assembler->blocks;
     const size_t conditions = assembler->conditions.size;
@@ -155,8 +155,8 @@ static bool expand(struct assembler *assembler, const struct block *block,
 
 bool macro_call(struct assembler *assembler, struct scanner *scanner, struct text name) {
     struct blocks *const blocks = &assembler->blocks;
-    struct block *const defined = macro_named(blocks, name);
-    const struct block macro = *defined; /* the list moves when a macro defines another */
+    struct text_block *const defined = macro_named(blocks, name);
+    const struct text_block macro = *defined; /* the list moves when a macro defines another */
     struct parameters bound = {0};
     bool ok = parameters_bind(&bound, &macro.parameters, scanner, name) &&
               count_work(blocks, bound.texts.size, scanner->error);
@@ -170,7 +170,7 @@ bool macro_call(struct assembler *assembler, struct scanner *scanner, struct tex
     return ok;
 }
 
-static bool define_macro(struct blocks *blocks, struct block *macro, cop_message *error) {
+static bool define_macro(struct blocks *blocks, struct text_block *macro, cop_message *error) {
     struct symbol *const name =
         (struct symbol *)blocks->macro_names.entries.data + blocks->open_name;
     if (!buffer_reserve(&blocks->macros, sizeof *macro))
@@ -179,16 +179,16 @@ static bool define_macro(struct blocks *blocks, struct block *macro, cop_message
     name->value = (int64_t)(blocks->macros.size / sizeof *macro);
     buffer_append(&blocks->macros, macro, sizeof *macro);
     blocks->bytes_kept += sizeof *macro + macro->lines.size + macro->parameters.texts.size;
-    *macro = (struct block){0};
+    *macro = (struct text_block){0};
     return true;
 }
 
 static bool close_block(struct assembler *assembler, struct scanner *scanner) {
     struct blocks *const blocks = &assembler->blocks;
-    struct block block = blocks->open;
+    struct text_block block = blocks->open;
     const bool is_list = block.kind != BLOCK_REPT;
     const struct substitution values = {&block.parameters, 0, is_list, 0, is_list, blocks->calls};
-    blocks->open = (struct block){0};
+    blocks->open = (struct text_block){0};
     bool ok = scan_end(scanner);
     if (ok && !blocks->is_open_faulty)
         ok = block.kind == BLOCK_MACRO

@@ -9,7 +9,7 @@ struct assembler;
 
 enum block_kind { NO_BLOCK, BLOCK_MACRO, BLOCK_REPT, BLOCK_IRP, BLOCK_IRPC };
 
-struct block {
+struct text_block {
     enum block_kind kind;
     uint32_t line; /* of its directive */
     struct parameters parameters;
@@ -18,13 +18,13 @@ struct block {
 };
 
 struct blocks {
-    struct block open;   /* the one whose lines are being kept */
-    uint32_t open_depth; /* of blocks of its kind within it */
-    bool is_open_faulty; /* so that it is dropped at its end */
-    size_t open_name;    /* of a macro: its index in `macro_names` */
+    struct text_block open; /* the one whose lines are being kept */
+    uint32_t open_depth;    /* of blocks of its kind within it */
+    bool is_open_faulty;    /* so that it is dropped at its end */
+    size_t open_name;       /* of a macro: its index in `macro_names` */
 
     struct symbols macro_names; /* each value is an index in `macros` */
-    struct buffer macros;       /* of struct block; a purged one stays, since it may be running */
+    struct buffer macros; /* of struct text_block; a purged one stays, since it may be running */
 
     uint32_t depth;  /* of expansions */
     uint32_t calls;  /* of macros so far */
@@ -46,7 +46,7 @@ bool macro_purge(struct assembler *assembler, struct scanner *scanner, struct te
 bool block_take_line(struct assembler *assembler, struct scanner *scanner);
 
 /* NULL if no macro has this name. */
-struct block *macro_named(const struct blocks *blocks, struct text name);
+struct text_block *macro_named(const struct blocks *blocks, struct text name);
 bool macro_call(struct assembler *assembler, struct scanner *scanner, struct text name);
 
 /* Reports a block that is still open, and drops it. */

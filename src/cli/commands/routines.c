@@ -1,0 +1,64 @@
+#include "cli/commands/routines.h"
+
+#include "base/file.h"
+
+const struct option_group routine_options = {
+    "Choosing", (const struct option_doc[]){{"target", "GPU", "only the members for this target"},
+                                            {"member", "N", "only this member, from 0"},
+                                            {"kernel", "NAME", "only this kernel or function"},
+                                            {0}}};
+
+struct skipped {
+    const char *name;
+    bool has_damage;
+    size_t unknown; /* members for GPUs that cop does not know */
+    cop_message first_unknown;
+};
+
+static void note_skipped(void *context, size_t member, bool is_damaged, const cop_message *reason) {
+    struct skipped *const skipped = context;
+    char place[512];
+    if (!is_damaged) {
+        if (!skipped->unknown++)
+            skipped->first_unknown = *reason;
+        return;
+    }
+    snprintf(place, sizeof place, "%s: member %zu", skipped->name, member);
+    report_error(&(struct source){.name = place}, reason);
+    skipped->has_damage = true;
+}
+
+enum exit_status walk_file(const struct arguments *arguments, const char *path,
+                           const struct walk_steps *steps) {
+    struct skipped skipped = {input_name(path)};
+    const struct source source = {.name = skipped.name};
+    uint64_t member = COP_NONE;
+    cop_message error;
+    cop_file *file;
+    if (!argument_number(arguments, "member", 0, UINT32_MAX, &member))
+        return EXIT_BAD_INPUT;
+    const struct member_choice choice = {argument(arguments, "target"),
+                                         argument(arguments, "kernel"), member};
+    const bool ok =
+        cop_file_open(path, &file, &error) == COP_OK &&
+        walk_routines(file, choice, steps, (struct walk_listener){note_skipped, &skipped}, &error);
+    cop_file_close(file);
+    if (skipped.unknown) {
+        cop_message warning;
+        message_format(&warning, COP_OK, "%zu member%s left out: %s\nchoose others with --target",
+                       skipped.unknown, skipped.unknown == 1 ? " is" : "s are",
+                       skipped.first_unknown.text);
+        report(&source, "warning", &warning);
+    }
+    if (!ok)
+        return report_error(error.status == COP_IO ? NULL : &source, &error);
+    return skipped.has_damage ? EXIT_BAD_INPUT : EXIT_DONE;
+}
+
+bool deliver_text(struct buffer *text, cop_message *error) {
+    if (text->failed)
+        return out_of_memory(error);
+    const bool ok = file_replace("-", text->data, text->size, error);
+    buffer_clear(text);
+    return ok;
+}
