@@ -30,7 +30,8 @@ Test(disassemble, json_gives_offsets_and_destinations) {
     sh_ok("cop patch --target gfx942 --body b.s -o p.co 2>/dev/null");
     cr_assert_str_eq(
         sh_ok(
-            "cop disassemble p.co --format json | jq -sc '(map(has(\"label\")) | index(true)) as "
+            "cop disassemble p.co --format json | jq -sc '(map(.text[:5] == \"ds_sw\") | "
+            "index(true)) as "
             "$i | .[$i].offset as $at | .[$i:$i+3][] | [.kernel, .offset - $at, .words[0], .text, "
             ".destination == $at]'"),
         "[\"probe\",0,3631876359,\"ds_swizzle_b32 v10, v4 "
