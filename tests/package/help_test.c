@@ -17,7 +17,7 @@ Test(completion, offers_commands_and_options) {
     cr_assert_str_eq(complete("cop d"), "<decode><diff><disassemble><doctor>");
     cr_assert_str_eq(complete("cop help sw"), "<sweep><swizzle>");
     cr_assert_str_eq(complete("cop patch --lds"), "<--lds-dump><--lds-fill><--lds>");
-    cr_assert_str_eq(complete("cop patch --outp"), "<--output>");
+    cr_assert_str_eq(complete("cop patch --outp"), "<--output><--outputs>");
     cr_assert_str_eq(complete("cop nonsense --"), "<--help>");
 }
 
