@@ -12,29 +12,40 @@ static struct shuffle shuffle_for(const char *target, unsigned wave) {
     return (struct shuffle){{id.target, wave}};
 }
 
-/* Runs the body in two waves, with no warning allowed, and returns its method. */
-static enum shuffle_method check_body(const struct shuffle *shuffle) {
+/* Runs a body in two waves, with no warning allowed. */
+static void check_body(const struct shuffle *shuffle, const char *body) {
     const unsigned wave = shuffle->isa.wave;
-    const struct shuffle_plan plan = shuffle_plan(shuffle);
-    struct buffer body = {0};
     struct buffer rows = {0};
     size_t columns;
-    shuffle_write(shuffle, plan, &body);
     for (unsigned row = 0; row < 2 * wave; row++)
         buffer_printf(&rows, "%u\n", 1000 + row);
     const cop_record *const record =
         run_on_model(format_text("target=%s wave=%u strict=1", shuffle->isa.target->name, wave),
-                     buffer_text(&body), buffer_text(&rows));
-    cr_assert(!cop_record_error(record), "%s\n%s", buffer_text(&body),
-              cop_record_error(record)->text);
+                     body, buffer_text(&rows));
+    cr_assert(!cop_record_error(record), "%s\n%s", body, cop_record_error(record)->text);
     const cop_values out = cop_record_out(record, &columns);
     for (unsigned row = 0; row < 2 * wave; row++)
-        cr_assert_eq(out.words[row], 1000 + row / wave * wave + shuffle->sources[row % wave],
-                     "%s, wave%u, row %u:\n%s", shuffle->isa.target->name, wave, row,
-                     buffer_text(&body));
-    buffer_free(&body);
+        cr_assert(shuffle->sources[row % wave] == NO_VALUE ||
+                      (!out.undefined[row] &&
+                       out.words[row] == 1000 + row / wave * wave + shuffle->sources[row % wave]),
+                  "%s, wave%u, row %u:\n%s", shuffle->isa.target->name, wave, row, body);
     buffer_free(&rows);
-    return plan.method;
+}
+
+/* Checks every way before the command could drop it, and returns their methods, a bit each. */
+static unsigned check_ways(const struct shuffle *shuffle) {
+    struct shuffle_ways ways;
+    cop_message error;
+    unsigned methods = 0;
+    cr_assert(shuffle_find_ways(shuffle, &ways, &error));
+    for (unsigned i = 0; i < ways.count; i++) {
+        if (ways.items[i].method >= BY_SWIZZLE &&
+            !strstr(buffer_text(&ways.items[i].body), "permlane"))
+            check_body(shuffle, buffer_text(&ways.items[i].body));
+        methods |= 1U << ways.items[i].method;
+    }
+    shuffle_free_ways(&ways);
+    return methods;
 }
 
 static const struct {
@@ -46,8 +57,24 @@ static const struct {
              {"gfx1100", 64, THROUGH_LDS}, {"gfx1201", 64, BY_BPERMUTE}, {"gfx1250", 32}};
 
 Test(swizzle_command, every_body_gives_its_map) {
-    static const char *const formulas[] = {"lane ^ 21", "lane + 5", "7 - lane", "lane * 3",
-                                           "lane >> 1", "40",       "lane ^ 32"};
+    static const char *const formulas[] = {"lane ^ 21",
+                                           "lane + 5",
+                                           "7 - lane",
+                                           "lane * 3",
+                                           "lane >> 1",
+                                           "40",
+                                           "lane ^ 32",
+                                           "lane",
+                                           "lane ^ 4",
+                                           "lane + 1",
+                                           "~lane",
+                                           "lane | 16",
+                                           "lane & 31",
+                                           "lane ^ 16",
+                                           "lane ^ 33",
+                                           "lane & 15 ? lane - 1 : lane",
+                                           "lane ? lane - 1 : 0",
+                                           "lane < 30 ? lane + 2 : lane"};
     unsigned seed = 1;
     cop_message error;
     for (size_t i = 0; i < COUNT_OF(waves); i++) {
@@ -55,13 +82,14 @@ Test(swizzle_command, every_body_gives_its_map) {
         for (size_t j = 0; j < COUNT_OF(formulas); j++) {
             cr_assert(shuffle_parse(
                 &shuffle, format_text("(%s) & %u", formulas[j], waves[i].wave - 1), &error));
-            check_body(&shuffle);
+            cr_assert(check_ways(&shuffle));
         }
         for (unsigned lane = 0; lane < waves[i].wave; lane++)
-            shuffle.sources[lane] = (int32_t)(lane & 32) | rand_r(&seed) % 32;
-        cr_assert_eq(check_body(&shuffle), BY_BPERMUTE);
+            shuffle.sources[lane] = (int32_t)(lane & 48) | rand_r(&seed) % 16;
+        cr_assert(check_ways(&shuffle) >> BY_BPERMUTE & 1);
         shuffle.sources[3] = (int32_t)waves[i].wave - 1;
-        cr_assert_eq(check_body(&shuffle), waves[i].wave == 64 ? waves[i].across : BY_BPERMUTE);
+        cr_assert_eq(check_ways(&shuffle),
+                     1U << (waves[i].wave == 64 ? waves[i].across : BY_BPERMUTE));
     }
 }
 
@@ -72,11 +100,23 @@ Test(swizzle_command, finds_a_swizzle_whenever_there_is_one) {
         swizzle_sources(offset, sources);
         for (unsigned lane = 0; lane < 64; lane++)
             shuffle.sources[lane] = (int32_t)(lane & 32) | sources[lane & 31];
-        cr_assert_eq(check_body(&shuffle), BY_SWIZZLE, "offset %#x", offset);
+        cr_assert(check_ways(&shuffle) >> BY_SWIZZLE & 1, "offset %#x", offset);
     }
 }
 
-#define SWIZZLE "cop swizzle --target gfx1100 "
+Test(swizzle_command, drops_a_way_that_the_model_does_not_confirm) {
+    struct shuffle shuffle = shuffle_for("gfx11-generic", 32);
+    struct shuffle_ways ways = {{{BY_MOVE}, {BY_SWIZZLE}}, 2};
+    cop_message error;
+    cr_assert(shuffle_parse(&shuffle, "lane ^ 1", &error));
+    buffer_puts(&ways.items[0].body, "v_mov_b32 v10, v4");
+    buffer_puts(&ways.items[1].body, "ds_swizzle_b32 v10, v4 offset:0x041f");
+    cr_assert(shuffle_check_ways(&shuffle, &ways, &error), "%s", error.text);
+    cr_assert(ways.count == 1 && ways.items[0].method == BY_SWIZZLE);
+    shuffle_free_ways(&ways);
+}
+
+#define SWIZZLE "cop swizzle --target gfx1100 --method swizzle "
 
 Test(swizzle_command, takes_lists_as_people_write_them) {
     static const char *const commands[] = {
@@ -91,7 +131,7 @@ Test(swizzle_command, takes_lists_as_people_write_them) {
                          "; the offset is 0x041f (1055)\n"
                          "ds_swizzle_b32 v10, v4 offset:swizzle(SWAP,1)\n");
     assert_contains(sh_ok(SWIZZLE "1,0 --format json"),
-                    "\"method\":\"swizzle\",\"offset\":1055,\"macro\":\"swizzle(SWAP,1)\"");
+                    "\"offset\":1055,\"macro\":\"swizzle(SWAP,1)\"");
 }
 
 Test(swizzle_command, refuses_bad_maps) {
@@ -102,6 +142,7 @@ Test(swizzle_command, refuses_bad_maps) {
     assert_fails(sh(SWIZZLE "0,32"), 2, "lane 1 cannot read lane '32'");
     assert_fails(sh(SWIZZLE "$(seq 0 31) 0"), 2, "or use --wave 64");
     assert_fails(sh(SWIZZLE "''"), 2, "expected a number");
+    assert_fails(sh(SWIZZLE "'lane * 3 & 31'"), 2, "the cheapest way is --method bpermute");
     assert_fails(sh("cop swizzle lane"), 2, "no target");
     assert_fails(sh("cop swizzle --target gfx942 --wave 32 lane"), 2, "wave");
 }

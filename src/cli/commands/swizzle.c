@@ -1,10 +1,9 @@
-#include "isa/symbolic/symbolic.h"
 #include "base/file.h"
 #include "base/input_limits.h"
 #include "cli/options/wave_options.h"
 #include "cli/output/json_output.h"
+#include "isa/symbolic/symbolic.h"
 #include "map/shuffle.h"
-#include "probe/probe.h"
 
 /* The operands are one text, so that a list needs no quotes. */
 static enum exit_status load_map(const struct arguments *arguments, struct shuffle *shuffle) {
@@ -26,13 +25,17 @@ static enum exit_status load_map(const struct arguments *arguments, struct shuff
     return status;
 }
 
-static enum exit_status print_as_json(const struct shuffle *shuffle, struct shuffle_plan plan,
-                                      const char *body) {
-    static const char *const methods[] = {"swizzle", "bpermute", "lds"};
-    const bool has_offset = plan.method == BY_SWIZZLE;
+static void add_way(struct buffer *out, const struct shuffle_way *way) {
+    json_add_string(out, "method", shuffle_method_names[way->method]);
+    json_add_string(out, "body", buffer_text(&way->body));
+}
+
+static enum exit_status print_as_json(const struct shuffle *shuffle,
+                                      const struct shuffle_ways *ways) {
+    const int32_t offset = shuffle_swizzle_offset(shuffle);
     struct buffer out = {0};
-    char macro[INSN_TEXT_SIZE];
-    *symbolic_print(macro, shuffle->isa.target, SYMBOLIC_SWIZZLE, plan.offset) = '\0';
+    char macro[SYMBOLIC_TEXT_SIZE];
+    *symbolic_print(macro, shuffle->isa.target, SYMBOLIC_SWIZZLE, (uint16_t)offset) = '\0';
     json_open_object(&out, NULL);
     json_add_string(&out, "target", shuffle->isa.target->name);
     json_add_unsigned(&out, "wave", shuffle->isa.wave);
@@ -44,54 +47,82 @@ static enum exit_status print_as_json(const struct shuffle *shuffle, struct shuf
             json_add_signed(&out, NULL, shuffle->sources[lane]);
     }
     json_close_array(&out);
-    json_add_string(&out, "method", methods[plan.method]);
-    if (has_offset)
-        json_add_unsigned(&out, "offset", plan.offset);
-    else
+    add_way(&out, &ways->items[0]);
+    if (offset == NO_VALUE)
         json_add_null(&out, "offset");
-    json_add_string(&out, "macro", has_offset && !is_digit(macro[0]) ? macro : NULL);
-    json_add_string(&out, "body", body);
+    else
+        json_add_signed(&out, "offset", offset);
+    json_add_string(&out, "macro", offset != NO_VALUE && !is_digit(macro[0]) ? macro : NULL);
+    json_open_array(&out, "ways");
+    for (unsigned i = 0; i < ways->count; i++) {
+        json_open_object(&out, NULL);
+        add_way(&out, &ways->items[i]);
+        json_close_object(&out);
+    }
+    json_close_array(&out);
     json_close_object(&out);
     return print_json(&out);
 }
 
-static void print_as_body(const struct shuffle *shuffle, struct shuffle_plan plan,
-                          const char *body) {
-    if (plan.method == BY_SWIZZLE)
-        printf("; the offset is 0x%04x (%u)\n", plan.offset, plan.offset);
-    else if (plan.method == BY_BPERMUTE)
-        puts("; no swizzle can give this map; this body does, from v4 to v10");
-    else
-        printf("; no swizzle can give this map, and no bpermute: in wave64 on %s, each\n"
-               "; half of the wave stands alone. This body goes through LDS, 4 bytes a lane.\n",
-               shuffle->isa.target->name);
-    fputs(body, stdout);
+/* The other ways are comments, so that the output runs as it is. A long one is only named. */
+static void print_as_body(const struct shuffle_ways *ways) {
+    enum { MOST_SHOWN = 200 };
+    fputs(buffer_text(&ways->items[0].body), stdout);
+    for (const struct shuffle_way *way = ways->items + 1; way < ways->items + ways->count; way++) {
+        const bool is_shown = way->body.size <= MOST_SHOWN;
+        struct text rest = text_of(is_shown ? buffer_text(&way->body) : "");
+        printf("; or with --method %s%s\n", shuffle_method_names[way->method], is_shown ? ":" : "");
+        for (struct text line; text_next_line(&rest, &line);)
+            printf(";   %.*s\n", (int)line.length, line.start);
+    }
+}
+
+static enum exit_status print_ways(const struct arguments *arguments, const struct shuffle *shuffle,
+                                   struct shuffle_ways ways) {
+    size_t method;
+    bool json;
+    if (!argument_wants_json(arguments, &json) ||
+        !argument_choice(arguments, "method", shuffle_method_names, &method))
+        return EXIT_BAD_INPUT;
+    if (argument(arguments, "method")) {
+        unsigned found = 0;
+        while (found < ways.count && ways.items[found].method != method)
+            found++;
+        if (found == ways.count)
+            return usage_error(arguments,
+                               "cop knows no way to give this map by %s on %s\nthe cheapest way is "
+                               "--method %s",
+                               shuffle_method_names[method], shuffle->isa.target->name,
+                               shuffle_method_names[ways.items[0].method]);
+        ways = (struct shuffle_ways){{ways.items[found]}, 1};
+    }
+    if (json)
+        return print_as_json(shuffle, &ways);
+    print_as_body(&ways);
+    return EXIT_DONE;
 }
 
 static enum exit_status run(const struct arguments *arguments) {
     struct shuffle shuffle = {0};
-    struct buffer body = {0};
-    cop_probe settings;
-    bool json;
-    if (!argument_wants_json(arguments, &json))
-        return EXIT_BAD_INPUT;
-    probe_init(&settings);
-    enum exit_status status = load_wave(arguments, NULL, &settings, &shuffle.isa);
-    probe_release(&settings);
+    struct shuffle_ways ways;
+    cop_message error;
+    enum exit_status status = load_isa(arguments, &shuffle.isa);
     status = status ? status : load_map(arguments, &shuffle);
     if (status)
         return status;
-    const struct shuffle_plan plan = shuffle_plan(&shuffle);
-    shuffle_write(&shuffle, plan, &body);
-    if (body.failed)
-        status = report_out_of_memory();
-    else if (json)
-        status = print_as_json(&shuffle, plan, buffer_text(&body));
+    if (shuffle_find_ways(&shuffle, &ways, &error) && shuffle_check_ways(&shuffle, &ways, &error))
+        status = print_ways(arguments, &shuffle, ways);
     else
-        print_as_body(&shuffle, plan, buffer_text(&body));
-    buffer_free(&body);
+        status = report_error(NULL, &error);
+    shuffle_free_ways(&ways);
     return status;
 }
+
+static const struct option_group method_options = {
+    "Answer", (const struct option_doc[]){{"method", "METHOD",
+                                           "only this one: move, dpp, dpp8, permlane, readlane,\n"
+                                           "swizzle, bpermute or lds"},
+                                          {0}}};
 
 const struct command swizzle_command = {
     .name = "swizzle",
@@ -102,9 +133,10 @@ const struct command swizzle_command = {
         "for standard input. A short list repeats in each group of that many lanes, and\n"
         "x in a list stands for any lane.\n"
         "\n"
-        "Prints the ds_swizzle_b32 that moves v4 to v10 that way. If there is none, it\n"
-        "prints a body that uses ds_bpermute_b32, or LDS where that cannot reach either.",
-    .groups = {&wave_options, &table_or_json_options},
+        "Prints the cheapest instructions that move v4 to v10 that way, and the other\n"
+        "ways as comments: DPP, DPP8, the permlanes, v_readlane_b32, ds_swizzle_b32,\n"
+        "ds_bpermute_b32 and LDS. Each has been checked on the model.",
+    .groups = {&wave_options, &method_options, &table_or_json_options},
     .examples = "cop swizzle --target gfx1100 'lane ^ 1'\n"
                 "cop swizzle --target gfx942 2,0,3,1\n"
                 "# Run the answer, and see the map that it gives.\n"
