@@ -20,11 +20,8 @@ struct outcome float_convert_high_half(const struct operation *operation, const 
     return float_result(operation, float_unpack(FLOAT_F16, half));
 }
 
-/* The manuals say that a pair of halves ignores omod. */
 static struct outcome finished_pair(const struct operation *operation, struct outcome outcome) {
-    struct operation unscaled = *operation;
-    unscaled.omod = 0;
-    float_finish(&unscaled, &outcome);
+    float_finish(operation, &outcome);
     return outcome;
 }
 

@@ -1,19 +1,12 @@
 /* omod and clamp, which work on a result that is already rounded. */
 #include "model/float/rules.h"
 
-static bool omod_applies(const struct operation *operation, enum float_type type) {
-    return operation->omod &&
-           (float_has(operation, WITH_STEADY_OMOD) ||
-            (!operation->modes.ieee && !(float_denormal_mode(operation, type) & KEEP_OUTPUTS)));
-}
-
 /* A zero or a denormal becomes +0, but a number that halving makes tiny keeps its sign. */
 static uint64_t scale(const struct operation *operation, enum float_type type, uint64_t bits) {
     static const int powers[] = {0, 1, 2, -1};
-    struct rounding rounding = float_rounding(operation, type);
+    const struct rounding rounding = float_rounding(operation, type);
     if (!float_exponent_field(type, bits))
         return 0;
-    rounding.flushes = true;
     return float_round(type, real_scale(float_unpack(type, bits), powers[operation->omod]),
                        rounding);
 }
@@ -26,7 +19,7 @@ static uint64_t clamp(const struct operation *operation, enum float_type type, u
 
 static struct outcome finish_one(const struct operation *operation, enum float_type type,
                                  struct outcome outcome) {
-    const bool scales = omod_applies(operation, type);
+    const bool scales = float_omod_applies(operation, type);
     const bool is_nan = float_is_nan(type, outcome.bits) && outcome.doubt == DOUBT_NAN_BITS;
     if (scales)
         outcome.bits = scale(operation, type, outcome.bits);

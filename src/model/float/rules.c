@@ -8,10 +8,17 @@ unsigned float_denormal_mode(const struct operation *operation, enum float_type 
     return KEEP_DENORMALS;
 }
 
+bool float_omod_applies(const struct operation *operation, enum float_type type) {
+    return operation->omod && element_is_float(operation->result) &&
+           (float_has(operation, WITH_STEADY_OMOD) ||
+            (!operation->modes.ieee && !(float_denormal_mode(operation, type) & KEEP_OUTPUTS)));
+}
+
 struct rounding float_rounding(const struct operation *operation, enum float_type type) {
     const struct modes *modes = &operation->modes;
     struct rounding rounding = {
-        .flushes = !(float_denormal_mode(operation, type) & KEEP_OUTPUTS),
+        .flushes = !(float_denormal_mode(operation, type) & KEEP_OUTPUTS) ||
+                   float_omod_applies(operation, type),
         .saturates = modes->fp16_overflow && float_format(type).bits <= 16,
     };
     if (type == FLOAT_F32)

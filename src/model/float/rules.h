@@ -58,6 +58,10 @@ static inline enum float_type float_type_of(enum element element) {
 /* bf16 and the shorter formats keep their denormals in every mode. */
 unsigned float_denormal_mode(const struct operation *operation, enum float_type type);
 
+/* A pair of halves ignores omod. */
+bool float_omod_applies(const struct operation *operation, enum float_type type);
+
+/* Where omod applies, the result is flushed in every mode. */
 struct rounding float_rounding(const struct operation *operation, enum float_type type);
 
 /* The bits, flushed if the mode asks for it. */

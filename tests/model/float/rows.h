@@ -12,6 +12,7 @@ struct float_row {
     uint16_t variant;
     enum element result;
     enum element sources[MOST_SOURCES];
+    const char *flags;
 };
 
 #define VECTOR(name, function, variant, result, first, second, third, flags)                       \
@@ -19,7 +20,8 @@ struct float_row {
      function,                                                                                     \
      variant,                                                                                      \
      ELEMENT_##result,                                                                             \
-     {ELEMENT_##first, ELEMENT_##second, ELEMENT_##third}},
+     {ELEMENT_##first, ELEMENT_##second, ELEMENT_##third},                                         \
+     #flags},
 #define SCALAR VECTOR
 static const struct float_row float_rows[] = {
 #include "model/float/rows.def"
