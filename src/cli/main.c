@@ -8,10 +8,25 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const struct command *const commands[] = {
-    &patch_command,       &run_command,     &encode_command, &decode_command, &inspect_command,
-    &disassemble_command, &sweep_command,   &check_command,  &diff_command,   &banks_command,
-    &swizzle_command,     &targets_command, &ops_command,    &doctor_command,
+/* In the order of the help. A row with a job starts a group. */
+static const struct {
+    const struct command *command;
+    const char *job;
+} commands[] = {
+    {&patch_command, "Ask what instructions do"},
+    {&run_command},
+    {&sweep_command},
+    {&check_command, "Test a GPU or an emulator"},
+    {&diff_command},
+    {&doctor_command},
+    {&inspect_command, "Look into compiled code"},
+    {&disassemble_command},
+    {&banks_command, "Lay out lanes, LDS and matrices"},
+    {&swizzle_command},
+    {&encode_command, "Translate and look up"},
+    {&decode_command},
+    {&ops_command},
+    {&targets_command},
 };
 
 static void print_overview(FILE *stream) {
@@ -20,8 +35,11 @@ static void print_overview(FILE *stream) {
           "cop patches instructions into an AMD GPU code object and runs it, on a GPU or on\n"
           "its own CPU model, to show what they really do.\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (commands[i].job)
+            fprintf(stream, " %s:\n", commands[i].job);
+        fprintf(stream, "  %-12s %s\n", commands[i].command->name, commands[i].command->summary);
+    }
     fputs("\nExamples:\n"
           "  cop patch --target gfx1100 --insn 'ds_swizzle_b32 v10, v4 offset:0x041f' --run\n"
           "  cop patch --help\n\n"
@@ -31,12 +49,12 @@ static void print_overview(FILE *stream) {
 }
 
 static enum exit_status refuse_command(const char *name) {
-    const struct command *nearest = commands[0];
+    const struct command *nearest = commands[0].command;
     cop_message error;
     for (size_t i = 1; i < COUNT_OF(commands); i++)
-        if (text_distance(text_of(name), commands[i]->name) <
+        if (text_distance(text_of(name), commands[i].command->name) <
             text_distance(text_of(name), nearest->name))
-            nearest = commands[i];
+            nearest = commands[i].command;
     if (text_distance(text_of(name), nearest->name) <= 2)
         message_format(&error, COP_REFUSED, "unknown command '%.64s'\ndid you mean %s?", name,
                        nearest->name);
@@ -63,11 +81,11 @@ static enum exit_status dispatch(int count, char **words) {
         return EXIT_DONE;
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(words[1 + asks_help], commands[i]->name) != 0)
+        if (strcmp(words[1 + asks_help], commands[i].command->name) != 0)
             continue;
         if (!asks_help)
-            return command_main(commands[i], count - 1, words + 1);
-        command_print_help(commands[i]);
+            return command_main(commands[i].command, count - 1, words + 1);
+        command_print_help(commands[i].command);
         return EXIT_DONE;
     }
     return refuse_command(words[1 + asks_help]);

@@ -27,6 +27,26 @@ static void check_loading(const struct code_object *object, struct findings *fin
             "not\nadd an .amdgpu_metadata block, or use --backend hsa");
 }
 
+/* The linker leaves these in the dynamic table, for the loader to fill in. */
+static void check_symbols(const struct code_object *object, struct findings *findings) {
+    for (size_t section = 0; section < object->header.e_shnum; section++) {
+        const Elf64_Shdr table = code_object_section_header(object, section);
+        for (size_t i = 1; table.sh_type == SHT_DYNSYM && i < table.sh_size / sizeof(Elf64_Sym);
+             i++) {
+            Elf64_Sym symbol;
+            memcpy(&symbol, object->bytes + table.sh_offset + i * sizeof symbol, sizeof symbol);
+            const char *const name = elf_strptr(object->elf, table.sh_link, symbol.st_name);
+            if (symbol.st_shndx == SHN_UNDEF && name && *name)
+                add_fault(
+                    findings, "unresolved-symbol",
+                    "'%.200s' is used but not defined: HSA refuses the object, and HIP says only "
+                    "error 303\nlink what defines it, such as the device libraries; only a "
+                    "variable can instead be defined by the host, through HSA, before loading",
+                    name);
+        }
+    }
+}
+
 static void check_version(const struct code_object *object, struct findings *findings) {
     const struct target *const target = object->target.target;
     if (target->generic && (object->version < 6 || !code_object_generic_version(object)))
@@ -134,6 +154,7 @@ void check_object(const struct code_object *object, const char *listed_as,
     struct target_id listed;
     cop_message ignored;
     check_loading(object, findings);
+    check_symbols(object, findings);
     check_version(object, findings);
     /* A known name on an unknown number is damage, and not a new GPU. */
     if (object->target.target != &unknown_target || target_id_parse(listed_as, &listed, &ignored))

@@ -1,5 +1,7 @@
 #include "isa/target.h"
 
+#include "isa/products.h"
+
 /* clang-format off */
 /* In the order of enum family_bit. */
 static const struct family families[] = {
@@ -66,12 +68,21 @@ bool target_check_current(const struct target *target, cop_message *error) {
 }
 
 static bool find_target(struct text name, const struct target **found, cop_message *error) {
+    const bool may_be_product = !text_starts_with(name, "gfx");
+    if (may_be_product && product_target(name))
+        name = text_of(product_target(name));
     for (*found = targets; *found < targets + target_count; ++*found)
         if (text_is(name, (*found)->name))
             return true;
     for (size_t i = 0; i < COUNT_OF(retired_targets); i++)
         if (text_is(name, retired_targets[i].name))
             return target_check_current(&retired_targets[i], error);
+    const struct text product = may_be_product ? product_nearest(name) : text_of("");
+    if (product.length)
+        return refuse(error,
+                      "unknown target '" QUOTE "'\nthe nearest product is " QUOTE
+                      "; 'cop targets' lists them all",
+                      QUOTED(name), QUOTED(product));
     const struct target *nearest = targets;
     for (size_t i = 1; i < target_count; i++)
         if (text_distance(name, targets[i].name) < text_distance(name, nearest->name))

@@ -65,6 +65,8 @@ state == "" && /^[A-Z][A-Za-z ]*:$/ {
 
 overview && sub(/^Exit status: /, "") { heading(".SH", "EXIT STATUS") }
 
+part == "commands" && /^ [A-Z].*:$/ { heading(".SS", substr($0, 2, length($0) - 2)); next }
+
 part == "commands" || (part == "text" && /^  -/) {
     enter("list")
     sub(/^  /, "")

@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "cli/commands/sweep_runners.h"
+#include "cli/options/crew_options.h"
 #include "cli/options/sweep_plan.h"
 #include "cli/output/progress.h"
 #include "cli/output/warning_summary.h"
@@ -78,6 +78,14 @@ static void show_progress(void *progress, const struct results_file *file) {
     progress_show(progress, file->records);
 }
 
+static void tell_of_gpus(const struct crew *crew, const struct results_file *file) {
+    struct buffer gpus = {0};
+    describe_gpus(crew, &gpus);
+    notice("%s has %" PRIu64 " record%s; %" PRIu64 " ran on %s", file->path, file->records,
+           plural(file->records), file->measured, gpus.failed ? "a GPU" : buffer_text(&gpus));
+    buffer_free(&gpus);
+}
+
 static enum exit_status conclude(const struct request *request, const struct results_file *file,
                                  const cop_message *first_error, bool can_resume) {
     if (!request->emits_first)
@@ -88,8 +96,7 @@ static enum exit_status conclude(const struct request *request, const struct res
         return EXIT_DIFFERENT;
     }
     if (file->measured)
-        notice("%s has %" PRIu64 " record%s; %" PRIu64 " ran on %s", file->path, file->records,
-               plural(file->records), file->measured, buffer_text(&request->crew.gpus));
+        tell_of_gpus(&request->crew, file);
     else if (can_resume && isatty(STDERR_FILENO))
         notice("%s has %" PRIu64 " record%s", file->path, file->records, plural(file->records));
     if (!file->errors)
@@ -128,13 +135,11 @@ static enum exit_status write_records(struct request *request, struct sweep swee
 }
 
 static enum exit_status emit_objects(struct request *request, const char *folder) {
-    const size_t threads = count_threads(request->arguments, &request->plan, request->share);
+    const size_t threads = crew_threads(&request->crew, &request->plan, request->share);
     const char *const output = argument(request->arguments, "output");
     struct buffer index = {0};
     cop_message error;
     int claim;
-    if (!threads)
-        return EXIT_BAD_INPUT;
     plan_sign(&request->plan, 0);
     if ((output && request->if_present == PRESENT_REFUSE &&
          !results_check_absent(output, &error)) ||
@@ -158,7 +163,7 @@ static enum exit_status emit_objects(struct request *request, const char *folder
 static enum exit_status run_probes(struct request *request, const char *path) {
     struct crew *const crew = &request->crew;
     const enum exit_status status =
-        crew_open(crew, request->arguments, &request->plan, request->share);
+        open_crew(request->arguments, crew, &request->plan, request->share);
     if (status)
         return status;
     arguments_warn_of_unread(request->arguments);
@@ -194,7 +199,8 @@ static enum exit_status run(const struct arguments *arguments) {
     enum exit_status status = check_usage(&request);
     status = status ? status : load_plan(arguments, &request.plan, &body);
     status = status ? status : protect_inputs(arguments, &request.plan);
-    status = status ? status : crew_choose_target(&request.crew, arguments, &request.plan);
+    status = status ? status : load_jobs(arguments, &request.crew);
+    status = status ? status : settle_target(arguments, &request.crew, &request.plan);
     status = status ? status : load_values(&request.plan);
     status = status ? status : carry_out(&request);
     crew_close(&request.crew);

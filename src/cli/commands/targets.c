@@ -1,4 +1,5 @@
 #include "cli/output/json_output.h"
+#include "isa/products.h"
 #include "probe/blob.h"
 
 #include <stdio.h>
@@ -22,6 +23,10 @@ static void add_target(struct buffer *out, const struct target *target) {
     if (target->features & XNACK)
         json_add_string(out, NULL, "xnack");
     json_close_array(out);
+    json_open_array(out, "products");
+    for (struct text rest = products_of(target->name), product; products_next(&rest, &product);)
+        json_add_text(out, NULL, product);
+    json_close_array(out);
     json_close_object(out);
 }
 
@@ -35,6 +40,19 @@ static enum exit_status print_as_json(void) {
     return print_json(&out);
 }
 
+static void print_products(const struct target *target) {
+    enum { INDENT = 10, WIDTH = 80 };
+    struct text rest = products_of(target->name);
+    if (!rest.length)
+        return;
+    int column = printf("  %-*s", INDENT - 2, target->name);
+    for (struct text product; products_next(&rest, &product);) {
+        if (column + (int)product.length + 2 > WIDTH)
+            column = printf("\n%*s", INDENT, "") - 1;
+        column += printf(" " QUOTE "%s", QUOTED(product), rest.length ? "," : "\n");
+    }
+}
+
 static void print_as_table(void) {
     static const char *const features[] = {"", "  xnack", "  sramecc", "  sramecc, xnack"};
     const char *lead = "\nGeneric targets, for encode, decode and ops:\n ";
@@ -46,6 +64,10 @@ static void print_as_table(void) {
                    : target_in(target, WITH_WAVE64) ? "32, 64"
                                                     : "32",
                    target->family->max_lds, features[target->features]);
+    puts("\nProducts, whose names --target takes too, as in mi300x or rx7900xtx:");
+    for (const struct target *target = targets; target < targets + target_count; target++)
+        if (blob_find(target))
+            print_products(target);
     for (size_t i = 0, shown = 0; i < target_count; i++) {
         if (targets[i].generic) {
             printf("%s %s", lead, targets[i].name);
@@ -71,7 +93,8 @@ const struct command targets_command = {
     .usage = "targets [--format json]",
     .description =
         "Lists each target that has a code object in this build, with its wave sizes, its\n"
-        "limit on LDS in bytes, and the features that a suffix such as :xnack- can state.",
+        "limit on LDS in bytes, and the features that a suffix such as :xnack- can state.\n"
+        "Then it lists the products that have each target.",
     .groups = {&table_or_json_options},
     .examples = "cop targets",
     .run = run,
