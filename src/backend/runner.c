@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "probe/patcher.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 const char *const backend_names[BACKEND_COUNT] = {"hsa", "hip", "model"};
@@ -119,6 +120,27 @@ static bool refuse_devices(const cop_runner *runner, const struct backend *backe
                 target_id_format(target, name), index, device->architecture, device->architecture);
 }
 
+static struct backend *look_for_gpus(cop_runner *runner) {
+    if (!runner->has_looked && (runner->gpus = gpu_backend_find(runner->options.timeout)))
+        runner->backends[runner->gpus->kind] = runner->gpus;
+    runner->has_looked = true;
+    return runner->gpus;
+}
+
+bool runner_native_target(cop_runner *runner, struct target_id *target, cop_message *error) {
+    struct backend *const gpus =
+        runner->choice < BACKEND_MODEL ? runner->backends[runner->choice] : look_for_gpus(runner);
+    struct placement placement;
+    *target = (struct target_id){0};
+    if (!gpus)
+        return fail(
+            error, COP_UNAVAILABLE,
+            "there is no native target, since no GPU is found\nname a target such as gfx1100; "
+            "'cop doctor' says what is missing");
+    return find_device(runner, gpus, target, &placement) ||
+           refuse_devices(runner, gpus, target, error);
+}
+
 bool runner_place(cop_runner *runner, struct target_id *target, struct placement *placement,
                   cop_message *error) {
     struct backend **const backends = runner->backends;
@@ -126,10 +148,7 @@ bool runner_place(cop_runner *runner, struct target_id *target, struct placement
         return find_device(runner, backends[runner->choice], target, placement) ||
                refuse_devices(runner, backends[runner->choice], target, error);
     if (runner->choice == AUTO) {
-        if (!runner->has_looked && (runner->gpus = gpu_backend_find(runner->options.timeout)))
-            backends[runner->gpus->kind] = runner->gpus;
-        runner->has_looked = true;
-        struct backend *const gpus = runner->gpus;
+        struct backend *const gpus = look_for_gpus(runner);
         if (find_device(runner, gpus, target, placement))
             return true;
         if (gpus && runner->options.has_device && runner->options.device >= gpus->device_count)
@@ -187,6 +206,7 @@ static void submit(cop_runner *runner, struct placement placement, const struct 
     struct pending *const pending = &runner->pending[waits ? runner->pending_count : BATCH_JOBS];
     struct job *const job = &pending->job;
     record->columns = shown_columns(&record->probe, body);
+    record->is_unwritten = body && !writes_a_result(&record->probe, body);
     if (!make_job(pending, program, record))
         return;
     job->device = placement.device;
@@ -221,6 +241,13 @@ static bool place_record(cop_runner *runner, cop_record *record, struct placemen
     return false;
 }
 
+static void submit_patched(cop_runner *runner, struct placement placement, cop_patcher *patcher,
+                           cop_record *record) {
+    messages_extend(&record->warnings, patcher_warnings(patcher));
+    record->probe.settings = patcher->settings;
+    submit(runner, placement, &patcher->program, &patcher->body, record);
+}
+
 static void start_probe(cop_runner *runner, const cop_probe *given, cop_record *record) {
     cop_patcher *const patcher = &runner->patcher;
     cop_probe *const probe = &record->probe;
@@ -228,13 +255,23 @@ static void start_probe(cop_runner *runner, const cop_probe *given, cop_record *
     record_clear_result(record);
     if (!probe_copy(probe, given, &record->error) || !place_record(runner, record, &placement))
         return;
-    const bool patched = patcher_patch_to_run(patcher, probe, &record->error);
+    if (patcher_patch_to_run(patcher, probe, &record->error)) {
+        submit_patched(runner, placement, patcher, record);
+        return;
+    }
     messages_extend(&record->warnings, patcher_warnings(patcher));
-    if (patched)
-        probe->settings = patcher->settings;
     settings_complete(probe->target.target, &probe->settings);
-    if (patched)
-        submit(runner, placement, &patcher->program, &patcher->body, record);
+}
+
+cop_status runner_run_patched(cop_runner *runner, cop_patcher *patcher, const cop_probe *probe,
+                              cop_record *result) {
+    struct placement placement;
+    record_clear_result(result);
+    if (probe_copy(&result->probe, probe, &result->error) &&
+        place_record(runner, result, &placement))
+        submit_patched(runner, placement, patcher, result);
+    flush(runner);
+    return result->error.status;
 }
 
 void cop_run_many(cop_runner *runner, const cop_probe *const *probes, cop_record *const *results,
@@ -249,6 +286,28 @@ cop_status cop_run(cop_runner *runner, const cop_probe *probe, cop_record *resul
     return result->error.status;
 }
 
+/* The usual remedies speak of options and registers that only a body has. The kernel may not need
+ * its further arguments, so it has run all the same. */
+static void advise_on_object(const struct program *program, bool was_placed, cop_record *record) {
+    cop_message *const error = &record->error;
+    const char *remedy = NULL;
+    if (program->argument_count > 2)
+        messages_add(
+            &record->warnings, 0, 0,
+            "the kernel takes %u arguments, but cop passes only two pointers, for the input and "
+            "the output\nrun a kernel that follows the probe convention",
+            program->argument_count);
+    if (!was_placed && error->status == COP_UNSUPPORTED)
+        remedy = "use --backend model, or build the object for that GPU";
+    else if (error->status == COP_FAULT && program->argument_count > 2)
+        remedy = "only the first two arguments are set";
+    else if (!program->is_cop_probe && text_starts_with(text_of(error->text), "memory fault") &&
+             error->status == COP_FAULT)
+        remedy = "a lane has 16 bytes at the first argument, and 64 at the second";
+    if (remedy)
+        snprintf(error->remedy, sizeof error->remedy, "%s", remedy);
+}
+
 static void run_kernel(cop_runner *runner, const struct code_object *object, const char *name,
                        cop_record *record) {
     cop_patcher *const patcher = &runner->patcher;
@@ -257,9 +316,12 @@ static void run_kernel(cop_runner *runner, const struct code_object *object, con
     const struct kernel *const kernel = code_object_find_kernel(object, name, error);
     struct program program;
     struct placement placement;
-    if (!kernel || !program_from_object(object, kernel, &program, probe, error) ||
-        !place_record(runner, record, &placement))
+    if (!kernel || !program_from_object(object, kernel, &program, probe, error))
         return;
+    if (!place_record(runner, record, &placement)) {
+        advise_on_object(&program, false, record);
+        return;
+    }
     if (program.is_cop_probe) {
         if (!patcher_check_body(patcher, probe, program.body_words, error) ||
             !patcher_conclude(patcher, &program, probe, error))
@@ -268,6 +330,7 @@ static void run_kernel(cop_runner *runner, const struct code_object *object, con
     }
     submit(runner, placement, &program, program.is_cop_probe ? &patcher->body : NULL, record);
     flush(runner);
+    advise_on_object(&program, true, record);
 }
 
 cop_status cop_run_object(cop_runner *runner, const void *object, size_t size, const char *kernel,

@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 
+#include <cop/patch.h>
 #include <cop/run.h>
 
 enum { DEFAULT_TIMEOUT = 10 }; /* seconds */
@@ -18,6 +19,13 @@ struct placement {
  * on the model. */
 bool runner_place(cop_runner *runner, struct target_id *target, struct placement *placement,
                   cop_message *error);
+
+/* The target of the runner's GPU; for a runner on the model, that of the machine's first. */
+bool runner_native_target(cop_runner *runner, struct target_id *target, cop_message *error);
+
+/* As cop_run, for a probe that this patcher has just patched. */
+cop_status runner_run_patched(cop_runner *runner, cop_patcher *patcher, const cop_probe *probe,
+                              cop_record *result);
 
 /* Once `*stop` is not 0, jobs on the model, and those that still wait for a GPU, fail with
  * COP_UNAVAILABLE. */

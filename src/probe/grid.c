@@ -9,6 +9,13 @@ uint32_t grid_default_group(const struct program *program, unsigned wave) {
     return MIN(default_group(wave), program->max_group & ~(wave - 1));
 }
 
+static const char *group_limiter(const struct program *program) {
+    const struct descriptor descriptor = program_descriptor(program);
+    return program->max_group < descriptor_max_group(program->target.target, &descriptor)
+               ? "by .max_flat_workgroup_size in its metadata"
+               : "with its registers";
+}
+
 bool grid_plan(struct grid *grid, const struct program *program, const cop_probe *probe,
                cop_message *error) {
     const unsigned wave = probe_wave(probe);
@@ -21,9 +28,9 @@ bool grid_plan(struct grid *grid, const struct program *program, const cop_probe
                       program->max_group, wave);
     if (asked > most)
         return refuse(error,
-                      "a workgroup of %u lanes does not fit: with its registers, this kernel "
-                      "allows %u on %s\nuse --group %u or less",
-                      asked, most, program->target.target->name, most);
+                      "a workgroup of %u lanes does not fit: %s, this kernel allows %u on %s\nuse "
+                      "--group %u or less",
+                      asked, group_limiter(program), most, program->target.target->name, most);
     grid->rows = (uint32_t)cop_probe_row_count(probe);
     grid->group_rows = MIN(grid->rows, asked ? asked : grid_default_group(program, wave));
     grid->groups = divide_up(grid->rows, grid->group_rows);

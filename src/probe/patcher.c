@@ -193,6 +193,23 @@ static bool start_object(const struct template *template, const cop_probe *probe
     return !object->failed || out_of_memory(error);
 }
 
+bool writes_a_result(const cop_probe *probe, const struct body *body) {
+    const struct register_range usual = {COLUMN_VGPR, FIRST_RESULT, RESULTS};
+    const struct register_range *const ranges =
+        probe->outputs.count ? probe->outputs.ranges : &usual;
+    if (body->unknown || (probe->extras[EXTRA_DUMP] && body_word_count(body)))
+        return true;
+    for (size_t i = 0; i < MAX(probe->outputs.count, 1U); i++) {
+        const unsigned file = ranges[i].kind == COLUMN_AGPR ? REG_A0 : REG_V0;
+        const struct operand registers = {(uint16_t)(file + ranges[i].first), ranges[i].count};
+        for (size_t step = 0; step < body_statement_count(body); step++)
+            if (!is_vector_column(ranges[i]) ||
+                insn_writes(&body_statements(body)[step].insn, registers))
+                return true;
+    }
+    return false;
+}
+
 uint32_t shown_columns(const cop_probe *probe, const struct body *body) {
     const uint32_t asked = probe->extras[EXTRA_OUTS];
     const uint32_t stored = probe->outputs.count ? probe_outputs(probe).count : RESULTS;

@@ -31,6 +31,10 @@ bool patcher_patch_to_run(cop_patcher *patcher, const cop_probe *probe, cop_mess
 /* How many results a record shows. `body` is NULL for a kernel that cop did not make. */
 uint32_t shown_columns(const cop_probe *probe, const struct body *body);
 
+/* False only if the body surely leaves all vector results as they start, and nothing else is asked.
+ */
+bool writes_a_result(const cop_probe *probe, const struct body *body);
+
 /* Assembles and checks the probe's body, for a sled of `capacity` words, without patching. */
 bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t capacity,
                         cop_message *error);

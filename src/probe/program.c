@@ -1,6 +1,7 @@
 #include "probe/program.h"
 
 #include "isa/insn.h"
+#include "object/metadata.h"
 
 struct program program_of_kernel(const struct code_object *object, const struct kernel *kernel) {
     const struct descriptor descriptor = descriptor_load(object->bytes + kernel->descriptor_at);
@@ -109,6 +110,15 @@ static bool recover_probe(const struct blob_layout *layout, struct program *prog
            out_of_memory(error);
 }
 
+static unsigned count_own_arguments(const struct kernel *kernel) {
+    const msgpack_object *const list = metadata_get(kernel->metadata, ".args");
+    unsigned count = 0;
+    for (uint32_t i = 0; i < metadata_length(list); i++)
+        count +=
+            !text_starts_with(metadata_string(&list->via.array.ptr[i], ".value_kind"), "hidden_");
+    return count;
+}
+
 bool program_from_object(const struct code_object *object, const struct kernel *kernel,
                          struct program *program, cop_probe *probe, cop_message *error) {
     struct blob_layout layout;
@@ -118,6 +128,7 @@ bool program_from_object(const struct code_object *object, const struct kernel *
                       "-shared FILE -o probe.co",
                       object->header.e_type == ET_REL ? "relocatable" : "not a shared object");
     *program = program_of_kernel(object, kernel);
+    program->argument_count = count_own_arguments(kernel);
     const struct descriptor descriptor = program_descriptor(program);
     probe->target = object->target;
     probe->settings = descriptor_settings(object->target.target, &descriptor);

@@ -17,9 +17,10 @@ struct program {
     size_t descriptor_at;
     size_t code_at;
     size_t code_size;
-    uint32_t kernarg_size; /* the larger of what the descriptor and the metadata say */
-    uint32_t max_group;    /* the lanes that both the metadata and the registers allow */
-    uint32_t input_row;    /* bytes a lane */
+    uint32_t kernarg_size;   /* the larger of what the descriptor and the metadata say */
+    uint32_t argument_count; /* that the metadata lists, without hidden ones */
+    uint32_t max_group;      /* the lanes that both the metadata and the registers allow */
+    uint32_t input_row;      /* bytes a lane */
     uint32_t output_row;
     uint64_t defined_vectors[8]; /* when the body starts: v0 to v255, then a0 to a255, a bit each */
 

@@ -10,9 +10,7 @@ struct table {
 };
 
 struct rules {
-    bool a_is_expected;
-    bool has_ulps;
-    uint64_t ulps;
+    struct compare_rules given;
     const struct column_type *types; /* of the outputs; NULL where no value is approximate */
 };
 
@@ -38,7 +36,7 @@ static void fetch(const struct table tables[2], const struct rules *rules, struc
             present && at->undefined[side] && table->about.count && !table->about.undefined[index];
         if (at->is_approximate[side])
             at->words[side] = table->about.words[index];
-        if (at->is_approximate[side] && rules->has_ulps)
+        if (at->is_approximate[side] && rules->given.has_ulps)
             at->undefined[side] = 0;
     }
 }
@@ -56,7 +54,7 @@ static bool is_near(const struct table tables[2], const struct rules *rules,
             values[side] = is_high ? values[side] << 32 | other.words[side]
                                    : (uint64_t)other.words[side] << 32 | values[side];
     }
-    return MAX(values[0], values[1]) - MIN(values[0], values[1]) <= rules->ulps;
+    return MAX(values[0], values[1]) - MIN(values[0], values[1]) <= rules->given.ulps;
 }
 
 static void compare_tables(const cop_record *a, const cop_record *b, bool lds,
@@ -66,7 +64,7 @@ static void compare_tables(const cop_record *a, const cop_record *b, bool lds,
     for (; at.row < MAX(tables[0].rows, tables[1].rows); at.row++) {
         for (at.column = 0; at.column < MAX(tables[0].columns, tables[1].columns); at.column++) {
             fetch(tables, rules, &at);
-            if (at.undefined[0] || (at.undefined[1] && !rules->a_is_expected)) {
+            if (at.undefined[0] || (at.undefined[1] && !rules->given.a_is_expected)) {
                 comparison->uncompared++;
                 continue;
             }
@@ -79,6 +77,8 @@ static void compare_tables(const cop_record *a, const cop_record *b, bool lds,
             if (comparison->differing < KEPT_DIFFERENCES)
                 comparison->first[comparison->differing] = at;
             comparison->differing++;
+            if (rules->given.visit)
+                rules->given.visit(rules->given.context, &at);
         }
     }
 }
@@ -98,15 +98,10 @@ static enum verdict compare(const cop_record *a, const cop_record *b, const stru
                                   : VERDICT_NOTHING_COMPARED;
 }
 
-enum verdict compare_records(const cop_record *a, const cop_record *b, bool a_is_expected,
-                             struct comparison *comparison) {
-    return compare(a, b, &(struct rules){.a_is_expected = a_is_expected}, comparison);
-}
-
-enum verdict compare_records_within(const cop_record *expected, const cop_record *result,
-                                    uint64_t ulps, struct comparison *comparison) {
-    if (!cop_record_about(expected).count && !cop_record_about(result).count)
-        return compare_records(expected, result, true, comparison);
-    const struct column_types types = probe_column_types(&result->probe);
-    return compare(expected, result, &(struct rules){true, true, ulps, types.outputs}, comparison);
+enum verdict compare_records_by(const cop_record *a, const cop_record *b,
+                                struct compare_rules rules, struct comparison *comparison) {
+    if (!rules.has_ulps || (!cop_record_about(a).count && !cop_record_about(b).count))
+        return compare(a, b, &(struct rules){rules}, comparison);
+    const struct column_types types = probe_column_types(&b->probe);
+    return compare(a, b, &(struct rules){rules, types.outputs}, comparison);
 }

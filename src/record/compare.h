@@ -27,13 +27,26 @@ struct comparison {
 
 enum verdict { VERDICT_SAME, VERDICT_DIFFERENT, VERDICT_NOTHING_COMPARED, VERDICT_COUNT };
 
-/* With `a_is_expected`, a number in `a` differs from an undefined value in `b`. */
-enum verdict compare_records(const cop_record *a, const cop_record *b, bool a_is_expected,
-                             struct comparison *comparison);
+typedef void difference_visitor(void *context, const struct difference *difference);
 
-/* As a test case is checked, but where either record has an approximate value, the other's may lie
- * up to `ulps` from it. The two words of an f64 count as one integer. */
-enum verdict compare_records_within(const cop_record *expected, const cop_record *result,
-                                    uint64_t ulps, struct comparison *comparison);
+struct compare_rules {
+    bool a_is_expected; /* a number in `a` then differs from an undefined value in `b` */
+
+    /* Where either record has an approximate value, the other's may lie up to `ulps` from it. The
+     * two words of an f64 count as one integer. Without this, such a value counts as undefined. */
+    bool has_ulps;
+    uint64_t ulps;
+
+    difference_visitor *visit; /* gets every difference in order; may be NULL */
+    void *context;
+};
+
+enum verdict compare_records_by(const cop_record *a, const cop_record *b,
+                                struct compare_rules rules, struct comparison *comparison);
+
+static inline enum verdict compare_records(const cop_record *a, const cop_record *b,
+                                           bool a_is_expected, struct comparison *comparison) {
+    return compare_records_by(a, b, (struct compare_rules){a_is_expected}, comparison);
+}
 
 #endif

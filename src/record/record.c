@@ -30,7 +30,7 @@ void record_release(cop_record *record) {
 void record_clear_result(cop_record *record) {
     for_each_buffer(record, buffer_clear);
     record->error.status = COP_OK;
-    record->has_out = false;
+    record->has_out = record->is_unwritten = false;
     record->columns = 0;
 }
 

@@ -33,6 +33,7 @@ struct cop_record {
     struct buffer more; /* further members as JSON, each after a comma, such as a sweep's "vars" */
     cop_message error;  /* whose status is COP_OK unless there is one */
     bool has_out;       /* a test case may expect neither values nor an error */
+    bool is_unwritten;  /* the body that ran writes none of the result's registers */
     uint32_t columns;
     struct values out;
     struct values about; /* empty, or of the shape of `out` */

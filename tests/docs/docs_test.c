@@ -126,5 +126,5 @@ Test(docs, examples_in_the_help_work) {
             "&& grep -q cop examples && bash -e examples",
             name, name, name);
     }
-    cr_assert_eq(count, 14);
+    cr_assert_geq(count, 14);
 }

@@ -1,162 +1,44 @@
-#include "backend/backend.h"
+#include "backend/runner.h"
 #include "base/file.h"
+#include "base/json_writer.h"
 #include "cli/options/probe_options.h"
 #include "cli/output/differences.h"
 #include "cli/output/junit.h"
+#include "cli/output/record_files.h"
+#include "cli/output/warning_summary.h"
 #include "record/retarget.h"
 #include "record/spool.h"
-#include "sweep/footprint.h"
+#include "replay/replay.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <unistd.h>
 
 struct check {
     const struct arguments *arguments;
-    struct target_id target; /* whose target is NULL unless --target is given */
-    unsigned changes;        /* those that a notice has told of, a bit each */
-    cop_runner *runner;
-    FILE *out; /* for the findings */
+    struct replay replay;
+    struct difference_style style;
+    FILE *out; /* for people */
+
+    /* Spools, since each of these appears whole or not at all. NULL if it is not asked for. */
     FILE *junit;
     FILE *replayed;
+    FILE *json_failures;
 
-    /* Records wait here, to share a module load. */
-    cop_record *expected[BATCH_JOBS];
-    cop_record *results[BATCH_JOBS];
-    uint32_t lines[BATCH_JOBS];
-    size_t waiting;
-    size_t waiting_bytes;
-
-    uint64_t counts[VERDICT_COUNT];
-    uint64_t compared;
-    uint64_t uncompared;
-    uint64_t same_errors;
-    uint64_t on_model;
-    char gpu_backend[8]; /* empty until a record has run on a GPU */
-    struct buffer devices;
+    uint64_t failures_shown;
+    unsigned changes_told;
+    size_t devices_told; /* the length of their list at the last notice */
     struct buffer name;
     struct buffer details;
 };
 
-static void note_backend(struct check *check, cop_record *result) {
-    const char *const device = cop_record_text(result, "device");
-    const char *const backend = cop_record_text(result, "backend");
-    if (!backend) /* memory ran out before one was named */
-        return;
-    if (strcmp(backend, "model") == 0) {
-        if (!check->on_model++)
-            announce_backend(check->arguments, result, true);
-        return;
-    }
-    snprintf(check->gpu_backend, sizeof check->gpu_backend, "%s", backend);
-    if (device && !strstr(buffer_text(&check->devices), device)) {
-        announce_backend(check->arguments, result, true);
-        buffer_printf(&check->devices, "%s%s", check->devices.size ? ", " : " on ", device);
-    }
-}
-
-/* The replayed record keeps the name and the variables of the one that it answers. */
-static bool keep_replayed(FILE *spool, const cop_record *expected, cop_record *result,
-                          cop_message *error) {
-    const struct buffer *const id = &expected->texts[TEXT_ID];
-    const char *json;
-    size_t length;
-    buffer_assign(&result->texts[TEXT_ID], id->data, id->size);
-    buffer_assign(&result->more, expected->more.data, expected->more.size);
-    return cop_record_format(result, &json, &length, error) == COP_OK &&
-           (fwrite(json, 1, length, spool) == length || spool_failed(error));
-}
-
-static void explain_failure(const cop_record *expected, const cop_record *result,
-                            const struct comparison *comparison, struct buffer *details) {
-    const cop_message *const note = cop_record_note(result, 0);
-    bool is_undefined = false;
-    describe_differences((const cop_record *[]){expected, result},
-                         (const char *[]){"expected", "got"}, comparison, details);
-    for (size_t i = 0; i < KEPT_DIFFERENCES; i++)
-        is_undefined |= comparison->first[i].undefined[1] != 0;
-    if (note && is_undefined)
-        buffer_printf(details, "  undefined: %s\n", note->text);
-}
-
-/* No GPU of the record's target was there, which says nothing about the probe. */
-static bool found_no_device(const cop_record *result) {
-    const char *const backend = cop_record_text(result, "backend");
-    return result->error.status == COP_UNSUPPORTED && !cop_record_text(result, "device") &&
-           backend && strcmp(backend, "model") != 0;
-}
-
-static bool judge(struct check *check, const char *file, size_t slot, cop_message *error) {
-    const cop_record *const expected = check->expected[slot];
-    cop_record *const result = check->results[slot];
-    struct comparison comparison;
-    if (result->error.status >= COP_UNAVAILABLE) {
-        *error = result->error;
-        return false;
-    }
-    if (expected->texts[TEXT_EXTRA_DIGEST].size && !cop_record_error(expected))
-        message_format(&result->error, COP_UNSUPPORTED,
-                       "hw-oracle ran this with --extra, and its report does not hold those "
-                       "bytes\n'cop diff' can still compare such reports");
-    enum verdict verdict = compare_records(expected, result, true, &comparison);
-    if (found_no_device(result)) {
-        comparison = (struct comparison){.outcomes_differ = true};
-        verdict = VERDICT_DIFFERENT;
-    }
-    check->same_errors += comparison.errors_agree;
-    note_backend(check, result);
-    check->counts[verdict]++;
-    check->compared += comparison.compared;
-    check->uncompared += comparison.uncompared;
-    buffer_clear(&check->name);
-    buffer_clear(&check->details);
-    if (verdict == VERDICT_DIFFERENT || check->junit)
-        describe_record(expected, &check->name);
-    if (verdict == VERDICT_DIFFERENT) {
-        explain_failure(expected, result, &comparison, &check->details);
-        fprintf(check->out, "%s:%u: failed: %s\n%s", shown_name(file).text, check->lines[slot],
-                buffer_text(&check->name), buffer_text(&check->details));
-    }
-    if (check->junit)
-        junit_add_case(check->junit, file, check->lines[slot], buffer_text(&check->name), verdict,
-                       buffer_text(&check->details));
-    if (check->name.failed || check->details.failed || check->devices.failed)
-        return out_of_memory(error);
-    return !check->replayed || keep_replayed(check->replayed, expected, result, error);
-}
-
-static void free_slot(struct check *check, size_t slot) {
-    cop_record_free(check->expected[slot]);
-    cop_record_free(check->results[slot]);
-    check->expected[slot] = check->results[slot] = NULL;
-}
-
-static enum exit_status run_waiting(struct check *check, const char *path) {
-    const cop_probe *probes[BATCH_JOBS] = {0};
-    const size_t count = check->waiting;
-    cop_message error;
-    check->waiting = check->waiting_bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        probes[i] = cop_record_probe(check->expected[i]);
-    cop_run_many(check->runner, probes, check->results, count);
-    for (size_t i = 0; i < count; i++) {
-        if (!judge(check, input_name(path), i, &error))
-            return report_error(NULL, &error);
-        if (batched_footprint(probes[i]) > BATCH_MEMORY / BATCH_JOBS)
-            free_slot(check, i); /* or every slot would grow to hold the largest record */
-    }
-    return EXIT_DONE;
-}
-
-static bool retarget(struct check *check, cop_probe *probe, cop_message *error) {
-    const struct target *const target = check->target.target;
-    const unsigned told = check->changes;
-    if (!probe_retarget(probe, &check->target, &check->changes, error))
-        return false;
-    if ((check->changes ^ told) & RESPELLED)
+static void tell_of_changes(struct check *check) {
+    const struct target *const target = check->replay.target.target;
+    const unsigned fresh = check->replay.changes ^ check->changes_told;
+    check->changes_told = check->replay.changes;
+    if (fresh & RESPELLED)
         notice("%s has other names for some instructions, so they are renamed", target->name);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (!((check->changes ^ told) >> setting & 1))
+        if (!(fresh >> setting & 1))
             continue;
         if (setting == SETTING_WAVE)
             notice("%s has wave%u only, so the records' wave size is dropped", target->name,
@@ -164,75 +46,171 @@ static bool retarget(struct check *check, cop_probe *probe, cop_message *error) 
         else
             notice("%s has no %s mode, so it is dropped", target->name, setting_infos[setting].key);
     }
-    return true;
 }
 
-/* False at the end of the file too, with the status COP_OK. */
-static bool read_one(struct check *check, cop_reader *reader, cop_message *error) {
-    const size_t slot = check->waiting;
-    if (!check->expected[slot]) {
-        check->expected[slot] = cop_record_new();
-        check->results[slot] = cop_record_new();
+static void tell_of_backend(struct check *check, cop_record *result) {
+    const struct replay_totals *const totals = &check->replay.totals;
+    const bool is_first_on_model = totals->on_model == 1 && !cop_record_text(result, "device");
+    if (is_first_on_model || totals->devices.size > check->devices_told)
+        announce_backend(check->arguments, result, true);
+    check->devices_told = totals->devices.size;
+}
+
+static void explain_failure(struct check *check, const struct replayed *replayed) {
+    const cop_message *const note = cop_record_note(replayed->result, 0);
+    struct buffer *const details = &check->details;
+    if (replayed->lacks_gpu) {
+        buffer_printf(details, "  %s\n", replayed->result->error.text);
+        return;
     }
-    if (!check->expected[slot] || !check->results[slot])
+    describe_differences((const cop_record *[]){replayed->expected, replayed->result},
+                         &check->style, details);
+    if (note && strstr(buffer_text(details), "(undefined)"))
+        buffer_printf(details, "  undefined: %s\n", note->text);
+    if (!check->style.rules.has_ulps && strstr(buffer_text(details), "got ~"))
+        buffer_puts(details,
+                    "  the model's value is approximate; --ulps N accepts one that is near\n");
+}
+
+static bool spool_json_failure(struct check *check, const struct replayed *replayed) {
+    struct buffer json = {0};
+    json_open_object(&json, NULL);
+    json_add_string(&json, "file", replayed->file);
+    json_add_unsigned(&json, "line", replayed->line);
+    json_add_record_name(&json, replayed->expected);
+    json_add_differences(&json, (const cop_record *[]){replayed->expected, replayed->result},
+                         &check->style);
+    json_close_object(&json);
+    const bool ok = !json.failed;
+    fprintf(check->json_failures, "%s%s", check->failures_shown ? "," : "", buffer_text(&json));
+    buffer_free(&json);
+    return ok;
+}
+
+static bool spool_record(FILE *spool, cop_record *result, cop_message *error) {
+    const char *json;
+    size_t length;
+    return cop_record_format(result, &json, &length, error) == COP_OK &&
+           (fwrite(json, 1, length, spool) == length || spool_failed(error));
+}
+
+static bool visit(void *context, const struct replayed *replayed, cop_message *error) {
+    struct check *const check = context;
+    const bool has_failed = replayed->verdict == VERDICT_DIFFERENT;
+    const bool is_shown =
+        has_failed && !replayed->lacks_gpu && check->failures_shown < check->style.most_records;
+    const bool needs_text = check->junit || (is_shown && !check->style.json);
+    tell_of_changes(check);
+    tell_of_backend(check, replayed->result);
+    buffer_clear(&check->name);
+    buffer_clear(&check->details);
+    if (needs_text)
+        describe_record(replayed->expected, &check->name);
+    if (needs_text && has_failed)
+        explain_failure(check, replayed);
+    if (check->name.failed || check->details.failed ||
+        (is_shown && check->style.json && !spool_json_failure(check, replayed)))
         return out_of_memory(error);
-    cop_probe *const probe = cop_record_probe(check->expected[slot]);
-    check->lines[slot] = cop_reader_next(reader, check->expected[slot], error);
-    if (!check->lines[slot] || (check->target.target && !retarget(check, probe, error)))
-        return false;
-    check->waiting++;
-    check->waiting_bytes += batched_footprint(probe);
-    return true;
+    if (is_shown && !check->style.json)
+        fprintf(check->out, "%s:%u: failed: %s\n%s", shown_name(replayed->file).text,
+                replayed->line, buffer_text(&check->name), buffer_text(&check->details));
+    check->failures_shown += is_shown;
+    if (check->junit)
+        junit_add_case(check->junit, replayed->file, replayed->line, buffer_text(&check->name),
+                       replayed->verdict, buffer_text(&check->details));
+    return !check->replayed || spool_record(check->replayed, replayed->result, error);
 }
 
 static enum exit_status check_file(struct check *check, const char *path) {
-    enum exit_status status = EXIT_DONE;
     cop_reader *reader;
     cop_message error;
     if (cop_reader_open(path, &reader, &error) != COP_OK)
         return report_error(NULL, &error);
-    while (!status && read_one(check, reader, &error))
-        if (check->waiting == BATCH_JOBS || check->waiting_bytes > BATCH_MEMORY)
-            status = run_waiting(check, path);
+    const bool ok = replay_file(&check->replay, reader, input_name(path), &error);
     close_record_file(reader);
-    status = status ? status : run_waiting(check, path);
-    return status || error.status == COP_OK ? status : report_record_error(path, &error);
+    return ok ? EXIT_DONE : report_record_error(path, &error);
 }
 
-static void print_totals(const struct check *check) {
-    const uint64_t skipped = check->counts[VERDICT_NOTHING_COMPARED];
-    FILE *const out = check->out;
-    fprintf(out, "backend: %s%s", check->gpu_backend, buffer_text(&check->devices));
-    if (check->gpu_backend[0] && check->on_model)
-        fprintf(out, ", and for %" PRIu64 " record%s the ", check->on_model,
-                plural(check->on_model));
-    fputs(check->on_model ? "model (predicted, not measured)\n" : "\n", out);
+static void print_unshown(const struct check *check) {
+    const struct replay_totals *const totals = &check->replay.totals;
+    const uint64_t unshown =
+        totals->verdicts[VERDICT_DIFFERENT] - totals->lacking_gpu - check->failures_shown;
+    if (unshown)
+        fprintf(check->out, "and %" PRIu64 " more failed; --max-differences shows them\n", unshown);
+    if (totals->lacking_gpu)
+        fprintf(check->out,
+                "%" PRIu64 " record%s failed for want of a GPU of another target (%s); --target "
+                "native runs them on this one\n",
+                totals->lacking_gpu, plural(totals->lacking_gpu),
+                buffer_text(&totals->missing_targets));
+}
+
+static void print_totals(const struct replay_totals *totals, FILE *out) {
+    const uint64_t skipped = totals->verdicts[VERDICT_NOTHING_COMPARED];
+    fprintf(out, "backend: %s%s%s", totals->gpu_backend, totals->devices.size ? " on " : "",
+            buffer_text(&totals->devices));
+    if (totals->gpu_backend[0] && totals->on_model)
+        fprintf(out, ", and for %" PRIu64 " record%s the ", totals->on_model,
+                plural(totals->on_model));
+    fputs(totals->on_model ? "model (predicted, not measured)\n" : "\n", out);
     fprintf(out, "%" PRIu64 " value%s compared, %" PRIu64 " not compared (null or absent)\n",
-            check->compared, plural(check->compared), check->uncompared);
-    if (check->same_errors)
+            totals->compared, plural(totals->compared), totals->uncompared);
+    if (totals->approximate)
+        fprintf(out, "%" PRIu64 " approximate value%s only had to be within --ulps\n",
+                totals->approximate, plural(totals->approximate));
+    if (totals->same_errors)
         fprintf(out, "%" PRIu64 " record%s with the expected kind of error, and no values\n",
-                check->same_errors, plural(check->same_errors));
+                totals->same_errors, plural(totals->same_errors));
     if (skipped)
         fprintf(out, "%" PRIu64 " record%s skipped, with nothing to compare\n", skipped,
                 plural(skipped));
-    fprintf(out, "%" PRIu64 " passed, %" PRIu64 " failed\n", check->counts[VERDICT_SAME],
-            check->counts[VERDICT_DIFFERENT]);
+    fprintf(out, "%" PRIu64 " passed, %" PRIu64 " failed\n", totals->verdicts[VERDICT_SAME],
+            totals->verdicts[VERDICT_DIFFERENT]);
+}
+
+static bool publish_json(const struct check *check, cop_message *error) {
+    const struct replay_totals *const totals = &check->replay.totals;
+    struct buffer head = {0};
+    json_open_object(&head, NULL);
+    json_add_string(&head, "backend", totals->gpu_backend[0] ? totals->gpu_backend : "model");
+    json_add_string(&head, "device", totals->devices.size ? totals->devices.data : NULL);
+    json_add_unsigned(&head, "passed", totals->verdicts[VERDICT_SAME]);
+    json_add_unsigned(&head, "failed", totals->verdicts[VERDICT_DIFFERENT]);
+    json_add_unsigned(&head, "skipped", totals->verdicts[VERDICT_NOTHING_COMPARED]);
+    json_add_unsigned(&head, "on_model", totals->on_model);
+    json_add_unsigned(&head, "other_target", totals->lacking_gpu);
+    json_add_unsigned(&head, "compared", totals->compared);
+    json_add_unsigned(&head, "approximate", totals->approximate);
+    json_add_unsigned(&head, "not_compared", totals->uncompared);
+    json_add_unsigned(&head, "warnings", totals->warnings.warnings);
+    json_open_array(&head, "failures");
+    fputs("]}\n", check->json_failures);
+    const bool ok = head.failed ? out_of_memory(error)
+                                : spool_publish(check->json_failures, head.data, "-", error);
+    buffer_free(&head);
+    return ok;
 }
 
 static enum exit_status conclude(const struct check *check) {
+    const struct replay_totals *const totals = &check->replay.totals;
     const char *const junit = argument(check->arguments, "junit");
     const char *const output = argument(check->arguments, "output");
     char backend[32];
     cop_message error;
-    snprintf(backend, sizeof backend, "%s%s%s", check->gpu_backend,
-             check->gpu_backend[0] && check->on_model ? " and " : "",
-             check->on_model ? "the model" : "");
-    print_totals(check);
-    if ((junit && !junit_publish(check->junit, check->counts, backend, junit, &error)) ||
-        (output && !spool_publish(check->replayed, "", output, &error)))
+    snprintf(backend, sizeof backend, "%s%s%s", totals->gpu_backend,
+             totals->gpu_backend[0] && totals->on_model ? " and " : "",
+             totals->on_model ? "the model" : "");
+    if (!check->style.json)
+        print_unshown(check);
+    report_warnings(&totals->warnings);
+    if (!check->style.json)
+        print_totals(totals, check->out);
+    if ((junit && !junit_publish(check->junit, totals->verdicts, backend, junit, &error)) ||
+        (output && !spool_publish(check->replayed, "", output, &error)) ||
+        (check->style.json && !publish_json(check, &error)))
         return report_error(NULL, &error);
-    return check->counts[VERDICT_SAME] && !check->counts[VERDICT_DIFFERENT] ? EXIT_DONE
-                                                                            : EXIT_DIFFERENT;
+    return totals->verdicts[VERDICT_SAME] && !totals->verdicts[VERDICT_DIFFERENT] ? EXIT_DONE
+                                                                                  : EXIT_DIFFERENT;
 }
 
 /* The file is written last, but a wrong path should not cost a whole run. */
@@ -245,56 +223,79 @@ static bool open_output(const char *path, FILE **spool, cop_message *error) {
     return spool_open(spool, error);
 }
 
-static enum exit_status prepare(struct check *check) {
-    const struct arguments *const arguments = check->arguments;
-    const char *const target = argument(arguments, "target");
-    const char *const junit = argument(arguments, "junit");
-    const char *const output = argument(arguments, "output");
+static enum exit_status open_outputs(struct check *check) {
+    const char *const junit = argument(check->arguments, "junit");
+    const char *const output = argument(check->arguments, "output");
     cop_message error;
     if ((junit && is_standard_stream(junit)) || (output && is_standard_stream(output)))
         check->out = stderr;
-    if ((target && !target_id_parse(target, &check->target, &error)) ||
-        (junit && !open_output(junit, &check->junit, &error)) ||
-        (output && !open_output(output, &check->replayed, &error)))
+    if (check->out == stderr && check->style.json)
+        return usage_error(check->arguments, "--format json needs standard output for itself\nname "
+                                             "a file for -o and --junit");
+    const bool ok = (!junit || open_output(junit, &check->junit, &error)) &&
+                    (!output || open_output(output, &check->replayed, &error)) &&
+                    (!check->style.json || spool_open(&check->json_failures, &error));
+    return ok ? EXIT_DONE : report_error(NULL, &error);
+}
+
+static enum exit_status prepare(struct check *check) {
+    const struct arguments *const arguments = check->arguments;
+    const char *const target = argument(arguments, "target");
+    const bool is_native = target && text_is(text_of(target), "native");
+    struct replay *const replay = &check->replay;
+    cop_message error;
+    replay->rules =
+        (struct compare_rules){.a_is_expected = true, .has_ulps = argument(arguments, "ulps")};
+    if (!argument_number(arguments, "ulps", 0, UINT64_MAX - 1, &replay->rules.ulps) ||
+        !load_difference_style(arguments, &check->style))
+        return EXIT_BAD_INPUT;
+    check->style.rules = replay->rules;
+    if (target && !is_native && !target_id_parse(target, &replay->target, &error))
         return report_error(NULL, &error);
-    return open_runner(arguments, &check->runner);
+    enum exit_status status = open_outputs(check);
+    status = status ? status : open_runner(arguments, &replay->runner);
+    if (!status && is_native && !runner_native_target(replay->runner, &replay->target, &error))
+        return report_error(NULL, &error);
+    return status;
 }
 
 static enum exit_status run(const struct arguments *arguments) {
-    struct check check = {.arguments = arguments, .out = stdout};
+    struct check check = {.arguments = arguments,
+                          .replay = {.visit = visit, .context = &check},
+                          .style = {.labels = {"expected", "got"}, .most_records = UINT64_MAX},
+                          .out = stdout};
     enum exit_status status = prepare(&check);
     for (size_t i = 0; !status && i < arguments->operand_count; i++)
         status = check_file(&check, arguments->operands[i]);
     status = status ? status : conclude(&check);
-    for (size_t slot = 0; slot < BATCH_JOBS; slot++)
-        free_slot(&check, slot);
-    if (check.junit)
-        fclose(check.junit);
-    if (check.replayed)
-        fclose(check.replayed);
-    buffer_free(&check.devices);
+    FILE *const spools[] = {check.junit, check.replayed, check.json_failures};
+    for (size_t i = 0; i < COUNT_OF(spools); i++)
+        if (spools[i])
+            fclose(spools[i]);
     buffer_free(&check.name);
     buffer_free(&check.details);
-    cop_runner_close(check.runner);
+    replay_release(&check.replay);
+    cop_runner_close(check.replay.runner);
     return status;
 }
 
 static const struct option_group check_options = {
-    "Checking",
-    (const struct option_doc[]){{"target", "GPU", "run every record for this target instead"},
-                                {"output", "FILE", "write the records with their new results"},
-                                {"junit", "FILE", "write a JUnit XML report, for CI"},
-                                {0}}};
+    "Checking", (const struct option_doc[]){
+                    {"target", "GPU", "run every record for this target; native is the GPU's"},
+                    {"ulps", "N", "accept an approximate value within N of the expected"},
+                    {"output", "FILE", "write the records with their new results"},
+                    {"junit", "FILE", "write a JUnit XML report, for CI"},
+                    {0}}};
 
 const struct command check_command = {
     .name = "check",
     .summary = "run records again, and compare with the results that they hold",
     .usage = "check FILE... [--target GPU] [-o FILE] [--junit FILE] [OPTION]...",
     .description =
-        "Runs each record or hw-oracle report, and names the lanes and registers that\n"
-        "differ. An expected null accepts anything; an expected number fails against an\n"
+        "Runs each record or hw-oracle report, and shows what differs, in groups of like\n"
+        "cases. An expected null accepts anything; an expected number fails against an\n"
         "undefined value. The status is 0 if some records passed and none failed.",
-    .groups = {&check_options, &backend_options},
+    .groups = {&check_options, &difference_options, &backend_options},
     .examples =
         "echo '{\"target\":\"gfx1100\",\"body\":\"v_mov_b32 v10, 7\",\"out\":[[7]]}' > case.jsonl\n"
         "cop check case.jsonl\n"

@@ -1,13 +1,20 @@
 #include "base/file.h"
+#include "base/input_limits.h"
 #include "base/utf8.h"
 #include "cli/output/diff_summary.h"
 #include "cli/output/differences.h"
+#include "cli/output/json_output.h"
+#include "cli/output/record_files.h"
+#include "cli/output/warning_summary.h"
 #include "record/pairing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { USUAL_DETAILS = 20, LIMIT_DETAILS = 10000 };
+enum { USUAL_DETAILS = 20 };
+
+/* The findings wait in memory. Past this much text, each gets only the usual examples. */
+#define MOST_DETAIL_TEXT (32 * MIB)
 
 struct finding {
     uint32_t line;
@@ -27,7 +34,9 @@ struct diff {
     const char *names[2];
     struct buffer origins[2]; /* the backends that each file names */
     unsigned waves[2];        /* the sizes that each file has, ORed */
-    uint64_t most_details;
+    struct difference_style style;
+    size_t detail_text;
+    struct warning_tally warnings;
     struct findings findings[FINDING_KINDS];
     struct summary *summary;
     uint64_t counts[VERDICT_COUNT];
@@ -58,7 +67,7 @@ static void note_origin(struct buffer *origins, const cop_record *record) {
     const char *const backend = cop_record_text(record, "backend");
     if (!backend || origins->size > LONGEST || strstr(buffer_text(origins), backend))
         return;
-    buffer_puts(origins, origins->size ? ", " : ", from ");
+    buffer_puts(origins, origins->size ? ", " : "");
     buffer_puts(origins, strcmp(backend, "model") == 0 ? "the " : "");
     put_printable(origins, (struct text){backend, MIN(strlen(backend), LONGEST)});
     buffer_puts(origins, strcmp(backend, "model") == 0 ? " (predicted, not measured)" : "");
@@ -78,14 +87,27 @@ static void visit_pair(struct diff *diff, const cop_record *const records[2],
     if (verdict != VERDICT_DIFFERENT)
         return;
     struct buffer *const text =
-        add_finding(&diff->findings[DIFFERENT], diff->most_details, lines[0]);
+        add_finding(&diff->findings[DIFFERENT], diff->style.most_records, lines[0]);
     if (!text)
         return;
-    buffer_printf(text, "%s:%u: ", diff->names[0], lines[0]);
-    describe_record(records[0], text);
-    buffer_printf(text, "\n  differs from %s:%u (%s)\n", diff->names[1], lines[1],
-                  other_target ? other_target : "another target");
-    describe_differences(records, (const char *[]){"A", "B"}, &comparison, text);
+    if (diff->style.json) {
+        json_open_object(text, NULL);
+        json_add_unsigned(text, "line_a", lines[0]);
+        json_add_unsigned(text, "line_b", lines[1]);
+        json_add_record_name(text, records[0]);
+        json_add_string(text, "target_b", other_target);
+        json_add_differences(text, records, &diff->style);
+        json_close_object(text);
+    } else {
+        buffer_printf(text, "%s:%u: ", diff->names[0], lines[0]);
+        describe_record(records[0], text);
+        buffer_printf(text, "\n  differs from %s:%u (%s)\n", diff->names[1], lines[1],
+                      other_target ? other_target : "another target");
+        describe_differences(records, &diff->style, text);
+    }
+    diff->detail_text += text->size;
+    if (diff->detail_text > MOST_DETAIL_TEXT)
+        diff->style.most_values = USUAL_EXAMPLES;
 }
 
 static void visit(void *context, const cop_record *const records[2], const uint32_t lines[2]) {
@@ -94,6 +116,7 @@ static void visit(void *context, const cop_record *const records[2], const uint3
         if (!records[side])
             continue;
         note_origin(&diff->origins[side], records[side]);
+        warning_tally_add(&diff->warnings, records[side], diff->names[side], lines[side]);
         diff->waves[side] |= probe_wave(&records[side]->probe);
     }
     if (records[0] && records[1]) {
@@ -101,9 +124,17 @@ static void visit(void *context, const cop_record *const records[2], const uint3
         return;
     }
     const size_t side = records[0] ? ONLY_IN_A : ONLY_IN_B;
-    struct buffer *const text = add_finding(&diff->findings[side], diff->most_details, lines[side]);
+    struct buffer *const text =
+        add_finding(&diff->findings[side], diff->style.most_records, lines[side]);
     if (!text)
         return;
+    if (diff->style.json) {
+        json_open_object(text, NULL);
+        json_add_unsigned(text, "line", lines[side]);
+        json_add_record_name(text, records[side]);
+        json_close_object(text);
+        return;
+    }
     buffer_printf(text, "%s:%u: no partner, only in %c: ", diff->names[side], lines[side],
                   "AB"[side]);
     describe_record(records[side], text);
@@ -123,20 +154,22 @@ static bool print_findings(const struct findings *findings) {
     return ok;
 }
 
-static enum exit_status conclude(struct diff *diff) {
-    const uint64_t same = diff->counts[VERDICT_SAME];
-    const uint64_t different = diff->counts[VERDICT_DIFFERENT];
+static uint64_t count_alone(const struct diff *diff) {
+    return diff->findings[ONLY_IN_A].count + diff->findings[ONLY_IN_B].count;
+}
+
+static enum exit_status print_table(struct diff *diff) {
     const uint64_t empty = diff->counts[VERDICT_NOTHING_COMPARED];
-    const uint64_t alone = diff->findings[ONLY_IN_A].count + diff->findings[ONLY_IN_B].count;
-    if (diff->origins[0].failed || diff->origins[1].failed)
-        return report_out_of_memory();
     for (size_t side = 0; side < 2; side++)
-        printf("%c: %s%s\n", "AB"[side], diff->names[side], buffer_text(&diff->origins[side]));
+        printf("%c: %s%s%s\n", "AB"[side], diff->names[side],
+               diff->origins[side].size ? ", from " : "", buffer_text(&diff->origins[side]));
     summary_print(diff->summary);
     if (!print_findings(&diff->findings[DIFFERENT]) ||
         !print_findings(&diff->findings[ONLY_IN_A]) || !print_findings(&diff->findings[ONLY_IN_B]))
         return report_out_of_memory();
-    printf("\n%" PRIu64 " value%s compared (%" PRIu64 " unequal), %" PRIu64
+    putchar('\n');
+    report_warnings(&diff->warnings);
+    printf("%" PRIu64 " value%s compared (%" PRIu64 " unequal), %" PRIu64
            " not compared (undefined or absent)\n",
            diff->compared, plural(diff->compared), diff->differing, diff->uncompared);
     if (diff->same_errors)
@@ -144,20 +177,66 @@ static enum exit_status conclude(struct diff *diff) {
                plural(diff->same_errors));
     if (empty)
         printf("%" PRIu64 " pair%s skipped, with nothing to compare\n", empty, plural(empty));
-    printf("%" PRIu64 " same, %" PRIu64 " different, %" PRIu64 " without a partner\n", same,
-           different, alone);
-    if (!same && !different && !empty) {
-        fflush(stdout);
-        if (diff->waves[0] && diff->waves[1] && !(diff->waves[0] & diff->waves[1]))
-            notice("the wave size differs: A has wave%u and B has wave%u; make both with a --wave "
-                   "that both targets have",
-                   diff->waves[0], diff->waves[1]);
-        else
-            notice("partners need the same body, rows, wave size, LDS and modes; 'cop check A "
-                   "--target "
-                   "GPU -o B' asks another target the same questions");
+    printf("%" PRIu64 " same, %" PRIu64 " different, %" PRIu64 " without a partner\n",
+           diff->counts[VERDICT_SAME], diff->counts[VERDICT_DIFFERENT], count_alone(diff));
+    return EXIT_DONE;
+}
+
+static void add_findings(struct buffer *out, const char *key, const struct findings *findings) {
+    json_open_array(out, key);
+    for (size_t i = 0; i < findings->kept; i++) {
+        out->failed |= findings->items[i].text.failed;
+        json_add_raw(out, NULL, text_of(buffer_text(&findings->items[i].text)));
     }
-    return same && !different && !alone ? EXIT_DONE : EXIT_DIFFERENT;
+    json_close_array(out);
+}
+
+static enum exit_status print_as_json(const struct diff *diff, char *const paths[2]) {
+    struct buffer out = {0};
+    json_open_object(&out, NULL);
+    for (size_t side = 0; side < 2; side++) {
+        json_open_object(&out, diff->style.labels[side]);
+        json_add_string(&out, "file", input_name(paths[side]));
+        json_add_string(&out, "from", diff->origins[side].size ? diff->origins[side].data : NULL);
+        json_close_object(&out);
+    }
+    json_add_unsigned(&out, "same", diff->counts[VERDICT_SAME]);
+    json_add_unsigned(&out, "different", diff->counts[VERDICT_DIFFERENT]);
+    json_add_unsigned(&out, "skipped", diff->counts[VERDICT_NOTHING_COMPARED]);
+    json_add_unsigned(&out, "without_partner", count_alone(diff));
+    json_add_unsigned(&out, "compared", diff->compared);
+    json_add_unsigned(&out, "unequal", diff->differing);
+    json_add_unsigned(&out, "not_compared", diff->uncompared);
+    json_add_unsigned(&out, "warnings", diff->warnings.warnings);
+    add_findings(&out, "differences", &diff->findings[DIFFERENT]);
+    add_findings(&out, "only_in_a", &diff->findings[ONLY_IN_A]);
+    add_findings(&out, "only_in_b", &diff->findings[ONLY_IN_B]);
+    json_close_object(&out);
+    report_warnings(&diff->warnings);
+    return print_json(&out);
+}
+
+static void explain_lack_of_pairs(const struct diff *diff) {
+    fflush(stdout);
+    if (diff->waves[0] && diff->waves[1] && !(diff->waves[0] & diff->waves[1]))
+        notice("the wave size differs: A has wave%u and B has wave%u; make both with a --wave "
+               "that both targets have",
+               diff->waves[0], diff->waves[1]);
+    else
+        notice("partners need the same body, rows, wave size, LDS and modes; 'cop check A "
+               "--target GPU -o B' asks another target the same questions");
+}
+
+static enum exit_status conclude(struct diff *diff, char *const paths[2]) {
+    const uint64_t same = diff->counts[VERDICT_SAME];
+    const uint64_t different = diff->counts[VERDICT_DIFFERENT];
+    if (diff->origins[0].failed || diff->origins[1].failed)
+        return report_out_of_memory();
+    if (diff->style.json ? print_as_json(diff, paths) : print_table(diff))
+        return EXIT_BAD_INPUT;
+    if (!same && !different && !diff->counts[VERDICT_NOTHING_COMPARED])
+        explain_lack_of_pairs(diff);
+    return same && !different && !count_alone(diff) ? EXIT_DONE : EXIT_DIFFERENT;
 }
 
 static enum exit_status compare_files(struct diff *diff, char *const paths[2]) {
@@ -168,21 +247,22 @@ static enum exit_status compare_files(struct diff *diff, char *const paths[2]) {
                     pair_records(&pairing, &error);
     for (size_t side = 0; side < 2; side++)
         close_record_file(pairing.readers[side]);
-    return ok ? conclude(diff) : report_record_error(paths[pairing.at_fault], &error);
+    return ok ? conclude(diff, paths) : report_record_error(paths[pairing.at_fault], &error);
 }
 
 static enum exit_status run(const struct arguments *arguments) {
     char *const *const paths = arguments->operands;
     const struct shown_name names[] = {shown_name(paths[0]), shown_name(paths[1])};
-    struct diff diff = {.names = {names[0].text, names[1].text}, .most_details = USUAL_DETAILS};
-    if (!argument_number(arguments, "max-differences", 0, LIMIT_DETAILS, &diff.most_details))
+    struct diff diff = {.names = {names[0].text, names[1].text},
+                        .style = {.labels = {"A", "B"}, .most_records = USUAL_DETAILS}};
+    if (!load_difference_style(arguments, &diff.style))
         return EXIT_BAD_INPUT;
     if (is_standard_stream(paths[0]) && is_standard_stream(paths[1]))
         return usage_error(arguments,
                            "standard input can be read only once\nname one of the files");
     bool has_memory = (diff.summary = summary_new()) != NULL;
     for (size_t kind = 0; kind < FINDING_KINDS; kind++) {
-        diff.findings[kind].items = calloc(diff.most_details + 1, sizeof(struct finding));
+        diff.findings[kind].items = calloc(diff.style.most_records + 1, sizeof(struct finding));
         has_memory &= diff.findings[kind].items != NULL;
     }
     const enum exit_status status =
@@ -198,21 +278,16 @@ static enum exit_status run(const struct arguments *arguments) {
     return status;
 }
 
-static const struct option_group detail_options = {
-    "Output",
-    (const struct option_doc[]){
-        {"max-differences", "N", "show this many records of each kind in detail (20)"}, {0}}};
-
 const struct command diff_command = {
     .name = "diff",
     .summary = "compare two files of records",
-    .usage = "diff A B [--max-differences N]",
+    .usage = "diff A B [--max-differences N] [--format json]",
     .description =
         "Pairs the records or hw-oracle reports that have the same probe, whatever their\n"
         "order or target, and compares their results bit for bit. Undefined values are\n"
         "counted apart. The status is 0 if every record has a partner, some pairs agree\n"
         "and none differs. Nothing is run, so the bodies may be any text.",
-    .groups = {&detail_options},
+    .groups = {&difference_options},
     .examples = "cop sweep --target gfx1030 --insn 'ds_swizzle_b32 v10, v4 offset:@P@' \\\n"
                 "    --set P=0..255 -o gfx1030.jsonl\n"
                 "cop check gfx1030.jsonl --target gfx1201 -o gfx1201.jsonl\n"

@@ -1,9 +1,9 @@
+#include "backend/runner.h"
 #include "base/file.h"
 #include "cli/commands/patch_in.h"
 #include "cli/output/present.h"
-#include "probe/probe.h"
+#include "probe/patcher.h"
 
-#include <cop/patch.h>
 #include <unistd.h>
 
 /* Refuses any option of the group, since it needs another that is not given. */
@@ -63,60 +63,89 @@ static void tell_of_buffers(const cop_patcher *patcher, const cop_probe *probe, 
                path, output);
 }
 
-/* With a NULL path, it only checks that the probe can be patched. */
-static enum exit_status write_patched(const struct arguments *arguments, const cop_probe *probe,
-                                      const char *path) {
-    const struct source body = body_source(arguments, probe);
-    cop_patcher *const patcher = cop_patcher_new();
+static void report_patch_warnings(const struct source *body, const cop_patcher *patcher) {
     const cop_message *warning;
-    const void *object;
-    size_t size;
+    for (size_t i = 0; (warning = cop_patcher_warning(patcher, i)); i++)
+        report(body, "warning", warning);
+}
+
+/* A run tells the warnings itself, with those that only running finds. */
+static enum exit_status patch(const struct arguments *arguments, cop_patcher *patcher,
+                              const cop_probe *probe, bool will_run) {
+    const struct source body = body_source(arguments, probe);
     cop_message error;
-    if (!patcher)
-        return report_out_of_memory();
-    bool ok = cop_patch(patcher, probe, &object, &size, &error) == COP_OK;
-    const bool run_will_warn =
-        ok && argument(arguments, "run") && !argument(arguments, "validate-only");
-    for (size_t i = 0; !run_will_warn && (warning = cop_patcher_warning(patcher, i)); i++)
-        report(&body, "warning", warning);
-    ok = ok && (!path || file_replace(path, object, size, &error));
-    if (ok && path)
-        tell_of_buffers(patcher, probe, path);
-    cop_patcher_free(patcher);
+    const bool ok = will_run && !argument(arguments, "output")
+                        ? patcher_patch_to_run(patcher, probe, &error)
+                        : patcher_patch(patcher, probe, &error);
+    if (!ok || !will_run)
+        report_patch_warnings(&body, patcher);
+    if (ok && !will_run)
+        tell_if_empty(probe);
     return ok ? EXIT_DONE : report_probe_error(&body, &error);
 }
 
-static enum exit_status run_and_write(const struct arguments *arguments, cop_runner *runner,
-                                      cop_record *record, const cop_probe *probe) {
+static enum exit_status write_object(const struct arguments *arguments, const cop_patcher *patcher,
+                                     const cop_probe *probe) {
     const char *const path = argument(arguments, "output");
-    if (cop_run(runner, probe, record) != COP_REFUSED)
-        announce_backend(arguments, record, cop_probe_target(probe));
+    cop_message error;
+    if (!path)
+        return EXIT_DONE;
+    if (!file_replace(path, patcher->object.data, patcher->object.size, &error))
+        return report_error(NULL, &error);
+    tell_of_buffers(patcher, probe, path);
+    return EXIT_DONE;
+}
+
+static enum exit_status run_and_write(const struct arguments *arguments, cop_runner *runner,
+                                      cop_patcher *patcher, const cop_probe *probe,
+                                      bool had_target) {
+    cop_record *const record = cop_record_new();
+    if (!record)
+        return report_out_of_memory();
+    if (runner_run_patched(runner, patcher, probe, record) != COP_REFUSED)
+        announce_backend(arguments, record, had_target);
     const enum exit_status status = present(&(struct presentation){arguments, runner, record});
-    if (!path || status == EXIT_BAD_INPUT || !cop_probe_target(cop_record_probe(record)))
-        return status;
+    cop_record_free(record);
     /* A probe that the backend cannot run is still worth having as a file. */
     const enum exit_status written =
-        write_patched(arguments, cop_probe_target(probe) ? probe : cop_record_probe(record), path);
+        status == EXIT_BAD_INPUT ? status : write_object(arguments, patcher, probe);
     return written ? written : status;
 }
 
-static enum exit_status patch_and_run(const struct arguments *arguments, const cop_probe *probe) {
+static enum exit_status adopt_target(const struct arguments *arguments, cop_runner **runner,
+                                     cop_probe *probe) {
+    const enum exit_status status = open_runner(arguments, runner);
+    struct placement placement;
+    cop_message error;
+    if (status || runner_place(*runner, &probe->target, &placement, &error))
+        return status;
+    return report_error(NULL, &error);
+}
+
+/* Where the target is given, bad input is told before a runtime is started. */
+static enum exit_status patch_and_run(const struct arguments *arguments, cop_patcher *patcher,
+                                      cop_probe *probe) {
+    const bool has_target = probe->target.target != NULL;
     cop_runner *runner = NULL;
-    cop_record *const record = cop_record_new();
-    enum exit_status status = record ? EXIT_DONE : report_out_of_memory();
-    if (!status && cop_probe_target(probe)) /* bad input is told before a runtime is started */
-        status = write_patched(arguments, probe, NULL);
-    status = status ? status : open_runner(arguments, &runner);
-    status = status ? status : run_and_write(arguments, runner, record, probe);
+    enum exit_status status = has_target ? EXIT_DONE : adopt_target(arguments, &runner, probe);
+    status = status ? status : patch(arguments, patcher, probe, true);
+    status = status || runner ? status : open_runner(arguments, &runner);
+    status = status ? status : run_and_write(arguments, runner, patcher, probe, has_target);
     cop_runner_close(runner);
-    cop_record_free(record);
     return status;
 }
 
+static enum exit_status patch_and_write(const struct arguments *arguments, cop_patcher *patcher,
+                                        const cop_probe *probe) {
+    const enum exit_status status = patch(arguments, patcher, probe, false);
+    return status ? status : write_object(arguments, patcher, probe);
+}
+
 /* Only a target tells whether the body is valid. The rows have been read by now. */
-static enum exit_status validate(const struct arguments *arguments, const cop_probe *probe) {
+static enum exit_status validate(const struct arguments *arguments, cop_patcher *patcher,
+                                 const cop_probe *probe) {
     const enum exit_status status =
-        cop_probe_target(probe) ? write_patched(arguments, probe, NULL) : EXIT_DONE;
+        cop_probe_target(probe) ? patch(arguments, patcher, probe, false) : EXIT_DONE;
     if (!status)
         notice("the rows%s are valid; nothing was run",
                cop_probe_target(probe) ? " and the body" : "");
@@ -128,15 +157,17 @@ static enum exit_status run(const struct arguments *arguments) {
     if (status)
         return status;
     cop_probe *const probe = cop_probe_new();
+    cop_patcher patcher = {0};
     status = probe ? load_probe(arguments, probe) : report_out_of_memory();
     if (!status && argument(arguments, "in"))
         status = patch_in(arguments, probe);
     else if (!status && argument(arguments, "validate-only"))
-        status = validate(arguments, probe);
+        status = validate(arguments, &patcher, probe);
     else if (!status && argument(arguments, "run"))
-        status = patch_and_run(arguments, probe);
+        status = patch_and_run(arguments, &patcher, probe);
     else if (!status)
-        status = write_patched(arguments, probe, argument(arguments, "output"));
+        status = patch_and_write(arguments, &patcher, probe);
+    patcher_release(&patcher);
     cop_probe_free(probe);
     return status;
 }

@@ -1,22 +1,27 @@
 #include "cli/output/differences.h"
 
-#include "base/file.h"
+#include "base/json_writer.h"
 #include "base/utf8.h"
 #include "cli/output/present.h"
-#include "record/reader.h"
 
 #include <inttypes.h>
 
-void close_record_file(cop_reader *reader) {
-    if (reader && reader->has_records && reader->header_line)
-        notice("%s:%u is taken for a header, and skipped", input_name(reader->lines.path),
-               reader->header_line);
-    cop_reader_close(reader);
-}
+enum { LIMIT_DIFFERENCES = 10000, MOST_INPUTS_SHOWN = 8 };
 
-enum exit_status report_record_error(const char *path, const cop_message *error) {
-    const struct source file = {input_name(path), text_of(""), false};
-    return report_error(error->status == COP_REFUSED ? &file : NULL, error);
+const struct option_group difference_options = {
+    "Differences",
+    (const struct option_doc[]){
+        {"max-differences", "N", "show up to N records in detail, and N values of each"},
+        {"format", "FORMAT", "table (the default) or json"},
+        {0}}};
+
+bool load_difference_style(const struct arguments *arguments, struct difference_style *style) {
+    style->most_values = USUAL_EXAMPLES;
+    if (!argument_number(arguments, "max-differences", 0, LIMIT_DIFFERENCES, &style->most_values))
+        return false;
+    if (argument(arguments, "max-differences"))
+        style->most_records = style->most_values;
+    return argument_wants_json(arguments, &style->json);
 }
 
 static void put_body_start(struct buffer *out, struct text rest) {
@@ -27,9 +32,9 @@ static void put_body_start(struct buffer *out, struct text rest) {
         if (!line.length)
             continue;
         buffer_puts(out, out->size > start ? " / " : "");
-        const size_t length = utf8_start(line, WIDEST - MIN(WIDEST, out->size - start)).length;
-        put_printable(out, (struct text){line.start, length});
-        if (length < line.length) {
+        const struct text shown = utf8_start(line, WIDEST - MIN(WIDEST, out->size - start));
+        put_printable(out, shown);
+        if (shown.length < line.length) {
             buffer_puts(out, "...");
             return;
         }
@@ -62,38 +67,214 @@ static void describe_outcome(const cop_record *record, const char *label, struct
     buffer_printf(out, "%s%s%s\n", text, error->remedy[0] ? "; " : "", error->remedy);
 }
 
-static void describe_value(const struct difference *at, size_t side, const char *label,
-                           struct buffer *out) {
-    char digits[9] = "";
-    float number;
-    put_value(digits, (cop_values){at->words, at->undefined, 2}, side);
-    memcpy(&number, &at->words[side], sizeof number);
-    if (at->undefined[side])
-        buffer_printf(out, "%s %s (undefined)", label, digits);
-    else
-        buffer_printf(out, "%s %s (%.9g)", label, digits, (double)number);
+/* A register that the body only moves may hold anything, so this shows a reading only if it is
+ * short. */
+static void put_untyped_reading(struct buffer *out, uint32_t word) {
+    const int32_t integer = (int32_t)word;
+    const struct float_text number = float_text(FLOAT_F32, word);
+    if (integer > -0x10000 && integer < 0x800000)
+        buffer_printf(out, " (%d)", integer);
+    else if (strlen(number.text) <= 7 && !float_is_nan(FLOAT_F32, word))
+        buffer_printf(out, " (%s)", number.text);
 }
 
-void describe_differences(const cop_record *const records[2], const char *const labels[2],
-                          const struct comparison *comparison, struct buffer *out) {
-    for (size_t side = 0; side < 2 && comparison->outcomes_differ; side++)
-        describe_outcome(records[side], labels[side], out);
-    for (size_t i = 0; i < MIN(comparison->differing, KEPT_DIFFERENCES); i++) {
-        const struct difference *const at = &comparison->first[i];
-        const size_t lds_words =
-            MAX(divide_up((uint32_t)record_setting(records[1], SETTING_LDS), 4), 1);
-        if (at->in_lds)
-            buffer_printf(out, "  LDS byte %zu of workgroup %zu: ", at->row % lds_words * 4,
-                          at->row / lds_words);
-        else
-            buffer_printf(out, "  lane %zu, v%zu: ", at->row, FIRST_RESULT + at->column);
-        describe_value(at, 0, labels[0], out);
-        buffer_puts(out, ", ");
-        describe_value(at, 1, labels[1], out);
-        if (!at->undefined[1])
-            buffer_printf(out, ", bits %08x", at->words[0] ^ at->words[1]);
+/* Appends " (1.5)" for the floats that end in this word. */
+static void put_reading(struct buffer *out, struct column_type type, const uint32_t *word) {
+    uint64_t floats[2];
+    const unsigned count = column_floats(type, word, floats);
+    if (!type.is_float)
+        put_untyped_reading(out, *word);
+    for (unsigned i = 0; i < count; i++)
+        buffer_printf(out, "%s%s%s", i ? ", " : " (", float_text(type.format, floats[i]).text,
+                      i + 1 == count ? ")" : "");
+}
+
+/* False if the record has no number there. */
+static bool fetch_result(const cop_record *record, size_t row, size_t column, uint32_t *word) {
+    const size_t index = row * record->columns + column;
+    if (column >= record->columns || index >= record->out.undefined.size)
+        return false;
+    const bool is_approximate = record_is_approximate(record, index);
+    const struct values *const values = is_approximate ? &record->about : &record->out;
+    *word = ((const uint32_t *)values->words.data)[index];
+    return !((const uint8_t *)values->undefined.data)[index];
+}
+
+static void describe_value(const struct contrast *contrast, const struct difference *at,
+                           size_t side, struct buffer *out) {
+    struct column_type type =
+        at->in_lds ? (struct column_type){0} : contrast->types.outputs[at->column];
+    uint32_t pair[2] = {0, at->words[side]};
+    char digits[9] = "";
+    if (at->undefined[side] && !at->is_approximate[side]) {
+        put_value(digits, (cop_values){at->words, at->undefined, 2}, side);
+        buffer_printf(out, "%s (undefined)", digits);
+        return;
+    }
+    buffer_printf(out, "%s%08x", at->is_approximate[side] ? "~" : "", at->words[side]);
+    if (type.is_float && type.bits == 64) { /* either word shows the whole number */
+        const size_t low = at->column - (type.parts == HIGH_PART);
+        type.parts = HIGH_PART;
+        if (!fetch_result(contrast->records[side], at->row, low, &pair[0]) ||
+            !fetch_result(contrast->records[side], at->row, low + 1, &pair[1]))
+            return;
+    }
+    put_reading(out, type, &pair[1]);
+}
+
+static void describe_inputs(const struct contrast *contrast, size_t row, const char *indent,
+                            struct buffer *out) {
+    const uint32_t *const words = contrast_input_row(contrast, row);
+    unsigned shown = 0;
+    for (unsigned column = 0; words && column < contrast->inputs.count; column++) {
+        if (!contrast_uses_input(contrast, column))
+            continue;
+        if (shown++ == MOST_INPUTS_SHOWN) {
+            buffer_puts(out, ", ...");
+            break;
+        }
+        buffer_printf(out, "%s%s%s %08x", shown == 1 ? indent : "", shown == 1 ? "  with " : ", ",
+                      column_name(contrast->inputs.items[column]).text, words[column]);
+        put_reading(out, contrast->types.inputs[column], words + column);
+    }
+    buffer_puts(out, shown ? "\n" : "");
+}
+
+static size_t lds_words(const struct contrast *contrast) {
+    return MAX(divide_up((uint32_t)record_setting(contrast->records[1], SETTING_LDS), 4), 1);
+}
+
+static void describe_example(const struct contrast *contrast, const struct difference *at,
+                             const char *const labels[2], const char *indent, struct buffer *out) {
+    if (at->in_lds)
+        buffer_printf(out, "%sLDS byte %zu of workgroup %zu: ", indent,
+                      at->row % lds_words(contrast) * 4, at->row / lds_words(contrast));
+    else
+        buffer_printf(out, "%slane %zu, %s: ", indent, at->row,
+                      column_name(contrast->outputs.items[at->column]).text);
+    for (size_t side = 0; side < 2; side++) {
+        buffer_printf(out, "%s%s ", side ? ", " : "", labels[side]);
+        describe_value(contrast, at, side, out);
+    }
+    if (!at->undefined[1])
+        buffer_printf(out, ", bits %08x", at->words[0] ^ at->words[1]);
+    buffer_puts(out, "\n");
+}
+
+static void describe_group(const struct contrast *contrast, const struct difference_group *group,
+                           const char *const labels[2], struct buffer *out) {
+    const struct difference *const examples = group->examples.data;
+    const size_t count = group->examples.size / sizeof *examples;
+    const bool is_lds = count && examples->in_lds;
+    const bool has_heading = contrast->group_count > 1 || (*group->condition && !is_lds);
+    const char *const indent = has_heading ? "    " : "  ";
+    if (has_heading) {
+        buffer_printf(out, "  %s: %" PRIu64 " %s%s",
+                      *group->condition ? group->condition : "otherwise", group->rows,
+                      is_lds ? "word" : "row", plural(group->rows));
+        if (group->agreeing_rows)
+            buffer_printf(out, ", of %" PRIu64 " such rows", group->rows + group->agreeing_rows);
         buffer_puts(out, "\n");
     }
-    if (comparison->differing > KEPT_DIFFERENCES)
-        buffer_printf(out, "  and %" PRIu64 " more\n", comparison->differing - KEPT_DIFFERENCES);
+    for (size_t i = 0; i < count; i++) {
+        describe_example(contrast, &examples[i], labels, indent, out);
+        if (!is_lds && (i + 1 == count || examples[i + 1].row != examples[i].row))
+            describe_inputs(contrast, examples[i].row, indent, out);
+    }
+}
+
+void describe_differences(const cop_record *const records[2], const struct difference_style *style,
+                          struct buffer *out) {
+    struct contrast contrast;
+    out->failed |=
+        !contrast_records(&contrast, records[0], records[1], style->rules, style->most_values);
+    for (size_t side = 0; side < 2 && contrast.comparison.outcomes_differ; side++)
+        describe_outcome(records[side], style->labels[side], out);
+    for (size_t i = 0; i < contrast.group_count; i++)
+        describe_group(&contrast, &contrast.groups[i], style->labels, out);
+    if (contrast.comparison.differing > contrast.example_count)
+        buffer_printf(out, "  and %" PRIu64 " more; --max-differences shows them\n",
+                      contrast.comparison.differing - contrast.example_count);
+    contrast_release(&contrast);
+}
+
+void json_add_record_name(struct buffer *out, const cop_record *record) {
+    json_add_string(out, "id", cop_record_text(record, "id"));
+    json_add_string(out, "target", cop_probe_target(&record->probe));
+    json_add_text(out, "body", probe_body(&record->probe));
+}
+
+static void add_outcome(struct buffer *out, const char *label, const cop_record *record) {
+    const cop_message *const error = cop_record_error(record);
+    if (!error) {
+        json_add_null(out, label);
+        return;
+    }
+    json_open_object(out, label);
+    json_add_string(out, "kind", error_kind(error->status));
+    json_add_string(out, "message", error->text);
+    json_close_object(out);
+}
+
+static void add_place(struct buffer *out, const struct contrast *contrast,
+                      const struct difference *at) {
+    if (at->in_lds) {
+        json_add_unsigned(out, "workgroup", at->row / lds_words(contrast));
+        json_add_unsigned(out, "lds_byte", at->row % lds_words(contrast) * 4);
+        return;
+    }
+    const uint32_t *const words = contrast_input_row(contrast, at->row);
+    json_add_unsigned(out, "row", at->row);
+    json_add_string(out, "register", column_name(contrast->outputs.items[at->column]).text);
+    json_open_object(out, "inputs");
+    for (unsigned column = 0; words && column < contrast->inputs.count; column++)
+        if (contrast_uses_input(contrast, column))
+            json_add_unsigned(out, column_name(contrast->inputs.items[column]).text, words[column]);
+    json_close_object(out);
+}
+
+static void add_group(struct buffer *out, const struct contrast *contrast,
+                      const struct difference_group *group, const char *const labels[2]) {
+    const struct difference *const examples = group->examples.data;
+    json_open_object(out, NULL);
+    json_add_string(out, "condition", *group->condition ? group->condition : NULL);
+    json_add_unsigned(out, "rows", group->rows);
+    json_add_unsigned(out, "values", group->values);
+    json_open_array(out, "examples");
+    for (size_t i = 0; i < group->examples.size / sizeof *examples; i++) {
+        const struct difference *const at = &examples[i];
+        json_open_object(out, NULL);
+        add_place(out, contrast, at);
+        for (size_t side = 0; side < 2; side++) {
+            if (at->undefined[side] && !at->is_approximate[side])
+                json_add_null(out, labels[side]);
+            else
+                json_add_unsigned(out, labels[side], at->words[side]);
+        }
+        if (at->is_approximate[0] || at->is_approximate[1])
+            json_add_bool(out, "approximate", true);
+        json_close_object(out);
+    }
+    json_close_array(out);
+    json_close_object(out);
+}
+
+void json_add_differences(struct buffer *out, const cop_record *const records[2],
+                          const struct difference_style *style) {
+    struct contrast contrast;
+    out->failed |=
+        !contrast_records(&contrast, records[0], records[1], style->rules, style->most_values);
+    if (contrast.comparison.outcomes_differ) {
+        json_open_object(out, "errors");
+        for (size_t side = 0; side < 2; side++)
+            add_outcome(out, style->labels[side], records[side]);
+        json_close_object(out);
+    }
+    json_add_unsigned(out, "compared", contrast.comparison.compared);
+    json_add_unsigned(out, "differing", contrast.comparison.differing);
+    json_open_array(out, "groups");
+    for (size_t i = 0; i < contrast.group_count; i++)
+        add_group(out, &contrast, &contrast.groups[i], style->labels);
+    json_close_array(out);
+    contrast_release(&contrast);
 }

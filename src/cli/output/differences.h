@@ -1,22 +1,37 @@
-/* What 'cop check' and 'cop diff' share: reading record files, and putting differences into words.
- */
+/* Showing how two results differ, for check, diff and conform. */
 #ifndef CLI_DIFFERENCES_H
 #define CLI_DIFFERENCES_H
 
-#include "cli/output/report.h"
-#include "record/compare.h"
+#include "cli/options/command.h"
+#include "record/contrast.h"
 
-/* As cop_reader_close, but it tells of a header line that was skipped. */
-void close_record_file(cop_reader *reader);
+extern const struct option_group difference_options; /* --max-differences, --format */
 
-/* Reports a reader's error against its file. */
-enum exit_status report_record_error(const char *path, const cop_message *error);
+enum { USUAL_EXAMPLES = 4 };
+
+struct difference_style {
+    const char *labels[2]; /* of the two sides, such as "expected" and "got"; also keys in JSON */
+    struct compare_rules rules;
+    uint64_t most_records; /* that the command shows in detail */
+    uint64_t most_values;  /* of each */
+    bool json;
+};
+
+/* Sets the last three fields from those options. Without --max-differences, `most_records` stays as
+ * it is. False after printing an error. */
+bool load_difference_style(const struct arguments *arguments, struct difference_style *style);
 
 /* Appends the record's id, or else the start of its body, and its target. */
 void describe_record(const cop_record *record, struct buffer *out);
 
-/* Appends an indented line for each of the first differences. `labels` name the two sides. */
-void describe_differences(const cop_record *const records[2], const char *const labels[2],
-                          const struct comparison *comparison, struct buffer *out);
+/* Appends indented lines: the errors, or each group of like cases with examples and their inputs.
+ */
+void describe_differences(const cop_record *const records[2], const struct difference_style *style,
+                          struct buffer *out);
+
+/* Each adds the same as members of an open JSON object. */
+void json_add_record_name(struct buffer *out, const cop_record *record);
+void json_add_differences(struct buffer *out, const cop_record *const records[2],
+                          const struct difference_style *style);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/output/present.h"
 
+#include "record/identity.h"
 #include "record/record.h"
 
 const struct option_group format_options = {
@@ -110,6 +111,20 @@ enum exit_status check_format(const struct arguments *arguments) {
     return choose_format(arguments, &format) ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
+bool tell_if_empty(const cop_probe *probe) {
+    struct text rest = probe_body(probe);
+    const bool is_empty = !next_body_line(&rest, &(struct body_line){0});
+    if (is_empty)
+        notice("the body is empty: it has no instruction, so the results stay zero");
+    return is_empty;
+}
+
+static void tell_if_unwritten(const cop_record *record) {
+    if (record->is_unwritten && !tell_if_empty(&record->probe))
+        notice("the body writes none of the result registers (%s), so they show how they started",
+               record->probe.outputs.count ? "those of --outputs" : "v10 to v25");
+}
+
 enum exit_status present(const struct presentation *presentation) {
     cop_record *const record = presentation->record;
     const struct source body = body_source(presentation->arguments, cop_record_probe(record));
@@ -130,6 +145,7 @@ enum exit_status present(const struct presentation *presentation) {
         return usage_error(presentation->arguments,
                            "a map follows v4 to v7 into v10 and up\nleave out --inputs and "
                            "--outputs, or use --format table");
+    tell_if_unwritten(record);
     const enum exit_status status = formats[format](presentation);
     if ((format == HEX || format == CSV) && cop_record_about(record).count)
         notice("some values are only approximate, so they are left undefined; the formats table "

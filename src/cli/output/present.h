@@ -18,6 +18,9 @@ enum exit_status check_format(const struct arguments *arguments);
 /* Prints the result on standard output, and its error, warnings and notes on standard error. */
 enum exit_status present(const struct presentation *presentation);
 
+/* Gives a notice if the body has no instruction. */
+bool tell_if_empty(const cop_probe *probe);
+
 /* The formats. Each prints a record that has a result. */
 enum exit_status format_table(const struct presentation *presentation);
 enum exit_status format_map(const struct presentation *presentation);
