@@ -33,7 +33,8 @@ double reference_value(enum float_type type, uint64_t bits) {
     const unsigned magnitude_bits = formats[type].width - !formats[type].is_unsigned;
     const int fraction_bits = formats[type].precision - 1;
     const uint64_t fraction = bits & low_bits(fraction_bits);
-    const int field = (int)((bits & low_bits(magnitude_bits)) >> fraction_bits);
+    const int field =
+        (int)ldexp((double)((bits & low_bits(magnitude_bits)) - fraction), -fraction_bits);
     const bool negative = bits >> magnitude_bits & 1;
     double size = ldexp((double)fraction, -fraction_bits);
     if (type == FLOAT_E8M0)

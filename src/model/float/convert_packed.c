@@ -74,11 +74,11 @@ static struct conversion describe(const struct operation *operation, const struc
         .count = 1U << field_get(operation->variant, PACKS_SHIFT, 3),
         .value_sources = operation->variant & PACKS_TWO_SOURCES ? 2 : 1,
     };
-    unsigned next = conversion.value_sources;
+    const unsigned last = operation->sources[2] == ELEMENT_NONE ? 1 : 2;
     if (operation->variant & PACKS_RANDOMLY)
-        conversion.random = (uint32_t)lane->sources[next++];
+        conversion.random = (uint32_t)lane->sources[conversion.value_sources];
     if (operation->variant & (PACKS_WITH_SCALE | PACKS_WITH_SCALE_BYTES))
-        read_scale(&conversion, lane->sources[next]);
+        read_scale(&conversion, lane->sources[last]);
     return conversion;
 }
 

@@ -2,25 +2,29 @@
  * manuals' pseudo-code is wrong for all of them. */
 #include "model/float/rules.h"
 
-static const struct scaling {
+struct scaling {
     int gap;   /* between exponents, from which the quotient itself is scaled */
     int power; /* of two */
     int small_numerator;
-} scalings[] = {[FLOAT_F64] = {768, 128, 53}, [FLOAT_F32] = {96, 64, 24}};
+};
+
+static struct scaling scaling_of(enum float_type type) {
+    return type == FLOAT_F64 ? (struct scaling){768, 128, 53} : (struct scaling){96, 64, 24};
+}
 
 /* The sources are the value to scale, the denominator and the numerator. The flag tells
  * v_div_fmas that only one of the two was scaled. */
 struct outcome float_divide_scale(const struct operation *operation, const struct lane *lane) {
     const enum float_type type = float_type_of(operation->result);
-    const struct scaling *scaling = &scalings[type];
+    const struct scaling scaling = scaling_of(type);
     const uint64_t denominator = float_source_bits(operation, lane, 1);
     const uint64_t numerator = float_source_bits(operation, lane, 2);
     const bool is_denominator = float_source_bits(operation, lane, 0) == denominator;
     const int below = float_exponent_field(type, denominator);
     const int above = float_exponent_field(type, numerator);
-    const bool is_huge = above - below >= scaling->gap;
-    const bool is_tiny = below - above >= scaling->gap;
-    int direction = !below || above <= scaling->small_numerator;
+    const bool is_huge = above - below >= scaling.gap;
+    const bool is_tiny = below - above >= scaling.gap;
+    int direction = !below || above <= scaling.small_numerator;
     if (is_huge)
         direction = is_denominator;
     else if (below >= 2 * float_format(type).bias - 1)
@@ -28,7 +32,7 @@ struct outcome float_divide_scale(const struct operation *operation, const struc
     else if (is_tiny)
         direction = !is_denominator;
 
-    struct real value = real_scale(float_source(operation, lane, 0), direction * scaling->power);
+    struct real value = real_scale(float_source(operation, lane, 0), direction * scaling.power);
     if (float_is_zero(type, denominator) || float_is_zero(type, numerator))
         value = real_default_nan();
     struct outcome outcome = float_result(operation, value);
@@ -46,7 +50,7 @@ struct outcome float_divide_fma(const struct operation *operation, const struct 
         real_add(product, float_unpack(type, sources[2]), float_rounding(operation, type).mode);
     const bool is_large = float_exponent_field(type, sources[2]) > float_format(type).bias;
     const int direction = !lane->flag ? 0 : is_large ? 1 : -1;
-    return float_result(operation, real_scale(sum, direction * scalings[type].power));
+    return float_result(operation, real_scale(sum, direction * scaling_of(type).power));
 }
 
 /* The sources are the quotient, the denominator and the numerator. */

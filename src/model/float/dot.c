@@ -182,10 +182,9 @@ struct outcome float_dot(const struct operation *operation, const struct lane *l
         .fp16_overflow = operation->modes.fp16_overflow,
     };
     const unsigned width = float_format(dot.a_type).bits;
-    dot.count = 32 / width;
-    for (unsigned i = 0; i < dot.count; i++) {
-        dot.a[i] = (uint16_t)field_get((uint32_t)lane->sources[0], i * width, width);
-        dot.b[i] = (uint16_t)field_get((uint32_t)lane->sources[1], i * width, width);
+    for (unsigned at = 0; at < 32; at += width, dot.count++) {
+        dot.a[dot.count] = (uint16_t)field_get((uint32_t)lane->sources[0], at, width);
+        dot.b[dot.count] = (uint16_t)field_get((uint32_t)lane->sources[1], at, width);
     }
     if (float_has(operation, WITH_KNOWN_DOT))
         return (struct outcome){dot_step(operation->target, &dot)};

@@ -75,6 +75,7 @@ static inline bool float_is_negative(enum float_type type, uint64_t bits) {
 
 /* The exponent as it is stored, with its bias. */
 static inline int float_exponent_field(enum float_type type, uint64_t bits) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): it cannot see into the table. */
     return (int)(float_magnitude(type, bits) >> float_format(type).fraction_bits);
 }
 

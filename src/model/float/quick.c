@@ -1,4 +1,4 @@
-/* The usual path of the common f32 and f64 instructions, on the host's own floats. Each loop has a
+/* The usual path of the common instructions, on the host's own floats. Each loop has a
  * fixed length and no branch, so that it vectorises. A NaN, and a denormal that the mode would
  * flush, leave their lane to the exact function. */
 #include "model/float/rules.h"
@@ -93,6 +93,42 @@ INLINED uint32_t block_f32(enum formula formula, const uint32_t *a, const uint32
     return nans;
 }
 
+INLINED double evaluate_f64(enum formula formula, double a, double b, double c) {
+    switch (formula) {
+    case SUM: return a + b;
+    case DIFFERENCE: return a - b;
+    case REVERSED_DIFFERENCE: return b - a;
+    case PRODUCT: return a * b;
+    default: return fma(a, b, c);
+    }
+}
+
+/* Moved into an f32's place, a finite f16 is too small by the difference of the biases. */
+INLINED double widen_f16(uint32_t bits) {
+    return as_float((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 0x1p112F;
+}
+
+/* A double is close enough to the exact result that rounding it again changes nothing. Only a zero
+ * or a normal f16 is made here, from finite operands. */
+INLINED uint32_t block_f16(enum formula formula, const uint32_t *a, const uint32_t *b,
+                           const uint32_t *c, uint32_t *restrict result) {
+    enum { DROPPED = 52 - 10, REBIAS = (1023 - 15) << 10, LEAST = 0x400, INFINITE = 0x7c00 };
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < BLOCK; i++) {
+        const double value =
+            evaluate_f64(formula, widen_f16(a[i]), widen_f16(b[i]), widen_f16(c[i]));
+        const uint64_t size = load64(&value) & INT64_MAX;
+        const uint32_t rounded =
+            (uint32_t)((size + low_bits(DROPPED - 1) + (size >> DROPPED & 1)) >> DROPPED);
+        const uint32_t magnitude = MAX(rounded, REBIAS) - REBIAS;
+        const uint32_t largest =
+            MAX(MAX(a[i] & 0x7fff, b[i] & 0x7fff), MAX(c[i] & 0x7fff, magnitude));
+        result[i] = ((uint32_t)(load64(&value) >> 48) & 0x8000) | magnitude;
+        left |= (uint32_t)((largest >= INFINITE) | ((rounded != 0) & (magnitude < LEAST))) << i;
+    }
+    return left;
+}
+
 INLINED uint32_t block_f64(enum formula formula, const struct wave_operands *wave, size_t first,
                            uint32_t *restrict low, uint32_t *restrict high) {
     const struct wave_operands in = *wave;
@@ -102,7 +138,7 @@ INLINED uint32_t block_f64(enum formula formula, const struct wave_operands *wav
         const double a = as_double(in.low[0][first + i], in.high[0][first + i]);
         const double b = as_double(in.low[1][first + i], in.high[1][first + i]);
         const double c = as_double(in.low[third][first + i], in.high[third][first + i]);
-        const double value = formula == SUM ? a + b : formula == PRODUCT ? a * b : fma(a, b, c);
+        const double value = evaluate_f64(formula, a, b, c);
         low[i] = (uint32_t)load64(&value);
         high[i] = (uint32_t)(load64(&value) >> 32);
         /* The host's NaNs are quiet, so the high word tells. */
@@ -122,6 +158,13 @@ INLINED uint64_t compute(enum formula formula, const struct operation *operation
                                         wave->result_low + at)
                     << at;
         return left | flushed_lanes(operation, wave);
+    }
+    if (is_plain(operation, ELEMENT_F16)) {
+        for (size_t at = 0; at < wave->lanes; at += BLOCK)
+            left |= (uint64_t)block_f16(formula, wave->low[0] + at, wave->low[1] + at, third + at,
+                                        wave->result_low + at)
+                    << at;
+        return left;
     }
     if (!has_f64 || !is_plain(operation, ELEMENT_F64))
         return UINT64_MAX;

@@ -34,10 +34,17 @@ struct real float_unpack(enum float_type type, uint64_t bits) {
 }
 
 /* Sets the last bit if any that fall off were set. */
-static uint128 shift_right_sticky(uint128 value, int count) {
+static uint128 shift_right_sticky(uint128 value, unsigned count) {
     if (count >= 128)
         return value != 0;
     return value >> count | ((value >> count << count) != value);
+}
+
+/* The significand of the same value with another exponent. */
+static uint128 align(struct real value, int exponent) {
+    const int shift = value.exponent - exponent;
+    return shift >= 0 ? value.significand << shift
+                      : shift_right_sticky(value.significand, (unsigned)-shift);
 }
 
 /* `rest` is what was cut off, in 2^-64 of the last place. */
@@ -59,7 +66,7 @@ struct real real_round(struct real value, int unit, struct rounding rounding) {
     const uint128 kept = dropped < 128 ? value.significand >> dropped : 0;
     const uint64_t rest =
         (uint64_t)(dropped <= 64 ? value.significand << (64 - dropped)
-                                 : shift_right_sticky(value.significand, dropped - 64));
+                                 : shift_right_sticky(value.significand, (unsigned)dropped - 64));
     value.significand = kept + rounds_away(rounding, value.negative, kept & 1, rest);
     value.exponent = unit;
     value.kind = value.significand ? REAL_FINITE : REAL_ZERO;
@@ -113,9 +120,8 @@ uint64_t float_round(enum float_type type, struct real value, struct rounding ro
     if (field >> format.exponent_bits)
         return pack_overflow(type, sign, rounding);
 
-    const int shift = value.exponent - (MAX(rounded_leading, lowest) - format.fraction_bits);
-    const uint64_t significand = (uint64_t)value.significand;
-    const uint64_t fraction = shift < 0 ? significand >> -shift : significand << shift;
+    const uint64_t fraction =
+        (uint64_t)align(value, MAX(rounded_leading, lowest) - format.fraction_bits);
     const uint64_t magnitude =
         (uint64_t)field << format.fraction_bits | (fraction & low_bits(format.fraction_bits));
     return magnitude > float_largest(type) ? pack_overflow(type, sign, rounding) : sign | magnitude;
@@ -145,12 +151,6 @@ struct real real_multiply(struct real a, struct real b) {
         return has_zero ? real_default_nan() : (struct real){0, 0, REAL_INFINITE, negative};
     return (struct real){(uint128)(uint64_t)a.significand * (uint64_t)b.significand,
                          a.exponent + b.exponent, has_zero ? REAL_ZERO : REAL_FINITE, negative};
-}
-
-/* The significand of the same value with another exponent. */
-static uint128 align(struct real value, int exponent) {
-    const int shift = value.exponent - exponent;
-    return shift >= 0 ? value.significand << shift : shift_right_sticky(value.significand, -shift);
 }
 
 struct real real_add(struct real a, struct real b, enum round_mode mode) {

@@ -53,10 +53,10 @@ static unsigned compare_wave(uint64_t *seed, const struct float_row *row, wave_f
 static unsigned compare_row(const struct float_row *row, wave_function *quick) {
     uint64_t seed = 5;
     unsigned done = 0;
-    for (unsigned i = 0; i < 64; i++) {
+    for (unsigned i = 0; i < 256; i++) {
         struct operation operation = operation_of(row, i % 3 ? "gfx1100" : "gfx942");
         operation.modes.denorm32 = operation.modes.denorm16 = i % 4;
-        operation.modes.round32 = operation.modes.round16 = i < 48 ? 0 : i / 4 % 4;
+        operation.modes.round32 = operation.modes.round16 = i < 240 ? 0 : i / 4 % 4;
         done += compare_wave(&seed, row, quick, &operation);
     }
     return done;

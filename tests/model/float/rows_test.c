@@ -143,8 +143,8 @@ static void check_every_input(const char *names) {
                                     subject.formula->approximated == mpfr_exp2;
             const bool may_flush = subject.result.format != FLOAT_BF16 &&
                                    (is_denormal || (may_vanish && bits & 0x4000));
-            for (uint8_t mode = 0; mode < (rounds || may_flush ? 4 : 1); mode++)
-                for (uint8_t round = 0; round < (rounds && is_denormal ? 4 : 1); round++)
+            for (int mode = 0; mode < (rounds || may_flush ? 4 : 1); mode++)
+                for (int round = 0; round < (rounds && is_denormal ? 4 : 1); round++)
                     check_lane(&subject, (struct lane){{bits}}, mode ^ round, mode);
         }
     }
