@@ -14,4 +14,4 @@ printf '%s\n' 'Name: libelf' 'Description: broken' 'Version: 0.192' "Libs: -L$wo
 
 expect "$(PKG_CONFIG_PATH=$work/lib cmake --preset minimal -G 'Unix Makefiles')" \
     '*cop will need libelf.so when it runs*'
-expect "$(cat build-minimal/CMakeFiles/cop_cli.dir/link.txt)" '*libelf.so*libjansson.a*'
+expect "$(cat build-minimal/CMakeFiles/cop_cli.dir/link.txt)" '*libjansson.a*libelf.so*'

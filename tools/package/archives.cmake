@@ -8,28 +8,31 @@ function(check_archive_links archive result)
     check_c_source_compiles("int main(void) { return 0; }" ${result})
 endfunction()
 
-set(cli_dependencies "")
+set(archives "")
 foreach(library IN LISTS dependencies)
     if(library MATCHES "^(/.*/([^/]+))\\.so$")
         set(archive ${CMAKE_MATCH_1}.a)
         set(name ${CMAKE_MATCH_2})
         check_archive_links(${archive} COP_${name}_ARCHIVE_LINKS)
         if(COP_${name}_ARCHIVE_LINKS)
-            set(library ${archive})
+            list(APPEND archives ${archive})
+            list(REMOVE_ITEM cli_dependencies ${library})
         else()
             message(STATUS "cop will need ${name}.so when it runs: ${name}.a is missing or does not link")
         endif()
     endif()
-    list(APPEND cli_dependencies ${library})
 endforeach()
+# A shared library that came first would draw all that it calls out of the archives.
+list(PREPEND cli_dependencies ${archives})
 
-# Much of glibc's libm.a works only with a static libc. The two functions that cop calls merely
+# Much of glibc's libm.a works only with a static libc. The functions that cop calls merely
 # move the FPU's control registers, so they alone are taken from it.
 find_library(COP_LIBM_ARCHIVE libm.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
 mark_as_advanced(COP_LIBM_ARCHIVE)
 if(COP_LIBM_ARCHIVE AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     add_custom_command(OUTPUT fenv.o
-        COMMAND ${CMAKE_LINKER} -r -u fegetenv -u fesetenv ${COP_LIBM_ARCHIVE} -o fenv.o VERBATIM)
+        COMMAND ${CMAKE_LINKER} -r -u fegetenv -u fesetenv -u fesetround
+        ${COP_LIBM_ARCHIVE} -o fenv.o VERBATIM)
     target_sources(cop_cli PRIVATE ${PROJECT_BINARY_DIR}/fenv.o)
 endif()
 
