@@ -37,10 +37,25 @@ const cop_message *cop_encode_warning(const cop_codec *codec);
 /* Returns the unterminated line that the last error or warning is about, and sets `*length`. */
 const char *cop_encode_source(const cop_codec *codec, size_t *length);
 
+/* Encodes a whole text of `length` bytes, followed in memory by a NUL, up to its first error. It
+ * sets
+ * `*count` to the words that the text makes, and writes as many of them as `capacity` holds. On
+ * success, `message` has the first warning, or else no text. */
+cop_status cop_encode_text(cop_codec *codec, const char *text, size_t length, uint32_t *words,
+                           size_t capacity, size_t *count, cop_message *message);
+
 /* Decodes the instruction at the start of `count` words, of which there must be at least one, and
  * returns how many it took. `*text` lasts until the next call; what cop does not know, or what is
  * cut short, reads ".long 0x...". Encoding the text gives the same words. */
 size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text);
+
+/* Holds the line of any instruction. */
+#define COP_LINE_SIZE 1024
+
+/* Decodes instructions into `text`, a line each, while COP_LINE_SIZE of its `capacity` bytes are
+ * left. It terminates the text, sets `*length`, and returns how many words it took. */
+size_t cop_decode_text(cop_codec *codec, const uint32_t *words, size_t count, char *text,
+                       size_t capacity, size_t *length);
 
 /* Returns the length in words of the instruction that starts there, whether or not cop knows it.
  * That is more than `count` if it is cut short. */

@@ -2,6 +2,7 @@
 #ifndef COP_COP_H
 #define COP_COP_H
 
+#include <cop/banks.h>
 #include <cop/code.h>
 #include <cop/inspect.h>
 #include <cop/patch.h>
@@ -9,5 +10,6 @@
 #include <cop/record.h>
 #include <cop/run.h>
 #include <cop/status.h>
+#include <cop/targets.h>
 
 #endif

@@ -64,6 +64,33 @@ cop_values cop_record_lds(const cop_record *record);
 const cop_message *cop_record_warning(const cop_record *record, size_t index);
 const cop_message *cop_record_note(const cop_record *record, size_t index);
 
+/* Gives the record a result of your own: `columns` values for each row of its probe, so set the
+ * rows first. `values->undefined` may be NULL. Of an earlier result, only the id is kept. */
+cop_status cop_record_set_out(cop_record *record, const cop_values *values, size_t columns,
+                              cop_message *error);
+
+/* Sets the text under "id", "backend", "device" or "runtime". NULL takes it away. */
+cop_status cop_record_set_text(cop_record *record, const char *key, const char *text,
+                               cop_message *error);
+
+typedef enum cop_verdict { COP_SAME = 0, COP_DIFFERENT = 1, COP_NOTHING_COMPARED = 2 } cop_verdict;
+
+/* Counts of values. They are all 0 if either record has an error. */
+typedef struct cop_comparison {
+    uint64_t compared;
+    uint64_t differing;
+    uint64_t uncompared; /* those that the expected record leaves open */
+    uint64_t row;        /* of the first that differs; with `in_lds`, its word of LDS */
+    uint32_t column;
+    uint32_t in_lds;
+} cop_comparison;
+
+/* Compares as 'cop check' does: an expected number differs from an undefined value, and errors are
+ * the same if their kinds are. An approximate value may lie up to `ulps` from the other record's;
+ * if that is negative, it counts as undefined. The records' probes are not compared. */
+cop_verdict cop_record_compare(const cop_record *expected, const cop_record *result, int64_t ulps,
+                               cop_comparison *comparison);
+
 /* Reads a file of records one at a time, in memory that grows with the longest record only. One
  * thread may use it at a time. */
 typedef struct cop_reader cop_reader;

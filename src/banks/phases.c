@@ -204,3 +204,10 @@ bool phases_parse(struct text text, struct buffer *tables, cop_message *error) {
     json_decref(root);
     return ok && (!tables->failed || out_of_memory(error));
 }
+
+void banks_put_basis(const struct basis *basis, struct buffer *text) {
+    const struct phase_table *const table = &basis->table;
+    buffer_printf(text, "%s%s %s, wave%u", basis->extrapolated ? "extrapolated from " : "",
+                  table->isa.target->name, opcode_name(table->op, table->isa.target),
+                  table->isa.wave);
+}

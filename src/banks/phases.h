@@ -26,6 +26,9 @@ static inline bool basis_equal(const struct basis *a, const struct basis *b) {
            a->table.isa.target == b->table.isa.target && a->table.isa.wave == b->table.isa.wave;
 }
 
+/* Appends a text such as "gfx942 ds_read_b128, wave64". */
+void banks_put_basis(const struct basis *basis, struct buffer *text);
+
 /* Tables to choose from. All zeros stands for the published ones. */
 struct phase_tables {
     const struct phase_table *items;

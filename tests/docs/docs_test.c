@@ -114,6 +114,10 @@ Test(docs, links_lead_somewhere) {
         SOURCE_DIR));
 }
 
+Test(docs, links_stay_within_what_is_installed) {
+    cr_assert_str_empty(sh("grep -nF '](../' " SOURCE_DIR "/docs/*.md").out);
+}
+
 Test(docs, examples_in_the_help_work) {
     char *names = format_text(
         "%s", sh_ok("cop --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z]*\\) .*/\\1/p'"));

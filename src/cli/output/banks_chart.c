@@ -6,13 +6,6 @@
 
 enum { CYCLES_SHOWN = 4, CONFLICTS_SHOWN = 8, COLUMNS = 64, PICTURE_COLUMNS = 32 };
 
-void banks_put_basis(const struct basis *basis, struct buffer *text) {
-    const struct phase_table *const table = &basis->table;
-    buffer_printf(text, "%s%s %s, wave%u", basis->extrapolated ? "extrapolated from " : "",
-                  table->isa.target->name, opcode_name(table->op, table->isa.target),
-                  table->isa.wave);
-}
-
 static void put_title(const struct banks_report *report, struct buffer *title) {
     const struct lds_access *const access = &report->access;
     const struct prediction *const prediction = &report->prediction;

@@ -35,7 +35,4 @@ enum exit_status banks_print(const struct banks_report *report);
 enum exit_status banks_print_json(const struct banks_report *report);
 enum exit_status banks_save_picture(const struct banks_report *report, const char *path);
 
-/* "gfx942 ds_read_b128, wave64", after "extrapolated from " where that is so. */
-void banks_put_basis(const struct basis *basis, struct buffer *text);
-
 #endif
