@@ -1,0 +1,5 @@
+foreach(example encode_and_patch run_probe check_emulator)
+    add_executable(released_${example} 1.0.0/${example}.c)
+    target_link_libraries(released_${example} PRIVATE cop::cop)
+    add_dependencies(cop_tests released_${example})
+endforeach()
