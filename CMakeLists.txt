@@ -23,7 +23,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
     -Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wwrite-strings -Wno-missing-field-initializers
-    -fno-semantic-interposition -ffunction-sections -fdata-sections)
+    -fno-math-errno -fno-semantic-interposition -ffunction-sections -fdata-sections)
 if(COP_SANITIZE)
     add_compile_options(-fsanitize=${COP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${COP_SANITIZE})
@@ -65,6 +65,7 @@ target_link_libraries(cop_cli PRIVATE cop_objects ${cli_dependencies})
 
 if(COP_LIBRARY)
     include(tools/package/library.cmake)
+    include(tools/package/python.cmake)
 endif()
 if(COP_INSTALL)
     include(tools/package/install.cmake)

@@ -6,12 +6,14 @@ trap 'rm -rf "$work"' EXIT
 
 mkdir "$work/cop" "$work/home"
 cd "$(dirname "$0")/../.."
-cp -R CMakeLists.txt CMakePresets.json LICENSE blobs docs include src tests tools "$work/cop"
+cp -R CMakeLists.txt CMakePresets.json LICENSE README.md blobs docs include pyproject.toml python \
+    src tests tools "$work/cop"
 cd "$work/cop"
 
 CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL HOME=$work/home LC_ALL=C CCACHE_BASEDIR=$work/cop
-unset COP_BACKEND
+unset COP_BACKEND PYTHONPATH
+python=${COP_PYTHON:-/usr/bin/python3}
 
 fail() {
     printf '%s: %s\n' "$test_name" "$*" >&2
@@ -46,6 +48,21 @@ expect() {
 expect_probe_runs() {
     expect "$("$@" patch --target gfx1100 --insn 'ds_swizzle_b32 v10, v4 offset:swizzle(SWAP,1)' \
         --run --backend model --format hex)" $'a0000001\na0000000\n*'
+}
+
+# The same job, done by the Python that "$@" starts.
+expect_python_runs() {
+    expect "$("$@" -c 'import cop
+print(cop.run("ds_swizzle_b32 v10, v4 offset:swizzle(SWAP,1)", [5, 6], backend="model").out.tolist())')" \
+        '[[6], [5]]'
+}
+
+# Makes the copy a git repository, with the branch main.
+commit_sources() {
+    unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
+    quietly git init --initial-branch main
+    quietly git add .
+    quietly git -c user.name=test -c user.email=test@example.org commit --message cop
 }
 
 # Runs the page's blocks that are marked as run by this test, in this shell. Each command must

@@ -5,10 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 need_tools git
 
-unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
-quietly git init --initial-branch main
-quietly git add .
-quietly git -c user.name=test -c user.email=test@example.org commit --message cop
+commit_sources
 
 mkdir "$work/user"
 cp docs/examples/run_probe.c "$work/user"

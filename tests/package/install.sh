@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
-need_tools pkg-config c++ cpack dpkg dpkg-shlibdeps file
+need_tools pkg-config c++ cpack dpkg dpkg-shlibdeps file "$python"
 
 run_page docs/install.md
 run_page docs/library.md
@@ -20,6 +20,11 @@ uses_prefix() {
     for file in man/man1/cop.1 bash-completion/completions/cop doc/cop/copyright doc/cop/install.md; do
         [ -s "$prefix/share/$file" ] || fail "$prefix lacks share/$file"
     done
+
+    while read -r file; do
+        [ -e "$prefix/share/doc/cop/$file" ] || fail "the installed manual has a dead link to $file"
+    done < <(grep -ohP '\]\(\K[^)#:]+(?=[)#])' "$prefix"/share/doc/cop/*.md)
+    expect_python_runs env PYTHONPATH="$prefix/lib/python3/dist-packages" "$python"
 
     rm -rf built
     quietly cmake -S examples -B built -DCMAKE_PREFIX_PATH="$prefix"
@@ -40,12 +45,13 @@ uses_prefix "$work/tarball"
 
 dpkg-deb --extract cop_*.deb deb
 uses_prefix "$work/deb/usr"
+expect "$(dpkg-deb --info cop_*.deb triggers)" 'activate-noawait ldconfig'
 depends=$(dpkg-deb --field cop_*.deb Depends)
 for package in libc6 libelf1 libjansson4 libmsgpack; do
     expect "$depends" "*$package*"
 done
 [[ $depends != *hip* && $depends != *hsa* ]] || fail "ROCm must only be suggested: $depends"
-expect "$(dpkg-deb --field cop_*.deb Suggests)" '*libamdhip64*libhsa-runtime64*'
+expect "$(dpkg-deb --field cop_*.deb Suggests)" '*libamdhip64*libhsa-runtime64*python3-numpy*'
 
 # A C++ program links the installed static library through CMake.
 mkdir cxx

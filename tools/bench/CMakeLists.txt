@@ -8,4 +8,4 @@ target_include_directories(cop_bench SYSTEM PRIVATE ${COMGR_INCLUDE_DIR})
 target_link_libraries(cop_bench PRIVATE cop_internal mpfr)
 # Every allocation in cop goes through the benchmark, which counts them.
 target_link_options(cop_bench PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
-add_dependencies(cop_bench cop_cli)
+add_dependencies(cop_bench cop_cli cop_shared)

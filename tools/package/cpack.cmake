@@ -14,12 +14,13 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "cop patches instructions into an AMD GPU code object and runs it, on a GPU or
 on its own CPU model, to show what they really do. This package holds the
-command, the library and its headers.")
+command, the library, its headers and the Python package.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/triggers)
 # The runtimes are opened only when a GPU is asked for: Debian's name for each, then AMD's.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libamdhip64-5 | hip-runtime-amd, libhsa-runtime64-1 | hsa-rocr, bash-completion")
+    "libamdhip64-5 | hip-runtime-amd, libhsa-runtime64-1 | hsa-rocr, python3-numpy, bash-completion")
 include(CPack)

@@ -1,0 +1,286 @@
+"""Records: probes with their results, files of them, and comparisons."""
+
+import ctypes
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from ctypes import POINTER, byref, c_char_p, c_int, c_int32, c_int64, c_size_t, c_uint32, c_void_p
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import numpy.typing as npt
+
+from ._arrays import MaskedWords, Words, as_rows, view
+from ._library import (
+    CodeWarning,
+    Error,
+    Handle,
+    Message,
+    c_string,
+    checked,
+    function,
+    listed,
+    opened,
+    report,
+)
+from ._probe import Setting, describe
+
+
+class _Values(ctypes.Structure):
+    _fields_ = [("words", c_void_p), ("undefined", c_void_p), ("count", c_size_t)]
+
+
+class _Comparison(ctypes.Structure):
+    _fields_ = [
+        ("compared", ctypes.c_uint64),
+        ("differing", ctypes.c_uint64),
+        ("uncompared", ctypes.c_uint64),
+        ("row", ctypes.c_uint64),
+        ("column", c_uint32),
+        ("in_lds", c_uint32),
+    ]
+
+
+_new = function("record_new", c_void_p)
+_free = function("record_free", None, c_void_p)
+_parse = checked("record_parse", c_void_p, c_char_p, c_size_t)
+_format = checked("record_format", c_void_p, c_void_p, c_void_p)
+_text = function("record_text", c_char_p, c_void_p, c_char_p)
+_error = function("record_error", POINTER(Message), c_void_p)
+_out = function("record_out", _Values, c_void_p, c_void_p)
+_about = function("record_about", _Values, c_void_p)
+_lds = function("record_lds", _Values, c_void_p)
+_warning = function("record_warning", POINTER(Message), c_void_p, c_size_t)
+_note = function("record_note", POINTER(Message), c_void_p, c_size_t)
+_set_out = checked("record_set_out", c_void_p, POINTER(_Values), c_size_t)
+_set_text = checked("record_set_text", c_void_p, c_char_p, c_char_p)
+_compare = function("record_compare", c_int, c_void_p, c_void_p, c_int64, POINTER(_Comparison))
+_body = function("probe_body", c_char_p, c_void_p)
+_target = function("probe_target", c_char_p, c_void_p)
+_get = function("probe_get", c_int32, c_void_p, c_char_p)
+_rows = function("probe_rows", c_void_p, c_void_p, c_void_p)
+_row_count = function("probe_row_count", c_size_t, c_void_p)
+_output_name = function("probe_output_name", c_int, c_void_p, c_size_t, c_void_p)
+_reader_open = checked("reader_open", c_char_p, c_void_p)
+_reader_close = function("reader_close", None, c_void_p)
+_reader_next = function("reader_next", c_uint32, c_void_p, c_void_p, POINTER(Message))
+probe_of = function("record_probe", c_void_p, c_void_p)
+
+# Formatting is the one call that writes to a finished record.
+_formatting = threading.Lock()
+
+
+def new_handle() -> Handle:
+    return Handle(_new(), _free)
+
+
+class Record:
+    """A probe and its result: what `run` returns, and a line of a file of records.
+
+    A record never changes. Its arrays are read-only views of the library's memory.
+    """
+
+    def __init__(
+        self,
+        body: str,
+        rows: npt.ArrayLike | None = None,
+        out: npt.ArrayLike | None = None,
+        *,
+        id: str | None = None,
+        backend: str | None = None,
+        device: str | None = None,
+        **settings: Setting,
+    ) -> None:
+        """Makes a test case, or a result of your own. A masked value of `out` may be anything."""
+        self._handle = new_handle()
+        describe(probe_of(self._handle), body, rows, settings)
+        if out is not None:
+            self._set_out(out)
+        for key, text in ((b"id", id), (b"backend", backend), (b"device", device)):
+            _set_text(self._handle, key, c_string(text or ""))
+
+    def _set_out(self, out: npt.ArrayLike) -> None:
+        words = as_rows(out.data if isinstance(out, np.ma.MaskedArray) else out)
+        values = _Values(words.ctypes.data, None, words.size)
+        if isinstance(out, np.ma.MaskedArray):
+            every_byte = np.where(out.mask | np.zeros(out.shape, bool), 0xF, 0).astype(np.uint8)
+            undefined = np.repeat(every_byte.ravel(), words.size // out.size)
+            values.undefined = undefined.ctypes.data
+        _set_out(self._handle, values, words.shape[1])
+
+    @classmethod
+    def _of(cls, handle: Handle) -> "Record":
+        record = cls.__new__(cls)
+        record._handle = handle
+        return record
+
+    @classmethod
+    def from_json(cls, text: str) -> "Record":
+        """Reads one record, or a report of hw-oracle."""
+        handle = new_handle()
+        data = text.encode(errors="surrogateescape")
+        _parse(handle, data, len(data))
+        return cls._of(handle)
+
+    def to_json(self) -> str:
+        """The record as one line, without its line feed."""
+        text, length = c_void_p(), c_size_t()
+        with _formatting:
+            _format(self._handle, byref(text), byref(length))
+            return ctypes.string_at(text, length.value).decode().rstrip("\n")
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return Record.from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        outcome = f"error {self.error.kind}" if self.error else f"out {self.out.shape}"
+        return f"<cop.Record {self.body!r} for {self.target} on {self.backend}: {outcome}>"
+
+    def _masked(self, values: _Values, shape: tuple[int, ...]) -> MaskedWords:
+        words = view(self._handle, values.words, values.count, np.uint32).reshape(shape)
+        undefined = view(self._handle, values.undefined, values.count, np.uint8).reshape(shape)
+        return np.ma.MaskedArray(words, undefined != 0)
+
+    def _optional_text(self, key: bytes) -> str | None:
+        text = _text(self._handle, key)
+        return str(text.decode(errors="replace")) if text else None
+
+    @cached_property
+    def out(self) -> MaskedWords:
+        """The results, a row a lane. A value is masked if any byte of it is undefined."""
+        columns = c_size_t()
+        values = _out(self._handle, byref(columns))
+        shape = (values.count // columns.value if columns.value else 0, columns.value)
+        return self._masked(values, shape)
+
+    @cached_property
+    def about(self) -> "MaskedWords | None":
+        """Like `out`, the correctly rounded values of the results that hardware approximates."""
+        values = _about(self._handle)
+        return self._masked(values, self.out.shape) if values.count else None
+
+    @cached_property
+    def lds(self) -> MaskedWords:
+        """With `lds_dump`, the words of LDS after the body, one workgroup's after another."""
+        values = _lds(self._handle)
+        return self._masked(values, (values.count,))
+
+    @property
+    def rows(self) -> Words:
+        """The input, a row a lane."""
+        probe, width = probe_of(self._handle), c_size_t()
+        address = _rows(probe, byref(width))
+        words = view(self._handle, address, _row_count(probe) * width.value, np.uint32)
+        return words.reshape(-1, width.value)
+
+    @property
+    def columns(self) -> list[str]:
+        """The register of each column of `out`, such as "v10"."""
+        name, probe = ctypes.create_string_buffer(16), probe_of(self._handle)
+        return [
+            name.value.decode()
+            for column in range(self.out.shape[1])
+            if _output_name(probe, column, name)
+        ]
+
+    @property
+    def body(self) -> str:
+        """The instructions."""
+        return str(_body(probe_of(self._handle)).decode(errors="replace"))
+
+    @property
+    def target(self) -> str | None:
+        """The GPU's name, without suffixes."""
+        name = _target(probe_of(self._handle))
+        return str(name.decode()) if name else None
+
+    def setting(self, name: str) -> int | None:
+        """A numeric setting, such as "wave" or "denorm32", or None if it is not given."""
+        value = int(_get(probe_of(self._handle), c_string(name)))
+        return value if value >= 0 else None
+
+    @property
+    def id(self) -> str | None:
+        """The name of a test case."""
+        return self._optional_text(b"id")
+
+    @property
+    def backend(self) -> str | None:
+        """What gave the result: "hip" and "hsa" measure, and "model" only predicts."""
+        return self._optional_text(b"backend")
+
+    @property
+    def device(self) -> str | None:
+        """The GPU that gave the result."""
+        return self._optional_text(b"device")
+
+    @property
+    def evidence(self) -> str | None:
+        """The weakest basis of the model's result: "measured", "related" or "manual"."""
+        return self._optional_text(b"evidence")
+
+    @property
+    def error(self) -> Error | None:
+        """Why the probe gave no result."""
+        message = _error(self._handle)
+        return report(Error, message.contents) if message else None
+
+    @property
+    def warnings(self) -> list[CodeWarning]:
+        """What is doubtful in the body."""
+        return [report(CodeWarning, item.contents) for item in listed(_warning, self._handle)]
+
+    @property
+    def notes(self) -> list[str]:
+        """Why values are undefined."""
+        return [str(report(CodeWarning, item.contents)) for item in listed(_note, self._handle)]
+
+
+def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
+    """The records in a file, one at a time."""
+    reader = opened(_reader_open, _reader_close, c_string(os.fspath(path)))
+    message = Message()
+    while _reader_next(reader, handle := new_handle(), message):
+        yield Record._of(handle)
+    if message.status:
+        raise report(Error, message)
+
+
+def write_records(path: str | os.PathLike[str], records: Iterable[Record]) -> None:
+    """Writes a file of records, a line each. They may come from the file that it replaces."""
+    lines = [record.to_json() + "\n" for record in records]
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(lines)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Counts of values. It is true if the records agree, and something was compared.
+
+    `verdict` is "same", "different" or "nothing compared". `first` is the index of the first value
+    that differs: a row and a column of `out`, or one word of `lds`.
+    """
+
+    verdict: str
+    compared: int
+    differing: int
+    uncompared: int
+    first: tuple[int, ...] | None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "same"
+
+
+def compare(expected: Record, result: Record, *, ulps: int | None = None) -> Comparison:
+    """Compares as `cop check` does. An approximate value may be up to `ulps` off."""
+    found = _Comparison()
+    verdict = _compare(expected._handle, result._handle, -1 if ulps is None else ulps, found)
+    first = (found.row,) if found.in_lds else (found.row, found.column)
+    return Comparison(
+        ("same", "different", "nothing compared")[verdict],
+        found.compared,
+        found.differing,
+        found.uncompared,
+        first if found.differing else None,
+    )

@@ -1,0 +1,61 @@
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+import cop
+
+ADD = "v_add_nc_u32 v10, v4, v5"
+
+
+def case(out, **more):
+    return cop.Record(ADD, [[1, 2], [3, 4]], out, target="gfx1100", **more)
+
+
+def test_the_command_checks_what_python_writes(tmp_path):
+    path = tmp_path / "cases.jsonl"
+    cop.write_records(path, [case([3, 7], id='a "good" one'), case([3, 8], id="bad")])
+    checked = subprocess.run(["cop", "check", path, "--backend=model"], capture_output=True)
+    assert checked.returncode == 1 and b"1 passed, 1 failed" in checked.stdout
+    cop.write_records(path, (record for record in cop.read_records(path) if record.id != "bad"))
+    assert [record.id for record in cop.read_records(path)] == ['a "good" one']
+
+
+def test_python_reads_what_the_command_writes(tmp_path):
+    sweep = "cop sweep --target gfx942 --backend model --insn 'v_mov_b32 v10, @N@' --set N=0..9"
+    subprocess.run(f"{sweep} -o s.jsonl", shell=True, check=True, cwd=tmp_path)
+    records = list(cop.read_records(tmp_path / "s.jsonl"))
+    assert [record.out[63, 0] for record in records] == list(range(10))
+    assert records[0].setting("wave") == 64
+    assert all(map(cop.compare, records, cop.replay(records, backend="model")))
+
+
+def test_a_masked_value_may_be_anything():
+    record = case(np.ma.masked_equal([3, 0], 0), backend="my emulator")
+    written = json.loads(record.to_json())
+    assert (written["out"], written["backend"]) == ([[3], [None]], "my emulator")
+    assert cop.compare(record, case([3, 99])) == cop.Comparison("same", 1, 0, 1, None)
+    assert cop.compare(case([3, 99]), record) == cop.Comparison("different", 2, 1, 0, (1, 0))
+    nothing = cop.compare(case(np.ma.masked_all(2, int)), record)
+    assert not nothing and nothing.verdict == "nothing compared"
+
+
+def test_a_replay_keeps_errors():
+    expected = cop.Record.from_json(
+        '{"target":"gfx1100","body":"nonsense","error":{"kind":"refused"}}'
+    )
+    [result] = cop.replay([expected], backend="model")
+    assert result.error.kind == "refused" and cop.compare(expected, result)
+    assert result.out.size == 0
+
+
+def test_bad_records_are_refused(tmp_path):
+    with pytest.raises(cop.Error, match="each of its 2 rows"):
+        case([1, 2, 3])
+    with pytest.raises(cop.Error) as caught:
+        list(cop.read_records(tmp_path / "absent"))
+    assert caught.value.kind == "io"
+    (tmp_path / "cut").write_text(case([3, 7]).to_json() + "\n{")
+    with pytest.raises(cop.Error, match="line 2"):
+        list(cop.read_records(tmp_path / "cut"))
