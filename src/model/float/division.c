@@ -53,6 +53,14 @@ struct outcome float_divide_fma(const struct operation *operation, const struct 
     return float_result(operation, real_scale(sum, direction * scaling_of(type).power));
 }
 
+/* The gfx9 manuals quiet it in every mode, but gfx1036 only in IEEE mode. */
+static struct outcome pass_nan(const struct operation *operation, uint64_t nan) {
+    const uint64_t quieted = nan | float_quiet_bit(float_type_of(operation->result));
+    const struct outcome outcome = {operation->modes.ieee ? quieted : nan};
+    return float_has(operation, WITH_KNOWN_NANS) ? outcome
+                                                 : float_either(outcome, quieted, DOUBT_NAN_BITS);
+}
+
 /* The sources are the quotient, the denominator and the numerator. */
 struct outcome float_divide_fixup(const struct operation *operation, const struct lane *lane) {
     enum { FAR_OUT_OF_RANGE = 4096 };
@@ -67,8 +75,7 @@ struct outcome float_divide_fixup(const struct operation *operation, const struc
     const struct real one = real_from_integer(sign ? -1 : 1);
     const uint64_t quotient = float_magnitude(type, lane->sources[0]);
     if (float_is_nan(type, numerator) || float_is_nan(type, denominator))
-        return (struct outcome){(float_is_nan(type, numerator) ? numerator : denominator) |
-                                float_quiet_bit(type)};
+        return pass_nan(operation, float_is_nan(type, numerator) ? numerator : denominator);
     if (is_infinite && is_zero)
         return (struct outcome){float_default_nan(type)};
     if (is_infinite || is_zero)

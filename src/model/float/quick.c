@@ -7,6 +7,15 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
+/* Without an instruction for it, fma would be a slow call into libm. */
+#ifdef __x86_64__
+#define FUSING __attribute__((target("avx2,fma")))
+#define HOST_FUSES (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+#else
+#define FUSING
+#define HOST_FUSES true
+#endif
+
 enum { BLOCK = 32 };
 
 INLINED float as_float(uint32_t bits) {
@@ -187,7 +196,7 @@ VECTORISED static uint64_t multiply(const struct operation *operation, struct wa
     return compute(PRODUCT, operation, wave);
 }
 
-VECTORISED static uint64_t fuse(const struct operation *operation, struct wave_operands *wave) {
+FUSING static uint64_t fuse(const struct operation *operation, struct wave_operands *wave) {
     return compute(FUSED, operation, wave);
 }
 
@@ -200,7 +209,7 @@ uint64_t float_multiply_quickly(const struct operation *operation, struct wave_o
 }
 
 uint64_t float_fma_quickly(const struct operation *operation, struct wave_operands *wave) {
-    return fuse(operation, wave);
+    return HOST_FUSES ? fuse(operation, wave) : UINT64_MAX;
 }
 
 /* As float_rank. */

@@ -43,9 +43,10 @@ static struct real reciprocal(struct real value) {
 /* The root to 60 bits, likewise. */
 static struct real square_root(struct real value) {
     value = with_leading_bit(value, 124 + (real_leading_exponent(value) & 1));
-    uint64_t root = (uint64_t)sqrt((double)value.significand);
-    root = (uint64_t)((root + value.significand / root) /
-                      2); /* Newton's step ends at or just above it */
+    /* Newton's steps come down to the root, or end one above it. */
+    uint64_t root = UINT64_C(5) << 60;
+    for (int i = 0; i < 6; i++)
+        root = (uint64_t)((root + value.significand / root) / 2);
     while ((uint128)root * root > value.significand)
         root--;
     value.significand = root | ((uint128)root * root != value.significand);
@@ -66,57 +67,93 @@ static struct estimate take_root(struct estimate x) {
     return (struct estimate){root, x.is_exact && is_power_of_two(root)};
 }
 
-/* The rest are of 32 bits at most, so the host's long double has bits to spare. */
+/* The rest have results of 32 bits at most, so a power series in the host's long double has bits to
+ * spare. They do without libm, since loading that would slow every start of cop. */
+
+enum { TERMS = 24 };
 
 static long double to_host(struct real value) {
-    const long double size = ldexpl((long double)(uint64_t)value.significand, value.exponent);
-    return value.negative ? -size : size;
+    const uint64_t bits = float_round(FLOAT_F64, value, (struct rounding){0});
+    double host;
+    memcpy(&host, &bits, sizeof host);
+    return host;
 }
 
-static struct estimate from_host(long double value, bool is_exact) {
-    int exponent;
-    const uint64_t significand = (uint64_t)ldexpl(frexpl(fabsl(value), &exponent), 64);
-    if (!significand)
-        return exactly(real_from_integer(0));
-    return (struct estimate){{significand | !is_exact, exponent - 64, REAL_FINITE, value < 0},
-                             is_exact};
+static struct estimate from_host(long double value) {
+    const double head = (double)value;
+    const double tail = (double)(value - head);
+    return (struct estimate){real_add(float_unpack(FLOAT_F64, load64(&head)),
+                                      float_unpack(FLOAT_F64, load64(&tail)), ROUND_NEAREST_EVEN)};
+}
+
+/* What is left of a finite value when the nearest integer is taken away. */
+static struct real excess(struct real x) {
+    return real_add(x, real_negate(real_round(x, 0, (struct rounding){0})), ROUND_NEAREST_EVEN);
+}
+
+/* e^x - 1, for x within 1/2 of 0. */
+static long double growth(long double x) {
+    long double sum = 0;
+    for (int n = TERMS; n > 0; n--)
+        sum = (1 + sum) * (x / n);
+    return sum;
 }
 
 static struct estimate take_exponential(struct real x) {
-    const long double beyond_any_range = 1000;
+    enum { BEYOND_ANY_RANGE = 1000 };
     if (x.kind == REAL_INFINITE)
         return special(x.negative ? REAL_ZERO : REAL_INFINITE, false);
-    const long double power = fmaxl(fminl(to_host(x), beyond_any_range), -beyond_any_range);
-    return from_host(exp2l(power), power == floorl(power));
+    const int64_t whole =
+        real_to_integer(x, ROUND_NEAREST_EVEN, -BEYOND_ANY_RANGE, BEYOND_ANY_RANGE);
+    const struct real rest = excess(x);
+    const struct real factor = from_host(1 + growth(to_host(rest) * M_LN2l)).value;
+    return (struct estimate){real_scale(factor, (int)whole), rest.kind == REAL_ZERO};
 }
 
+/* ln(m) is 2 * artanh((m - 1) / (m + 1)), whose series is short for m near 1. */
 static struct estimate take_logarithm(struct real x) {
     if (x.kind != REAL_FINITE)
         return special(REAL_INFINITE, x.kind == REAL_ZERO);
     if (is_power_of_two(x))
         return exactly(real_from_integer(real_leading_exponent(x)));
-    return from_host(log2l(to_host(x)), false);
+    const int whole = real_leading_exponent(real_multiply(x, real_from_integer(3))) - 1;
+    const long double m = to_host(real_scale(x, -whole));
+    const long double z = (m - 1) / (m + 1);
+    long double sum = 0;
+    for (int n = TERMS; n >= 0; n--)
+        sum = sum * z * z + 1.0L / (2 * n + 1);
+    return from_host(whole + 2 * z * sum / M_LN2l);
 }
 
-/* The operand counts turns. Folding it into a quarter turn is exact. */
+/* The operand counts turns. Folding it to within a quarter turn of 0 is exact. */
 static struct estimate take_sine(struct real x, bool is_cosine) {
     if (x.kind == REAL_INFINITE)
         return exactly(real_default_nan());
     if (x.kind == REAL_ZERO)
         return exactly(is_cosine ? real_from_integer(1) : x);
-    long double turns = to_host(x) - roundl(to_host(x));
-    const bool is_exact = 4 * turns == floorl(4 * turns);
-    if (is_cosine)
-        turns = 0.25L - fabsl(turns);
-    else if (fabsl(turns) > 0.25L)
-        turns = copysignl(0.5L, turns) - turns;
-    return from_host(is_exact ? 4 * turns : sinl(2 * M_PIl * turns), is_exact);
+    const long double rest = to_host(excess(x));
+    const long double size = rest < 0 ? -rest : rest;
+    const long double turns =
+        is_cosine ? 0.25L - size : MIN(size, 0.5L - size) * (rest < 0 ? -1 : 1);
+    if (excess(real_scale(x, 2)).kind == REAL_ZERO)
+        return exactly(real_from_integer((int64_t)(4 * turns)));
+    const long double angle = 2 * M_PIl * turns;
+    long double sum = 1;
+    for (int n = TERMS; n > 0; n -= 2)
+        sum = 1 - sum * (angle * angle / (n * (n + 1)));
+    return from_host(angle * sum);
 }
 
+/* With g = e^2x - 1, tanh(x) is g / (g + 2). Each doubling of x turns g into g * (g + 2). */
 static struct estimate take_tanh(struct real x) {
-    if (x.kind == REAL_FINITE)
-        return from_host(tanhl(to_host(x)), false);
-    return exactly(x.kind == REAL_ZERO ? x : real_from_integer(x.negative ? -1 : 1));
+    enum { FLAT_FROM = 32, DOUBLINGS = 7 };
+    if (x.kind != REAL_FINITE)
+        return exactly(x.kind == REAL_ZERO ? x : real_from_integer(x.negative ? -1 : 1));
+    const long double limited = MAX(MIN(to_host(x), FLAT_FROM), -FLAT_FROM);
+    long double grown = growth(2 * limited / (1 << DOUBLINGS));
+    for (int i = 0; i < DOUBLINGS; i++)
+        grown *= grown + 2;
+    return from_host(grown / (grown + 2));
 }
 
 static struct estimate take(enum transcendental function, struct real x) {

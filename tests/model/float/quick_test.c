@@ -62,12 +62,21 @@ static unsigned compare_row(const struct float_row *row, wave_function *quick) {
     return done;
 }
 
+static bool host_fuses(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+    return true;
+#endif
+}
+
 Test(float_quick, equals_the_exact_path_in_every_mode) {
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         unsigned done = 0;
         for (size_t j = 0; j < COUNT_OF(float_rows); j++)
             if (float_rows[j].function == pairs[i].exact && float_rows[j].sources[0] <= ELEMENT_F64)
                 done += compare_row(&float_rows[j], pairs[i].quick);
-        cr_expect(done > 1000, "vectorised function %zu took only %u lanes", i, done);
+        cr_expect(done > 1000 || (pairs[i].exact == float_fma && !host_fuses()),
+                  "vectorised function %zu took only %u lanes", i, done);
     }
 }

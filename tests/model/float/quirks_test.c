@@ -30,6 +30,7 @@ static const struct quirk {
     {"V_FMA_F32", "gfx1201", 0, {0, 0x7f800000, 0x7fc12345}, 0xffc00000},
     {"V_ADD_F32", "gfx942", 0, {0x7f800000, 0xff800000}, .certainty = UNDEFINED},
     {"V_ADD_F32", "gfx942", CLAMP, {0x7f800000, 0xff800000}, 0},
+    {"V_DIV_FIXUP_F32", "gfx1036", NO_IEEE, {0, 0x3f800000, 0x7f800001}, 0x7f800001},
     {"V_SUBREV_F32", "gfx1201", 0, {0x7fc00001, 0x7fc00002}, .certainty = UNDEFINED},
 
     {"V_MIN_F32", "gfx1036", 0, {0x3f800000, 0x7f800001}, 0x7fc00001},
