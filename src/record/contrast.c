@@ -148,7 +148,8 @@ static void note_symptom(void *context, const struct difference *at) {
     if (at->in_lds)
         sorting->lds_words++;
     else if (sorting->rows[at->row] == AGREES)
-        sorting->rows[at->row] = symptom_of(sorting->contrast->types.outputs[at->column], at);
+        sorting->rows[at->row] =
+            (uint8_t)symptom_of(sorting->contrast->types.outputs[at->column], at);
 }
 
 /* The rows that agree, and those that differ and have no group yet. */

@@ -139,6 +139,8 @@ static enum exit_status examine(const struct arguments *arguments, cop_runner *r
         status = banks_measure(runner, probe, &report->access, &report->measurement);
     if (!status && svg)
         status = banks_save_picture(report, svg);
+    if (!status && svg && is_standard_stream(svg))
+        argument_drop(arguments, "format", "while the picture takes standard output");
     if (status || (svg && is_standard_stream(svg)))
         return status;
     return json ? banks_print_json(report) : banks_print(report);

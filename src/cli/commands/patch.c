@@ -158,7 +158,9 @@ static enum exit_status run(const struct arguments *arguments) {
         return status;
     cop_probe *const probe = cop_probe_new();
     cop_patcher patcher = {0};
-    status = probe ? load_probe(arguments, probe) : report_out_of_memory();
+    if (!probe)
+        return report_out_of_memory();
+    status = load_probe(arguments, probe);
     if (!status && argument(arguments, "in"))
         status = patch_in(arguments, probe);
     else if (!status && argument(arguments, "validate-only"))

@@ -84,9 +84,11 @@ static void put_reading(struct buffer *out, struct column_type type, const uint3
     const unsigned count = column_floats(type, word, floats);
     if (!type.is_float)
         put_untyped_reading(out, *word);
-    for (unsigned i = 0; i < count; i++)
-        buffer_printf(out, "%s%s%s", i ? ", " : " (", float_text(type.format, floats[i]).text,
-                      i + 1 == count ? ")" : "");
+    else if (count == 1)
+        buffer_printf(out, " (%s)", float_text(type.format, floats[0]).text);
+    else if (count == 2)
+        buffer_printf(out, " (%s, %s)", float_text(type.format, floats[0]).text,
+                      float_text(type.format, floats[1]).text);
 }
 
 /* False if the record has no number there. */
