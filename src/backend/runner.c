@@ -315,7 +315,7 @@ static void run_kernel(cop_runner *runner, const struct code_object *object, con
     cop_message *const error = &record->error;
     const struct kernel *const kernel = code_object_find_kernel(object, name, error);
     struct program program;
-    struct placement placement;
+    struct placement placement = {0};
     if (!kernel || !program_from_object(object, kernel, &program, probe, error))
         return;
     if (!place_record(runner, record, &placement)) {

@@ -1,5 +1,5 @@
 # What the package tests share. Sourcing it enters a copy of the sources, outside the checkout.
-# shellcheck shell=bash disable=SC2164
+# shellcheck shell=bash disable=SC2164,SC2034
 test_name=tests/package/$(basename "$0")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
