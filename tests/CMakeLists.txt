@@ -9,6 +9,9 @@ pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
 # Criterion's macros set these off.
 add_compile_options(-Wno-conversion -Wno-pedantic -Wno-format-nonliteral -Wno-missing-prototypes)
 
+# Optimising the tests further takes longer than it saves.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 # Every *_test.c is part of one program; a folder with a CMakeLists.txt builds what its tests need.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(cop_tests ${test_sources})

@@ -18,8 +18,9 @@ mkdir -p $build/public
 for header in include/cop/*.h; do
     cp "$header" "$build/public/public_${header##*/}"
 done
+rename=-fdebug-prefix-map public=include/cop/=/cop/public_ # ccache makes the paths relative
 cmake -S "$PWD" -B $build -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=gcc \
-    -DCMAKE_C_FLAGS="'-fdebug-prefix-map=$PWD/include/cop/=/cop/public_'" >/dev/null
+    -DCMAKE_C_FLAGS="'$rename=$PWD/$public' $rename=../$public" >/dev/null
 cmake --build $build --target cop_shared --parallel "$(nproc)" >/dev/null
 abidw --headers-dir $build/public --drop-private-types --exported-interfaces-only \
     --drop-undefined-syms --no-architecture --no-corpus-path --no-comp-dir-path --no-elf-needed \

@@ -45,6 +45,7 @@ static bool check_identity(struct code_object *object, cop_message *error) {
     return true;
 }
 
+/* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it has no bit on purpose. */
 static const struct family unknown_family = {.name = "unknown", .is_opaque = true};
 const struct target unknown_target = {.name = "unknown",
                                       .architecture = "newer than this cop",

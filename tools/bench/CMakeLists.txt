@@ -1,6 +1,6 @@
 find_path(COMGR_INCLUDE_DIR amd_comgr.h PATH_SUFFIXES amd_comgr)
-if(NOT COMGR_INCLUDE_DIR)
-    return() # the benchmark times comgr as a peer, so it needs libamd-comgr-dev
+if(NOT COMGR_INCLUDE_DIR OR NOT COP_LIBRARY)
+    return() # the benchmark times comgr as a peer, so it needs libamd-comgr-dev, and Python needs libcop
 endif()
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(cop_bench ${bench_sources})
