@@ -146,10 +146,11 @@ static struct estimate take_sine(struct real x, bool is_cosine) {
 
 /* With g = e^2x - 1, tanh(x) is g / (g + 2). Each doubling of x turns g into g * (g + 2). */
 static struct estimate take_tanh(struct real x) {
-    enum { FLAT_FROM = 32, DOUBLINGS = 7 };
+    enum { DOUBLINGS = 7 };
+    const long double flat_from = 32;
     if (x.kind != REAL_FINITE)
         return exactly(x.kind == REAL_ZERO ? x : real_from_integer(x.negative ? -1 : 1));
-    const long double limited = MAX(MIN(to_host(x), FLAT_FROM), -FLAT_FROM);
+    const long double limited = MAX(MIN(to_host(x), flat_from), -flat_from);
     long double grown = growth(2 * limited / (1 << DOUBLINGS));
     for (int i = 0; i < DOUBLINGS; i++)
         grown *= grown + 2;
