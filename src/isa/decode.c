@@ -1,145 +1,190 @@
-#include "isa/format.h"
-#include "isa/layout.h"
-#include "isa/sdwa.h"
+/* From words to an instruction. */
+#include "isa/encode.h"
+#include "isa/sizing.h"
+#include "isa/tables.h"
 
-static unsigned extract(uint64_t bits, struct field field) {
-    return (unsigned)(bits >> field.shift) & ((1U << field.width) - 1);
+static const struct encoding *encoding_of(const struct target *target, uint32_t word,
+                                          bool is_second_half) {
+    const uint8_t *const table = prefix_tables[prefix_tables_of_set[target->set][is_second_half]];
+    return &encodings[table[word >> (32 - PREFIX_BITS)]];
 }
 
-static const struct opcode *find_row(const struct target *target, enum format format, uint32_t word,
-                                     bool *promoted) {
-    const unsigned code = extract(word, layout_of_format(target, format)->code);
-    const struct opcode *op = opcode_by_code(target, format, code);
-    if (op || format != FORMAT_VOP3)
-        return op;
-    const enum format narrow = code >= promotion_base(target, FORMAT_VOP1)   ? FORMAT_VOP1
-                               : code >= promotion_base(target, FORMAT_VOP2) ? FORMAT_VOP2
-                                                                             : FORMAT_VOPC;
-    const unsigned narrow_code = code - promotion_base(target, narrow);
-    op = narrow_code < 256 ? opcode_by_code(target, narrow, narrow_code) : NULL;
-    *promoted = true;
-    return op && opcode_has_two_encodings(op) ? op : NULL;
+enum format format_of(const struct target *target, uint32_t word) {
+    return encoding_of(target, word, false)->format;
 }
 
-static unsigned read_operand(const struct target *target, const struct layout *layout,
-                             uint64_t bits, enum slot slot, enum operand_class kind) {
-    const struct field field = layout->slots[slot];
-    const unsigned value = extract(bits, field);
-    switch (kind) {
-    case CLASS_AGPR: return REG_A0 + value % 256;
-    case CLASS_DATA: return (extract(bits, layout->acc) ? REG_A0 : REG_V0) + value;
-    case CLASS_MASK: return field.width ? renumber_operand(target, value) : REG_VCC;
-    case CLASS_VGPR:
-    case CLASS_SOURCE: return field.width == 8 ? REG_V0 + value : renumber_operand(target, value);
-    default: return renumber_operand(target, value);
+static unsigned operand_code(const struct target *target, const uint32_t *words,
+                             const struct item *item) {
+    enum { FIRST_HALF_RESULT = 56 };
+    const unsigned value = bits_get(words, &item->bits);
+    switch ((enum coding)item->coding) {
+    case CODING_VGPR: return REG_V0 + value;
+    case CODING_SOURCE:
+        if (value & 256)
+            return value >= 512 ? value - 256 : value;
+        return renumber_operand(target, value % 256);
+    case CODING_PAIR: return renumber_operand(target, 2 * value);
+    case CODING_QUAD: return renumber_operand(target, 4 * value);
+    case CODING_SDWA: return value < 256 ? REG_V0 + value : renumber_operand(target, value - 256);
+    case CODING_SDWA_MASK: return value < 128 ? REG_VCC : value - 128;
+    case CODING_PAIRED: return REG_V0 + 2 * value + !bit_get(words, FIRST_HALF_RESULT);
+    case CODING_VCC: return REG_VCC;
+    default: return item->type == TYPE_F64 ? LITERAL64 : LITERAL;
     }
 }
 
-/* Scalar loads with an immediate offset. */
-static unsigned decode_scalar_load(const struct target *target, const uint32_t *words,
-                                   struct insn *insn) {
-    const enum generation generation = target->family->generation;
-    const bool has_no_register_offset = generation == GFX9
-                                            ? field_get(words[0], 14, 4) == 8
-                                            : renumber_operand(target, words[1] >> 25) == REG_NULL;
-    const unsigned code =
-        generation == GFX12 ? field_get(words[0], 13, 6) : field_get(words[0], 18, 8);
-    insn->op = opcode_by_code(target, FORMAT_SMEM, code);
-    if (!insn->op || !has_no_register_offset)
-        return 0;
-    const struct operand result = {(uint16_t)field_get(words[0], 6, 7),
-                                   insn->op->slots[SLOT_RESULT].registers};
-    insn->operands[SLOT_RESULT] = result;
-    insn->operands[SLOT_ADDRESS] = (struct operand){(uint16_t)(2 * field_get(words[0], 0, 6)), 2};
-    insn->literal = (uint64_t)sign_extend(words[1], generation == GFX12 ? 24 : 21);
-    return result.code % result.count == 0 && result.code < REG_M0 ? 2 : 0;
+static unsigned modifier_flags(const uint32_t *words, const struct item *item) {
+    return (item->neg && bit_get(words, item->neg) ? OPERAND_NEG : 0) |
+           (item->abs && bit_get(words, item->abs) ? OPERAND_ABS : 0) |
+           (item->sext && bit_get(words, item->sext) ? OPERAND_SEXT : 0) |
+           (item->high && bit_get(words, item->high) ? OPERAND_HIGH : 0U);
 }
 
-struct global_fields {
-    unsigned code, result, address, data, base;
-    int64_t offset;
-    bool unusual; /* to LDS, with AGPRs or with a scaled offset */
-};
-
-static struct global_fields read_global_fields(const struct target *target, const uint32_t *words) {
-    const enum generation generation = target->family->generation;
-    if (generation == GFX12)
-        return (struct global_fields){
-            field_get(words[0], 14, 8), words[1] & 255, words[2] & 255,
-            field_get(words[1], 23, 8), words[0] & 127, sign_extend(words[2] >> 8, 24),
-            field_get(words[1], 16, 1)};
-    return (struct global_fields){field_get(words[0], 18, 7),
-                                  words[1] >> 24,
-                                  words[1] & 255,
-                                  field_get(words[1], 8, 8),
-                                  field_get(words[1], 16, 7),
-                                  sign_extend(words[0], generation == GFX10 ? 12 : 13),
-                                  field_get(words[1], 23, 1) ||
-                                      (generation != GFX11 && field_get(words[0], 13, 1))};
-}
-
-/* Global loads and stores. The scalar base, if there is one, goes in SLOT_SOURCE2. */
-static unsigned decode_global(const struct target *target, const uint32_t *words,
-                              struct insn *insn) {
-    const struct global_fields fields = read_global_fields(target, words);
-    const bool has_base = fields.base < REG_M0;
-    insn->op = opcode_by_code(target, FORMAT_GLOBAL, fields.code);
-    if (!insn->op || fields.unusual)
-        return 0;
-    insn->operands[SLOT_RESULT] = (struct operand){(uint16_t)(REG_V0 + fields.result),
-                                                   insn->op->slots[SLOT_RESULT].registers};
-    insn->operands[SLOT_ADDRESS] =
-        (struct operand){(uint16_t)(REG_V0 + fields.address), has_base ? 1 : 2};
-    insn->operands[SLOT_DATA0] =
-        (struct operand){(uint16_t)(REG_V0 + fields.data), insn->op->slots[SLOT_DATA0].registers};
-    insn->operands[SLOT_SOURCE2] = (struct operand){(uint16_t)fields.base, has_base ? 2 : 0};
-    insn->literal = (uint64_t)fields.offset;
-    return insn_length(target, words, 1);
-}
-
-/* Encoding it again must give these words: any bit that the table cannot express makes it
- * unknown. */
-static bool is_exact(struct isa isa, const struct insn *insn, const uint32_t *words,
-                     unsigned length) {
-    uint32_t again[INSN_MAX_WORDS];
-    enum slot culprit;
-    cop_message unused;
-    if (!insn_check(isa, insn, &culprit, &unused) || insn_encode(isa, insn, again) != length)
-        return false;
-    for (unsigned i = 0; i < length; i++)
-        if (again[i] != words[i])
-            return false;
+/* The few operands that do not follow from their own field alone. */
+static bool read_unusual(struct isa isa, const struct item *item, struct insn *insn,
+                         struct operand *operand) {
+    if ((item->flags & ITEM_AGPR) && is_vgpr(operand->code))
+        operand->code += REG_A0 - REG_V0;
+    if ((item->flags & ITEM_HALF_IN_NUMBER) && operand->code >= REG_V0 + 128) {
+        operand->code -= 128;
+        operand->flags |= OPERAND_HIGH;
+        return operand->flags & OPERAND_HALF;
+    }
+    if (item->flags & ITEM_REPEATS)
+        insn->has_stray_bits |= operand->count != insn->operands[item->slot - 1].count;
+    if (item->flags & ITEM_SCATTERED) {
+        struct image_address address;
+        struct insn again = {.words = {insn->words[0], insn->words[1]}};
+        image_read_address(isa, insn, item, &address);
+        again.words[2] = target_in(isa.target, FROM_GFX12) ? insn->words[2] % 256 : 0;
+        insn->length = (uint8_t)image_write_address(isa, &address, &again);
+        insn->has_stray_bits |=
+            memcmp(again.words, insn->words, sizeof(uint32_t) * insn->length) != 0;
+        return again.words[0] == insn->words[0] &&
+               (address.count > 1 || target_in(isa.target, FROM_GFX12));
+    }
     return true;
 }
 
-unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct insn *insn) {
-    const enum format format = format_of(isa.target, words[0]);
-    const unsigned length = format == FORMAT_DS ? 2 : insn_length(isa.target, words, count);
-    *insn = (struct insn){0};
-    if (format == FORMAT_OTHER || length > count || length > INSN_MAX_WORDS)
-        return 0;
-    if (format == FORMAT_SMEM)
-        return decode_scalar_load(isa.target, words, insn);
-    if (format == FORMAT_GLOBAL)
-        return decode_global(isa.target, words, insn);
-    insn->op = find_row(isa.target, format, words[0], &insn->promoted);
-    if (!insn->op)
-        return 0;
-    const struct layout *const layout = layout_of_insn(isa.target, insn);
-    const uint64_t bits = words[0] | (layout->words > 1 ? (uint64_t)words[1] << 32 : 0);
-    if (insn->op->immediate != IMMEDIATE_NONE)
-        insn->immediate = (uint16_t)extract(bits, layout->immediate);
-    insn->gds = extract(bits, layout->gds);
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const unsigned registers = slot_registers(isa, insn->op, slot);
-        if (registers)
-            insn->operands[slot] = (struct operand){
-                (uint16_t)read_operand(isa.target, layout, bits, slot, insn->op->slots[slot].kind),
-                (uint16_t)registers};
+static bool read_operands(struct isa isa, struct insn *insn) {
+    const struct form *const form = insn->form;
+    unsigned literal = 0;
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const struct item *const item = form_operand(form, i);
+        if (item->coding == CODING_VALUE)
+            continue;
+        struct operand operand = {(uint16_t)operand_code(isa.target, insn->words, item),
+                                  (uint8_t)operand_size(isa, insn, item), item->type, item->uses};
+        if (item->neg | item->sext | item->high)
+            operand.flags |= (uint8_t)modifier_flags(insn->words, item);
+        if ((item->flags & (ITEM_AGPR | ITEM_HALF_IN_NUMBER | ITEM_REPEATS | ITEM_SCATTERED)) &&
+            !read_unusual(isa, item, insn, &operand))
+            return false;
+        if (!((operand.count ? operand_kind(isa.target, operand) : KIND_OFF) & item->accepts))
+            return false;
+        if (!operand.count) {
+            insn->has_stray_bits |= bits_get(insn->words, &item->bits) != item->off;
+            operand.code = 0;
+        } else if (item->coding == CODING_SDWA_MASK && operand.code == REG_VCC) {
+            insn->has_stray_bits |= bits_get(insn->words, &item->bits) != 0;
+        }
+        literal = MAX(literal, literal_words(operand.code));
+        insn->operands[item->slot] = operand;
     }
-    if (format == FORMAT_VOP2 && length == 2 && insn->operands[SLOT_SOURCE0].code == SOURCE_SDWA)
-        sdwa_decode(isa.target, words[1], insn);
-    else if (length > layout->words)
-        insn->literal = length - layout->words > 1 ? load64(&words[1]) : words[layout->words];
-    return (insn->op->flags & MODEL_ONLY) || is_exact(isa, insn, words, length) ? length : 0;
+    if (literal) {
+        const uint32_t *const after = insn->words + insn->length;
+        insn->literal = literal == 2 ? load64(after) : *after;
+        insn->length += (uint8_t)literal;
+    }
+    return true;
+}
+
+static bool read_row(struct isa isa, const struct opcode *op, bool is_second_half,
+                     struct insn *insn) {
+    if (!opcode_exists(op, isa.target))
+        return false;
+    for (unsigned i = 0; i < opcode_form_count(op); i++) {
+        const struct form *const form = opcode_form(op, i);
+        const struct layout *const layout = form_layout(form);
+        if (form_differs(form, insn->words, form->checked) || !form_suits_wave(form, isa.wave) ||
+            layout->is_second_half != is_second_half ||
+            bits_get(insn->words, &layout->opcode) != (uint32_t)op->code + layout->opcode_bias)
+            continue;
+        insn->op = op;
+        insn->form = form;
+        insn->literal = 0;
+        insn->length = layout->words;
+        insn->has_stray_bits = form_differs(form, insn->words, form->stray);
+        memset(insn->operands, 0, sizeof insn->operands);
+        if (read_operands(isa, insn))
+            return true;
+    }
+    return false;
+}
+
+/* Fills in all but the words, which must be there. */
+static bool read_words(struct isa isa, bool is_second_half, struct insn *insn) {
+    const struct encoding *const encoding = encoding_of(isa.target, insn->words[0], is_second_half);
+    const unsigned key = bits_get(insn->words, &encoding->key);
+    const unsigned cell =
+        key < encoding->cell_count ? encoding_cells[encoding->first_cell + key] : 0;
+    if (cell < SEVERAL_ROWS)
+        return cell && read_row(isa, &opcodes[cell - 1], is_second_half, insn);
+    for (const uint16_t *row = &several_rows[cell - SEVERAL_ROWS]; *row; row++)
+        if (read_row(isa, &opcodes[*row - 1], is_second_half, insn))
+            return true;
+    return false;
+}
+
+bool insn_second_half(struct isa isa, const struct insn *insn, struct insn *second) {
+    if (!(form_layout(insn->form)->rules & RULE_DUAL))
+        return false;
+    memcpy(second->words, insn->words, sizeof insn->words);
+    return read_words(isa, true, second);
+}
+
+unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct insn *insn) {
+    if (count >= COUNT_OF(insn->words)) {
+        memcpy(insn->words, words, sizeof insn->words);
+    } else {
+        memset(insn->words, 0, sizeof insn->words);
+        memcpy(insn->words, words, count * sizeof *words);
+    }
+    if (!read_words(isa, false, insn))
+        return 0;
+    if (form_layout(insn->form)->rules & RULE_DUAL) {
+        struct insn second;
+        if (!insn_second_half(isa, insn, &second))
+            return 0;
+        insn->literal |= second.literal;
+        insn->length = MAX(insn->length, second.length);
+        insn->has_stray_bits |= second.has_stray_bits;
+    }
+    return insn->length <= count ? insn->length : 0;
+}
+
+static bool announces_extension(const struct target *target, unsigned source) {
+    return source == SOURCE_DPP16 || (source == SOURCE_SDWA && target_in(target, UNTIL_GFX10)) ||
+           ((source == SOURCE_DPP8 || source == SOURCE_DPP8_FETCH) &&
+            target_in(target, FROM_GFX10));
+}
+
+unsigned insn_length(const struct target *target, const uint32_t *words, size_t count) {
+    struct insn insn;
+    uint32_t padded[COUNT_OF(insn.words)] = {0};
+    memcpy(padded, words, MIN(count, INSN_MAX_WORDS) * sizeof *words);
+    if (insn_decode((struct isa){target, target_default_wave(target)}, padded, COUNT_OF(padded),
+                    &insn))
+        return insn.length;
+    const struct encoding *const encoding = encoding_of(target, words[0], false);
+    const bool may_extend = bits_width(&encoding->sources[0]) == 9 &&
+                            (encoding->words == 1 || target_in(target, FROM_GFX11));
+    unsigned further =
+        may_extend && announces_extension(target, bits_get(padded, &encoding->sources[0]));
+    for (size_t i = 0; i < COUNT_OF(encoding->sources); i++) {
+        const unsigned code = bits_get(padded, &encoding->sources[i]);
+        if (code == LITERAL || (encoding->words == 1 && target_in(target, WITH_LITERAL64)))
+            further = MAX(further, literal_words(code));
+    }
+    return encoding->words + further;
 }

@@ -1,38 +1,54 @@
-#include "isa/layout.h"
-#include "isa/sdwa.h"
+#include "isa/encode.h"
 
-static uint64_t place(struct field field, unsigned value) {
-    return (uint64_t)(value & ((1U << field.width) - 1)) << field.shift;
+void insn_begin(struct insn *insn, const struct opcode *op, const struct form *form) {
+    const struct layout *const layout = form_layout(form);
+    *insn = (struct insn){.op = op, .form = form, .length = layout->words};
+    memcpy(insn->words, &word_masks[form->template], sizeof *word_masks);
+    bits_set(insn->words, &layout->opcode, (uint32_t)op->code + layout->opcode_bias);
 }
 
-unsigned insn_encode(struct isa isa, const struct insn *insn, uint32_t words[INSN_MAX_WORDS]) {
-    if (insn->in_sdwa) {
-        sdwa_encode(isa.target, insn, words);
-        return 2;
+static uint32_t field_value(const struct target *target, const struct item *item,
+                            struct operand operand) {
+    unsigned code = operand.code;
+    if (code < REG_V0)
+        code = renumber_operand(target, code);
+    else if (item->flags & ITEM_AGPR)
+        code -= REG_A0 - REG_V0;
+    else if ((item->flags & ITEM_HALF_IN_NUMBER) && (operand.flags & OPERAND_HIGH))
+        code += 128;
+    switch ((enum coding)item->coding) {
+    case CODING_VGPR: return code - REG_V0;
+    case CODING_SOURCE: return is_agpr(code) ? code + 256 : code;
+    case CODING_PAIR: return code / 2;
+    case CODING_QUAD: return code / 4;
+    case CODING_SDWA: return is_vgpr(code) ? code - REG_V0 : code + 256;
+    case CODING_SDWA_MASK: return code == REG_VCC ? 0 : code | 128;
+    case CODING_PAIRED: return (code - REG_V0) / 2;
+    default: return 0;
     }
-    const struct opcode *const op = insn->op;
-    const struct layout *const layout = layout_of_insn(isa.target, insn);
-    const unsigned code = (unsigned)op->code[isa.target->family->generation] +
-                          (insn->promoted ? promotion_base(isa.target, op->format) : 0);
-    uint64_t bits = layout->fixed | place(layout->code, code) |
-                    place(layout->immediate, insn->immediate) | place(layout->gds, insn->gds);
-    unsigned literal_words = 0;
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const struct operand operand = insn->operands[slot];
-        if (!operand.count)
-            continue;
-        if (operand.code >= REG_V0) {
-            bits |= place(layout->slots[slot], REG_V0 | operand.code % 256);
-            bits |= place(layout->acc, is_agpr(operand.code));
-        } else {
-            bits |= place(layout->slots[slot], renumber_operand(isa.target, operand.code));
-            if (is_literal(operand.code))
-                literal_words = operand.code == LITERAL64 ? 2 : MAX(literal_words, 1);
-        }
+}
+
+void insn_put_operand(const struct target *target, struct insn *insn, const struct item *item,
+                      struct operand operand) {
+    uint32_t *const words = insn->words;
+    insn->operands[item->slot] = operand;
+    if (!operand.count) {
+        if (item->off)
+            bits_set(words, &item->bits, item->off);
+        return;
     }
-    words[0] = (uint32_t)bits;
-    words[1] = (uint32_t)(bits >> 32);
-    if (literal_words)
-        memcpy(&words[layout->words], &insn->literal, literal_words * sizeof words[0]);
-    return layout->words + literal_words;
+    /* Several operands may share the bit that chooses the AGPRs, so none may clear it. */
+    bits_set(words, &item->bits, field_value(target, item, operand) | bits_get(words, &item->bits));
+    if ((item->flags & ITEM_SWITCHED) && (item->accepts & KIND_OFF))
+        bit_set(words, item->when);
+    if (!(operand.flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT | OPERAND_HIGH)))
+        return;
+    if (operand.flags & OPERAND_NEG)
+        bit_set(words, item->neg);
+    if (operand.flags & OPERAND_ABS)
+        bit_set(words, item->abs);
+    if (operand.flags & OPERAND_SEXT)
+        bit_set(words, item->sext);
+    if ((operand.flags & OPERAND_HIGH) && item->high)
+        bit_set(words, item->high);
 }

@@ -298,6 +298,10 @@ bool scan_expression(struct scanner *scanner, int64_t *value) {
            parse_binary(&(struct parser){scanner, ASSEMBLER, 0}, 1, value);
 }
 
+bool scan_term(struct scanner *scanner, int64_t *value) {
+    return parse_unary(&(struct parser){scanner, ASSEMBLER, 0}, value);
+}
+
 bool scan_c_expression(struct scanner *scanner, int64_t *value) {
     return parse_whole(&(struct parser){scanner, C_LANGUAGE, 0}, value);
 }

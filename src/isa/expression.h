@@ -8,7 +8,10 @@
  * comparison is -1. */
 bool scan_expression(struct scanner *scanner, int64_t *value);
 
-/* The same with the precedence and comparisons of C, for formulas that come from kernels. */
+/* One that has no binary operator, unless in parentheses. */
+bool scan_term(struct scanner *scanner, int64_t *value);
+
+/* An expression with the precedence and comparisons of C, for formulas that come from kernels. */
 bool scan_c_expression(struct scanner *scanner, int64_t *value);
 
 /* An assembler's expression within bounds. `what` names it in the error. */

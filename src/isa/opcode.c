@@ -1,73 +1,75 @@
-#include "isa/opcode.h"
+#include "isa/tables.h"
 
-enum {
-    NO = -1,
-    WITH_SRC2 = GFX900 | GFX908 | GFX101X,
-    WITH_ADD_F64 = WITH_UNIFIED_AGPRS | GFX125X,
-    WITH_PK_ADD = GFX942 | GFX950 | FROM_GFX12,
-};
+const struct opcode *opcode_find(const struct target *target, enum mnemonic mnemonic) {
+    const struct opcode *const end = opcode_first(mnemonic + 1U);
+    for (const struct opcode *op = opcode_first(mnemonic); op < end; op++)
+        if (opcode_exists(op, target))
+            return op;
+    return NULL;
+}
 
-/* clang-format off */
-/* Shapes:                result           mask             source 0         source 1 and 2 */
-#define NOTHING          {{0}}
-#define DS(r, a, d0, d1) {{CLASS_DATA, r}, {0},             {CLASS_VGPR, a}, {CLASS_DATA, d0}, {CLASS_DATA, d1}}
-#define DS_GWS           {{0},             {0},             {CLASS_DATA, 1}}
-#define SALU(r, a, b)    {{CLASS_SGPR, r}, {0},             {CLASS_SCALAR_SOURCE, a}, {CLASS_SCALAR_SOURCE, b}}
-#define BARRIER_ID(r)    {{CLASS_SGPR, r}, {0},             {CLASS_BARRIER, 1}}
-#define ONE_SGPR         {{0},             {0},             {CLASS_SGPR, 1}}
-#define VALU(sources)    {{CLASS_VGPR, 1}, {0},             {CLASS_SOURCE, 1}, {CLASS_SOURCE, (sources) > 1}, {CLASS_SOURCE, (sources) > 2}}
-#define VALU_64(a)       {{CLASS_VGPR, 2}, {0},             {CLASS_SOURCE, a}, {CLASS_SOURCE, 2}}
-#define VALU_MASKS(o, i) {{CLASS_VGPR, 1}, {CLASS_MASK, o}, {CLASS_SOURCE, 1}, {CLASS_SOURCE, 1}, {CLASS_MASK, i}}
-#define COMPARE          {{0},             {CLASS_MASK, 1}, {CLASS_SOURCE, 1}, {CLASS_SOURCE, 1}}
-#define FIRST_LANE       {{CLASS_SGPR, 1}, {0},             {CLASS_VGPR, 1}}
-#define ACC(r, a)        {{CLASS_##r, 1},  {0},             {CLASS_##a, 1}}
+/* Eight characters at a time, with the bit set that makes a letter lower case. tools/isa/indexes.py
+ * has the same function. */
+static uint64_t hash_name(struct text name) {
+    const uint64_t lower_case = UINT64_C(0x2020202020202020);
+    char padded[8] = {0};
+    uint64_t state = name.length;
+    if (name.length < sizeof padded)
+        name = (struct text){memcpy(padded, name.start, name.length), sizeof padded};
+    for (size_t at = 0; at < name.length; at += 8) {
+        state ^= load64(name.start + MIN(at, name.length - 8)) | lower_case;
+        state *= UINT64_C(0x9e3779b97f4a7c15);
+        state ^= state >> 32;
+    }
+    return state;
+}
 
-#define SAME                   {NULL, 0, 0, false}
-#define GFX10_NAME(name, kept) {#name, FROM_GFX10, kept, false}
-#define GFX11_NAME(name)       {#name, FROM_GFX11, FROM_GFX11, false}
-#define GFX12_NAME(name)       {#name, FROM_GFX12, FROM_GFX12, false}
-#define SWAPPED(name)          {#name, FROM_GFX11, 0, true}
+const struct spelling *spelling_find(struct text name) {
+    if (name.length > NAME_ROOM)
+        return NULL;
+    const uint64_t hash = hash_name(name);
+    const uint64_t slot = (hash >> 48) + name_displacements[(hash >> 32) % NAME_BUCKETS];
+    const struct spelling *const found = &spellings[name_slots[slot % NAME_SLOTS]];
+    const char *const known = opcode_names + found->name;
+    if ((size_t)known[-1] != name.length)
+        return NULL;
+    return memcmp(known, name.start, name.length) == 0 || text_is(name, known) ? found : NULL;
+}
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are initialisers. */
-const struct opcode opcodes[] = {
-#define ROW(format, name, families, gfx9, gfx10, gfx11, gfx12, shape, immediate, action, function, \
-            type, flags, later)                                                                    \
-    {#name, later, flags, families, {gfx9, gfx10, gfx11, gfx12}, shape, FORMAT_##format,           \
-     IMMEDIATE_##immediate, ACTION_##action, FUNCTION_##function, TYPE_##type},
-#include "isa/opcodes.def"
-#undef ROW
-};
-/* NOLINTEND(bugprone-macro-parentheses) */
+const struct opcode *opcode_named(const struct target *target, struct text name) {
+    const struct spelling *const first = spelling_find(name);
+    for (const struct spelling *at = first;
+         at && at < spellings + spelling_count && at->name == first->name; at++)
+        if (opcode_sets[at->sets] >> target->set & 1)
+            return opcode_find(target, at->mnemonic);
+    return NULL;
+}
 
-enum row {
-#define ROW(format, name, ...) ROW_##format##_##name,
-#include "isa/opcodes.def"
-#undef ROW
-    ROW_COUNT
-};
+const struct item *form_value(const struct form *form, enum field field) {
+    for (unsigned i = 0; i < form->modifier_count; i++)
+        if (form_modifier(form, i)->field == field)
+            return form_modifier(form, i);
+    for (unsigned i = 0; i < form->operand_count; i++)
+        if (form_operand(form, i)->coding == CODING_VALUE && form_operand(form, i)->field == field)
+            return form_operand(form, i);
+    return NULL;
+}
 
-/* Each generation's opcodes, followed by a spare place for every row that it lacks. Two rows with
- * one opcode would initialise one element twice. */
-enum { CODES = 256 * FORMAT_VOP3 + 1024 };
-#define PLACE(generation, format, code, row) \
-    [generation][(code) == NO ? CODES + (row) : 256 * (format) + (code)] = (row) + 1,
-#pragma GCC diagnostic error "-Woverride-init"
-static const uint16_t row_by_code[GENERATION_COUNT][CODES + ROW_COUNT] = {
-#define ROW(format, name, families, gfx9, gfx10, gfx11, gfx12, ...)                                \
-    PLACE(GFX9, FORMAT_##format, gfx9, ROW_##format##_##name)                                      \
-    PLACE(GFX10, FORMAT_##format, gfx10, ROW_##format##_##name)                                    \
-    PLACE(GFX11, FORMAT_##format, gfx11, ROW_##format##_##name)                                    \
-    PLACE(GFX12, FORMAT_##format, gfx12, ROW_##format##_##name)
-#include "isa/opcodes.def"
-#undef ROW
-};
-/* clang-format on */
+const struct item *form_register(const struct form *form, enum slot slot) {
+    for (unsigned i = 0; i < form->operand_count; i++)
+        if (form_operand(form, i)->coding != CODING_VALUE && form_operand(form, i)->slot == slot)
+            return form_operand(form, i);
+    return NULL;
+}
 
-const size_t opcode_count = ROW_COUNT;
-const struct opcode *const opcode_s_branch = &opcodes[ROW_SOPP_s_branch];
+bool opcode_suits_wave(const struct opcode *op, unsigned wave) {
+    for (unsigned i = 0; i < opcode_form_count(op); i++)
+        if (form_suits_wave(opcode_form(op, i), wave))
+            return true;
+    return false;
+}
 
-const struct opcode *opcode_by_code(const struct target *target, enum format format,
-                                    unsigned code) {
-    const unsigned row = row_by_code[target->family->generation][256 * format + code];
-    return row && target_in(target, opcodes[row - 1].families) ? &opcodes[row - 1] : NULL;
+const char *suffix_name(enum suffix suffix) {
+    static const char names[][9] = {"", "_e32", "_e64", "_dpp", "_sdwa", "_e64_dpp"};
+    return names[suffix];
 }

@@ -16,7 +16,10 @@ enum operand_code {
     SOURCE_LDS_DIRECT = 209,  /* a spare code: in the encoding it has that of LITERAL64 */
     SOURCE_APERTURES = 235,   /* the base and the limit of LDS, then of scratch */
     CONSTANT_FLOATS = 240,    /* 0.5, -0.5, 1, -1, 2, -2, 4, -4, 1/(2 pi) */
-    SOURCE_SDWA = 249,        /* the source is in a further word */
+    SOURCE_DPP8 = 233,        /* like the next three, it announces a further word with the source */
+    SOURCE_DPP8_FETCH = 234,
+    SOURCE_SDWA = 249,
+    SOURCE_DPP16 = 250,
     SOURCE_VCCZ = 251,
     SOURCE_EXECZ = 252,
     SOURCE_SCC = 253,
@@ -27,9 +30,43 @@ enum operand_code {
     OPERAND_CODES = 768,
 };
 
+/* What an instruction takes an operand for. B is unsigned, or just bits. An operand that is wider
+ * than its type, such as a matrix, holds many of them. */
+enum value_type {
+    TYPE_B32,
+    TYPE_I32,
+    TYPE_F32,
+    TYPE_B64,
+    TYPE_I64,
+    TYPE_F64,
+    TYPE_B16,
+    TYPE_I16,
+    TYPE_F16,
+    TYPE_BF16,
+    TYPE_PK_B16, /* two to a register */
+    TYPE_PK_I16,
+    TYPE_PK_F16,
+    TYPE_PK_BF16,
+    TYPE_PK_F32, /* two, in two registers */
+    TYPE_MASK,   /* a bit a lane */
+    TYPE_COUNT,
+};
+
+enum operand_flag {
+    OPERAND_READ = 1 << 0,
+    OPERAND_WRITTEN = 1 << 1, /* with OPERAND_READ for the result of v_fmac or of a D16 load */
+    OPERAND_NEG = 1 << 2,     /* not for neg_lo and neg_hi, which are fields */
+    OPERAND_ABS = 1 << 3,
+    OPERAND_SEXT = 1 << 4,
+    OPERAND_HIGH = 1 << 5, /* the upper half of a 16-bit operand, by .h or by VOP3's op_sel */
+    OPERAND_HALF = 1 << 6, /* from gfx11, an operand that can be written with .l or .h */
+};
+
 struct operand {
     uint16_t code;
-    uint16_t count; /* of 32-bit registers; 0 where there is no operand */
+    uint8_t count; /* of 32-bit registers; 0 where there is no operand, or it is 'off' */
+    uint8_t type;  /* enum value_type */
+    uint8_t flags; /* of enum operand_flag */
 };
 
 static inline bool is_vgpr(unsigned code) {
@@ -58,43 +95,45 @@ static inline bool operands_overlap(struct operand a, struct operand b) {
     return a.count && b.count && a.code < b.code + b.count && b.code < a.code + a.count;
 }
 
-/* The bits of an inline constant in an operand of one or two registers. */
-uint64_t inline_constant_value(unsigned code, unsigned count);
+/* What an operand is, for the tables to say which ones an instruction accepts. */
+enum operand_kind {
+    KIND_VGPR = 1 << 0,
+    KIND_AGPR = 1 << 1,
+    KIND_NUMBERED = 1 << 2, /* an SGPR, a trap temporary, flat_scratch or xnack_mask */
+    KIND_VCC = 1 << 3,
+    KIND_EXEC = 1 << 4,
+    KIND_M0 = 1 << 5,
+    KIND_NULL = 1 << 6,
+    KIND_APERTURE = 1 << 7,  /* src_shared_base and its like */
+    KIND_READ_ONLY = 1 << 8, /* src_scc and its like */
+    KIND_INLINE = 1 << 9,
+    KIND_LITERAL = 1 << 10,
+    KIND_LITERAL64 = 1 << 11,
+    KIND_LDS_DIRECT = 1 << 12,
+    KIND_OFF = 1 << 13,
+};
 
-/* The inline constant with these bits, or LITERAL. */
-unsigned inline_constant_for(uint64_t bits, unsigned count);
+unsigned special_operand_kind(const struct target *target, struct operand operand);
+
+/* Returns an enum operand_kind, or 0 if the target has no such operand at that width. */
+static inline unsigned operand_kind(const struct target *target, struct operand operand) {
+    if (operand.code >= REG_V0)
+        return is_agpr(operand.code) ? KIND_AGPR : KIND_VGPR;
+    if (operand.code + operand.count <= target->family->sgprs)
+        return KIND_NUMBERED;
+    return is_inline_constant(operand.code) ? KIND_INLINE : special_operand_kind(target, operand);
+}
 
 struct named_register {
     const char *name;
     uint8_t code;
     uint8_t count; /* 0 for one that suits any width */
     uint16_t families;
+    uint16_t kind; /* enum operand_kind */
 };
 
 /* Finds vcc, m0 and the like, whether or not the target has them. */
 const struct named_register *register_by_name(struct text name);
-
-/* Whether the target has this scalar register, aligned pair or read-only source. */
-bool scalar_register_exists(const struct target *target, struct operand operand);
-
-/* Up to three digits, without a branch: register numbers are too varied to predict. */
-static inline char *put_register_number(char *out, unsigned number) {
-    const unsigned tens = number * 205 >> 11;
-    const unsigned hundreds = number * 41 >> 12;
-    const unsigned skipped = (number < 100) + (unsigned)(number < 10);
-    store32(out,
-            (0x303030 + (hundreds | (tens - 10 * hundreds) << 8 | (number - 10 * tens) << 16)) >>
-                8 * skipped);
-    return out + 3 - skipped;
-}
-
-/* "4" or "[4:7]". */
-static inline char *put_register_range(char *out, unsigned first, unsigned count) {
-    if (count == 1)
-        return put_register_number(out, first);
-    out = put_register_number(put_string(out, "["), first);
-    return put_string(put_register_number(put_string(out, ":"), first + count - 1), "]");
-}
 
 /* Writes LLVM's spelling of anything but a literal, and returns the new end. */
 char *put_operand(char *out, const struct target *target, struct operand operand);

@@ -1,229 +1,275 @@
-#include "isa/parse.h"
-
+/* Reads a line as each form of its instruction in turn, until one fits. */
+#include "isa/encode.h"
 #include "isa/mnemonic.h"
-#include "isa/parse_immediate.h"
-#include "isa/parse_operand.h"
-#include "isa/sdwa.h"
+#include "isa/parser.h"
+#include "isa/rules.h"
 
-enum suffix { NO_SUFFIX, SUFFIX_E32, SUFFIX_E64 };
-
-const char *insn_example(struct isa isa, const struct opcode *op, char text[INSN_TEXT_SIZE]) {
-    static const uint16_t vgprs[SLOT_COUNT] = {10, 0, 1, 4, 6};
-    struct insn insn = {.op = op, .gds = op->flags & NEEDS_GDS};
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const uint16_t codes[] = {
-            [CLASS_VGPR] = REG_V0 + vgprs[slot],
-            [CLASS_AGPR] = REG_A0,
-            [CLASS_DATA] = REG_V0 + (slot == SLOT_ADDRESS ? 4 : vgprs[slot]),
-            [CLASS_SGPR] = op->action == ACTION_WAIT ? REG_NULL : 8,
-            [CLASS_SCALAR_SOURCE] = (uint16_t)(6 + 2 * slot),
-            [CLASS_SOURCE] =
-                (uint16_t)(REG_V0 + (op->slots[slot].registers == 2 ? 2 * slot : 2 + slot)),
-            [CLASS_MASK] = REG_VCC,
-            [CLASS_BARRIER] = CONSTANT_MINUS_ONE,
-        };
-        insn.operands[slot] =
-            (struct operand){codes[op->slots[slot].kind], (uint16_t)slot_registers(isa, op, slot)};
+static enum suffix take_suffix(struct text *name) {
+    static const uint8_t longest_first[] = {SUFFIX_E32, SUFFIX_E64, SUFFIX_E64_DPP, SUFFIX_DPP,
+                                            SUFFIX_SDWA};
+    static const uint8_t lengths[] = {4, 4, 8, 4, 5};
+    for (size_t i = 0; i < COUNT_OF(longest_first); i++) {
+        if (name->length > lengths[i] &&
+            text_is((struct text){text_end(*name) - lengths[i], lengths[i]},
+                    suffix_name(longest_first[i]))) {
+            name->length -= lengths[i];
+            return longest_first[i];
+        }
     }
-    *insn_print(text, isa, &insn) = '\0';
-    return text;
+    return SUFFIX_NONE;
 }
 
-static bool find_opcode(struct scanner *scanner, const struct target *target, struct text name,
-                        const struct opcode **op, enum suffix *suffix) {
-    *suffix = NO_SUFFIX;
-    *op = mnemonic_find(target, name);
-    if (*op)
+static const struct opcode *find_opcode(struct scanner *scanner, const struct target *target,
+                                        struct text name) {
+    const struct opcode *const op = opcode_named(target, name);
+    if (!op && !scanner->is_quiet)
+        mnemonic_explain(target, name, scanner->error);
+    if (!op)
+        scan_blame(scanner, name.start);
+    return op;
+}
+
+/* Whether the operands have ended, at the end of the line or at something else that follows them.
+ */
+static bool at_operands_end(const struct parser *parser) {
+    struct scanner ahead = *parser->scanner;
+    unsigned index = 0;
+    return scan_at_end(&ahead) || *ahead.at == ':' ||
+           modifier_named(parser->insn->form, scan_name(&ahead), &index);
+}
+
+/* From gfx10, brackets around an image's address list its parts. */
+static bool scan_scattered(struct parser *parser, struct written_operand *written) {
+    struct scanner *const scanner = parser->scanner;
+    struct image_address *const address = &parser->address;
+    *written = (struct written_operand){(scan_peek(scanner), scanner->at), WRITTEN_REGISTER};
+    const bool is_list = scan_take(scanner, '[');
+    do {
+        if (address->count == IMAGE_MAX_ADDRESSES)
+            return scan_refuse(scanner, scanner->at,
+                               "an address has at most %d parts\nremove the rest",
+                               IMAGE_MAX_ADDRESSES);
+        const enum register_outcome outcome =
+            scan_register(scanner, parser->isa.target, &address->parts[address->count++]);
+        if (outcome != REGISTER_FOUND)
+            return outcome == NO_REGISTER && scan_expected(scanner, "a VGPR");
+    } while (is_list && scan_take(scanner, ','));
+    written->reg = address->parts[0];
+    if (address->count == 1 && !target_in(parser->isa.target, FROM_GFX12))
+        return scan_refuse(scanner, written->place, "a list of addresses has at least two");
+    return !is_list || scan_require(scanner, ']');
+}
+
+static bool parse_register_operand(struct parser *parser, const struct item *item,
+                                   struct written_operand *written) {
+    struct scanner *const scanner = parser->scanner;
+    if (item->coding == CODING_VCC && (parser->implies_vcc || (item->flags & ITEM_HIDDEN))) {
+        *written = (struct written_operand){scanner->at, WRITTEN_REGISTER, {REG_VCC}};
         return true;
-    if (name.length > 4) {
-        const struct text ending = {text_end(name) - 4, 4};
-        *suffix = text_is(ending, "_e32")   ? SUFFIX_E32
-                  : text_is(ending, "_e64") ? SUFFIX_E64
-                                            : NO_SUFFIX;
-        name.length -= *suffix ? 4 : 0;
-        *op = mnemonic_find(target, name);
     }
-    if (!*op)
-        return mnemonic_explain(target, name, scanner->error) || scan_blame(scanner, name.start);
-    const bool is_long = (*op)->format == FORMAT_VOP3 || (*op)->format == FORMAT_VOP3P;
-    return opcode_has_two_encodings(*op) || is_long == (*suffix == SUFFIX_E64) ||
-           scan_refuse(scanner, text_end(name), "%s has no %.4s form\nleave out the suffix",
-                       opcode_name(*op, target), text_end(name));
-}
-
-/* Whether a word such as "offset:" or "gds" is next. */
-static bool at_modifier(const struct scanner *scanner) {
-    static const char *const words[] = {"offset", "offset0", "offset1", "gds", "nogds"};
-    struct scanner ahead = *scanner;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (scan_word(&ahead, words[i]))
-            return true;
+    if ((item->flags & ITEM_OPTIONAL) && at_operands_end(parser)) {
+        *written = (struct written_operand){scanner->at, WRITTEN_OFF};
+        return true;
+    }
+    if (item->slot == SLOT_OFFSET && insn_format(parser->insn) == FORMAT_MTBUF &&
+        !parse_early_format(parser))
+        return false;
+    if (item->flags & ITEM_SCATTERED)
+        return scan_scattered(parser, written);
+    const char *const start = scanner->at;
+    if (scan_operand(scanner, parser->isa.target, written)) {
+        /* A gfx10 list such as [v0, v1] is two addresses, though its registers are neighbours. */
+        return item->sizing != SIZING_IMAGE_ADDRESS || *written->place != '[' ||
+               written->reg.count == 1 || target_in(parser->isa.target, ANY_GFX9) ||
+               scan_refuse(scanner, start, "this form takes no list of addresses");
+    }
+    const char *const failed_at = scanner->at;
+    scanner->at = start;
+    if (!scanner->is_quiet && at_operands_end(parser))
+        return refuse_operand_count(parser, "few");
+    scanner->at = failed_at;
     return false;
 }
 
-bool refuse_operand_count(struct scanner *scanner, struct isa isa, const struct opcode *op,
-                          const char *problem) {
-    char example[INSN_TEXT_SIZE];
-    return scan_refuse(scanner, scanner->at, "too %s operands for %s\nwrite it like: %s", problem,
-                       opcode_name(op, isa.target), insn_example(isa, op, example));
+static bool parse_operands(struct parser *parser) {
+    const struct form *const form = parser->insn->form;
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const struct item *const item = form_operand(form, i);
+        const char *const start = parser->scanner->at;
+        if (item->coding != CODING_VALUE) {
+            if (!parse_register_operand(parser, item, &parser->written[i]))
+                return false;
+        } else if (!at_operands_end(parser)) {
+            if (!parse_value_operand(parser, item))
+                return false;
+        } else if (!(item->flags & ITEM_OPTIONAL) && item->style != STYLE_DECIMAL16) {
+            return refuse_operand_count(parser, "few");
+        }
+        if (parser->scanner->at != start)
+            scan_take(parser->scanner, ',');
+    }
+    return true;
 }
 
-static bool fill_slot(struct scanner *scanner, struct isa isa,
-                      const struct written_operand *written, enum slot slot,
-                      struct parsed_insn *parsed) {
-    struct insn *const insn = &parsed->insn;
-    uint64_t literal = 0;
-    parsed->places[slot] = written->place;
-    if (written->kind == WRITTEN_REGISTER && written->reg.count) {
-        insn->operands[slot] = written->reg;
-        return true;
-    }
-    if (written->kind != WRITTEN_REGISTER && written->forcing == FORCED_LIT64 &&
-        !target_in(isa.target, WITH_LITERAL64) && insn->op->action == ACTION_VALU &&
-        insn->op->function == FUNCTION_SELECT)
-        return scan_refuse(scanner, written->place, "%s takes no lit64() here\nwrite lit()",
-                           isa.target->name);
-    if (!fit_operand(scanner, isa.target, written, slot_registers(isa, insn->op, slot),
-                     &insn->operands[slot], &literal))
+/* Reads a whole instruction, or one half of VOPD. */
+static bool parse_form(struct parser *parser, const struct opcode *op, const struct form *form) {
+    struct scanner *const scanner = parser->scanner;
+    insn_begin(parser->insn, op, form);
+    parser->stage = STAGE_SYNTAX;
+    parser->address.count = 0;
+    parser->has_early_format = false;
+    if (!parse_operands(parser) || !parse_modifiers(parser))
         return false;
-    if (!is_literal(insn->operands[slot].code))
+    const bool is_first_half = form_layout(form)->rules & RULE_DUAL;
+    if (is_first_half && scan_at_end(scanner))
+        return scan_refuse(scanner, scanner->at,
+                           "%s is one half of an instruction\nadd '::' and the other, such as "
+                           "v_dual_mov_b32 v11, v7",
+                           opcode_name(op));
+    if (is_first_half ? scan_peek(scanner) != ':' || scanner->at[1] != ':' : !scan_at_end(scanner))
+        return refuse_leftover(parser);
+    return fit_operands(parser);
+}
+
+static bool parse_second_half(struct parser *parser, struct insn *second, const char **places) {
+    struct scanner *const scanner = parser->scanner;
+    struct insn *const first = parser->insn;
+    scanner->at += 2;
+    const struct text name = scan_name(scanner);
+    if (!name.length)
+        return scan_expected(scanner, "the second half, such as v_dual_mov_b32");
+    const struct opcode *const op = find_opcode(scanner, parser->isa.target, name);
+    for (unsigned i = 0; op && i < opcode_form_count(op); i++) {
+        const struct form *const form = opcode_form(op, i);
+        if (!form_layout(form)->is_second_half || form_layout(form)->format != insn_format(first))
+            continue;
+        const char *own_places[SLOT_COUNT];
+        memcpy(own_places, parser->parsed->places, sizeof own_places);
+        parser->insn = second;
+        const bool ok = parse_form(parser, op, form);
+        parser->insn = first;
+        memcpy(places, parser->parsed->places, sizeof own_places);
+        memcpy(parser->parsed->places, own_places, sizeof own_places);
+        for (size_t word = 0; word < COUNT_OF(first->words); word++)
+            first->words[word] |= second->words[word];
+        first->literal |= second->literal;
+        first->length = MAX(first->length, second->length);
+        parser->stage = MAX(parser->stage, STAGE_OPERANDS);
+        return ok;
+    }
+    return op &&
+           scan_refuse(scanner, name.start,
+                       "%s cannot be the second half here\nuse a v_dual_ instruction that can, "
+                       "or swap the halves",
+                       opcode_name(op));
+}
+
+static bool parse_whole(struct parser *parser, const struct opcode *op, const struct form *form) {
+    struct scanner *const scanner = parser->scanner;
+    struct parsed_insn *const parsed = parser->parsed;
+    struct checker checker = {parser->isa, &parsed->insn, NULL,
+                              scanner->is_quiet ? NULL : scanner->error};
+    struct insn second;
+    const char *second_places[SLOT_COUNT];
+    parser->has_literal = false;
+    parsed->label.length = 0;
+    parsed->has_warning = false;
+    if (!parse_form(parser, op, form))
+        return false;
+    if (form_layout(form)->rules & RULE_DUAL) {
+        if (!parse_second_half(parser, &second, second_places))
+            return false;
+        checker.second = &second;
+    }
+    if (check_rules(&checker))
         return true;
-    /* For a vector instruction LLVM compares literals as written: -1 << 31 is not 0x80000000. */
-    if (insn->op->format < FORMAT_VOP1 && insn->operands[slot].code == LITERAL)
-        literal = (uint32_t)literal;
-    for (enum slot other = 0; other < slot; other++)
-        if (is_literal(insn->operands[other].code) && parsed->written_literal != literal)
-            return scan_refuse(scanner, written->place,
-                               "an instruction has room for one literal only\nmove one of the "
-                               "numbers to a register first; -16 to 64 need no literal");
-    parsed->written_literal = literal;
-    parsed->is_forced |= written->forcing != UNFORCED;
-    insn->literal = insn->operands[slot].code == LITERAL ? (uint32_t)literal : literal;
-    return true;
+    return scan_blame(scanner, checker.culprit == SLOT_COUNT ? parser->modifiers_place
+                               : checker.blames_second       ? second_places[checker.culprit]
+                                                             : parsed->places[checker.culprit]);
 }
 
-/* The short vector forms may leave out VCC, which `*implied` reports. */
-static bool parse_operands(struct scanner *scanner, struct isa isa, struct parsed_insn *parsed,
-                           bool *implied) {
-    const struct opcode *const op = parsed->insn.op;
-    struct written_operand written[SLOT_COUNT];
-    enum slot slots[SLOT_COUNT];
-    unsigned wanted = 0;
-    unsigned masks = 0;
-    unsigned count = 0;
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        if (slot_registers(isa, op, slot)) {
-            slots[wanted++] = slot;
-            masks += op->slots[slot].kind == CLASS_MASK;
-        }
+static bool may_imply_vcc(struct isa isa, const struct form *form) {
+    const struct item *const mask = form_register(form, SLOT_MASK);
+    const struct item *const condition = form_register(form, SLOT_SOURCE2);
+    const bool has_mask = mask && mask->coding == CODING_VCC;
+    const bool has_condition = condition && condition->coding == CODING_VCC;
+    return has_mask && has_condition ? !target_in(isa.target, ANY_GFX9) : has_mask || has_condition;
+}
+
+/* The reading that came furthest, of those that failed. */
+struct best_refusal {
+    uint64_t rank;
+    cop_message message;
+};
+
+static void keep_if_best(const struct parser *parser, const struct form *form,
+                         struct best_refusal *best) {
+    /* Among equals the later form is the more general, but SDWA is seldom what was meant. */
+    const bool is_likely = form_layout(form)->extension != EXTENSION_SDWA && !parser->implies_vcc;
+    const bool is_syntax = parser->stage == STAGE_SYNTAX;
+    const uint64_t rank = (uint64_t)parser->stage << 40 |
+                          (uint64_t)(is_syntax ? parser->scanner->error->column : 0) << 2 |
+                          is_likely << 1 | 1U;
+    if (rank > best->rank || (rank == best->rank && !is_syntax))
+        *best = (struct best_refusal){rank, *parser->scanner->error};
+}
+
+static bool try_forms(struct parser *parser, const struct opcode *op, enum suffix suffix,
+                      struct best_refusal *best) {
+    const char *const start = parser->scanner->at;
+    for (unsigned i = 0; i < opcode_form_count(op); i++) {
+        const struct form *const form = opcode_form(op, i);
+        const struct layout *const layout = form_layout(form);
+        if ((suffix && suffix != layout->written_suffix) || layout->is_second_half ||
+            !form_suits_wave(form, parser->isa.wave))
+            continue;
+        parser->implies_vcc = false;
+        do {
+            parser->scanner->at = start;
+            if (parse_whole(parser, op, form))
+                return true;
+            if (best)
+                keep_if_best(parser, form, best);
+            parser->implies_vcc = !parser->implies_vcc && may_imply_vcc(parser->isa, form);
+        } while (parser->implies_vcc);
     }
-    for (; count < wanted && !scan_at_end(scanner) &&
-           (*scanner->at == 'v' || op->format != FORMAT_DS || !at_modifier(scanner));
-         count++) {
-        if (!scan_operand(scanner, isa.target, &written[count]))
-            return false;
-        scan_take(scanner, ',');
-    }
-    *implied = masks && count == wanted - masks && opcode_has_two_encodings(op) &&
-               !((op->flags & CARRY_IN) && target_in(isa.target, ANY_GFX9));
-    if (count < wanted && !*implied)
-        return refuse_operand_count(scanner, isa, op, "few");
-    for (unsigned i = 0, next = 0; i < wanted; i++) {
-        if (*implied && op->slots[slots[i]].kind == CLASS_MASK) {
-            parsed->insn.operands[slots[i]] = (struct operand){REG_VCC, (uint16_t)(isa.wave / 32)};
-            parsed->places[slots[i]] = scanner->at;
-        } else if (!fill_slot(scanner, isa, &written[next++], slots[i], parsed)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void parse_gds(struct scanner *scanner, struct insn *insn) {
-    if (insn->op->format != FORMAT_DS || scan_at_end(scanner))
-        return;
-    const uint32_t flags = insn->op->flags;
-    insn->gds = scan_word(scanner, "gds");
-    if (!insn->gds && ((flags & NO_GDS) || !scan_word(scanner, "nogds")))
-        return;
-    /* LLVM takes nogds where only GDS will do, GWS aside, and sets the bit all the same. */
-    insn->gds |= (flags & NEEDS_GDS) && insn->operands[SLOT_RESULT].count;
-    scan_take(scanner, ',');
-}
-
-static bool refuse_leftover(struct scanner *scanner, struct isa isa, const struct opcode *op) {
-    const char *const name = opcode_name(op, isa.target);
-    struct scanner ahead = *scanner;
-    const struct text word = scan_name(&ahead);
-    const bool is_operand = scan_take(&ahead, '[') || register_by_name(word) ||
-                            is_digit(word.start[word.length ? 1 : 0]);
-    if (mnemonic_find(isa.target, word))
-        return scan_refuse(scanner, word.start,
-                           "a second instruction starts here\ngive each its own line or --insn");
-    if (is_operand)
-        return refuse_operand_count(scanner, isa, op, "many");
-    if (!word.length)
-        return scan_expected(scanner, "the end of the instruction");
-    if (op->format != FORMAT_DS)
-        return scan_refuse(scanner, word.start,
-                           "cop takes no '" QUOTE "' after %s\nif it is a real modifier, give the "
-                           "instruction's words as '.long 0x...'",
-                           QUOTED(word), name);
-    return scan_refuse(
-        scanner, word.start, "'" QUOTE "' does not belong here\n%s takes %s%s", QUOTED(word), name,
-        op->immediate == IMMEDIATE_NONE ? "no modifier"
-        : opcode_has_two_addresses(op)  ? "offset0:N, then offset1:N, each once"
-                                        : "one offset:N",
-        (op->flags & NO_GDS) || !target_in(isa.target, WITH_GDS) ? "" : ", then gds");
-}
-
-/* VOP3 has no room for a 64-bit literal, so there LLVM takes 32 bits of a number that fits them. */
-static void shorten_literal(struct parsed_insn *parsed) {
-    struct insn *const insn = &parsed->insn;
-    if (parsed->is_forced || !fits_32_bits(insn->literal))
-        return;
-    insn->literal = (uint32_t)insn->literal;
-    for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++)
-        if (insn->operands[slot].code == LITERAL64)
-            insn->operands[slot].code = LITERAL;
-}
-
-/* As LLVM does, take the short form where the operands fit it. */
-static bool choose_form(struct scanner *scanner, struct isa isa, struct parsed_insn *parsed,
-                        enum suffix suffix, bool implied) {
-    struct insn *const insn = &parsed->insn;
-    enum slot culprit = SLOT_COUNT;
-    if (insn->op->format == FORMAT_VOP3)
-        shorten_literal(parsed);
-    if (!opcode_has_two_encodings(insn->op) || suffix != SUFFIX_E64) {
-        if (insn_check(isa, insn, &culprit, scanner->error))
-            return true;
-        if (!opcode_has_two_encodings(insn->op) || suffix == SUFFIX_E32)
-            return scan_blame(scanner, parsed->places[culprit]);
-    }
-    insn->promoted = true;
-    shorten_literal(parsed);
-    scanner->error->status = COP_OK; /* the short form's refusal does not count */
-    if (!insn_check(isa, insn, &culprit, scanner->error))
-        return scan_blame(scanner, parsed->places[culprit]);
-    insn->in_sdwa = implied && suffix == NO_SUFFIX && sdwa_fits(isa.target, insn);
-    return !implied || insn->in_sdwa || refuse_operand_count(scanner, isa, insn->op, "few");
+    parser->scanner->at = start;
+    return false;
 }
 
 bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
                 struct parsed_insn *parsed) {
-    enum suffix suffix;
-    bool implied = false;
-    parsed->insn = (struct insn){0};
-    parsed->label.length = 0;
-    parsed->is_forced = false;
-    if (!find_opcode(scanner, isa.target, mnemonic, &parsed->insn.op, &suffix) ||
-        !parse_operands(scanner, isa, parsed, &implied) || !parse_immediate(scanner, isa, parsed))
+    const enum suffix suffix = take_suffix(&mnemonic);
+    const struct opcode *const op = find_opcode(scanner, isa.target, mnemonic);
+    if (!op)
         return false;
-    scan_peek(scanner);
-    parsed->places[SLOT_COUNT] = scanner->at;
-    parse_gds(scanner, &parsed->insn);
-    if (!scan_at_end(scanner))
-        return refuse_leftover(scanner, isa, parsed->insn.op);
-    return choose_form(scanner, isa, parsed, suffix, implied);
+    struct parser parser;
+    parser.scanner = scanner;
+    parser.isa = isa;
+    parser.parsed = parsed;
+    parser.insn = &parsed->insn;
+    const cop_status status = scanner->error->status;
+    scanner->is_quiet = true;
+    const bool ok = try_forms(&parser, op, suffix, NULL);
+    scanner->is_quiet = false;
+    scanner->error->status = status;
+    if (ok)
+        return true;
+    struct best_refusal best = {0};
+    try_forms(&parser, op, suffix, &best);
+    if (!best.rank)
+        return refuse_suffix(scanner, isa, op, mnemonic, suffix);
+    *scanner->error = best.message;
+    return false;
+}
+
+bool insn_from_text(struct isa isa, const char *text, struct insn *insn, cop_message *error) {
+    struct scanner scanner = scanner_of(text_of(text), error);
+    struct parsed_insn parsed;
+    const struct text mnemonic = scan_name(&scanner);
+    if (!parse_insn(&scanner, isa, mnemonic, &parsed))
+        return false;
+    *insn = parsed.insn;
+    return !parsed.label.length ||
+           scan_refuse(&scanner, parsed.label.start, "there are no labels here\ngive a number");
 }

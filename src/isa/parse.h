@@ -6,22 +6,18 @@
 #include "isa/scanner.h"
 
 struct parsed_insn {
-    struct insn insn;
-    uint64_t written_literal;
-    const char *places[SLOT_COUNT + 1]; /* of each operand, then of the modifiers */
-    bool is_forced;                     /* whether a literal is written with lit() */
-    struct text label;                  /* that a branch goes to; empty if it gives a number */
+    struct insn insn;               /* with its words */
+    const char *places[SLOT_COUNT]; /* of each operand */
+    struct text label;              /* that a branch goes to; empty if it gives a number */
+    bool has_warning;
+    cop_message warning; /* of what LLVM cuts to fit a field in silence; it has a column */
 };
 
-/* Reads the operands that follow a mnemonic, up to the end of the line, and checks them. */
+/* Reads the operands that follow a mnemonic, up to the end of the line, checks and encodes them. */
 bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
                 struct parsed_insn *parsed);
 
-/* Writes a valid instance, such as "ds_load_b64 v[10:11], v1", and returns `text`. */
-const char *insn_example(struct isa isa, const struct opcode *op, char text[INSN_TEXT_SIZE]);
-
-/* `problem` is "few" or "many". Always false. */
-bool refuse_operand_count(struct scanner *scanner, struct isa isa, const struct opcode *op,
-                          const char *problem);
+/* Assembles one line that has no label and no name, for code that cop writes itself. */
+bool insn_from_text(struct isa isa, const char *text, struct insn *insn, cop_message *error);
 
 #endif

@@ -1,11 +1,8 @@
 #include "isa/parse_operand.h"
 
-#include "base/number.h"
 #include "isa/expression.h"
 
 #include <inttypes.h>
-
-enum outcome { REFUSED, FOUND, NO_REGISTER };
 
 struct register_file {
     const char *prefix;
@@ -57,22 +54,33 @@ static bool scan_range(struct scanner *scanner, int64_t *first, int64_t *last) {
     return scan_take(scanner, ']') || scan_expected(scanner, "']', as in v[4:7]");
 }
 
-static enum outcome scan_numbered(struct scanner *scanner, const struct target *target,
-                                  struct operand *reg) {
+/* Takes the .l or .h of a VGPR, and gives the flags for it. */
+static uint8_t scan_half(struct scanner *scanner) {
+    const char *const at = scanner->at;
+    if (at[0] != '.' || (to_lower(at[1]) != 'l' && to_lower(at[1]) != 'h') || is_name_part(at[2]))
+        return 0;
+    scanner->at += 2;
+    return to_lower(at[1]) == 'h' ? OPERAND_HALF | OPERAND_HIGH : OPERAND_HALF;
+}
+
+static enum register_outcome scan_numbered(struct scanner *scanner, const struct target *target,
+                                           struct operand *reg) {
     const char *const place = scanner->at;
     struct register_file file;
     int64_t first = 0;
     int64_t last = 0;
     if (!scan_file_prefix(scanner, target, &file))
         return NO_REGISTER;
-    if (*scanner->at != '[') {
+    const bool is_range = *scanner->at == '[';
+    scanner->at += is_range;
+    if (!is_range)
         first = last = scan_digits(scanner);
-        if (is_name_part(*scanner->at)) {
-            scanner->at = place;
-            return NO_REGISTER;
-        }
-    } else if (scanner->at++, !scan_range(scanner, &first, &last)) {
-        return REFUSED;
+    else if (!scan_range(scanner, &first, &last))
+        return REGISTER_REFUSED;
+    const uint8_t half = file.first == REG_V0 ? scan_half(scanner) : 0;
+    if (!is_range && is_name_part(*scanner->at)) {
+        scanner->at = place;
+        return NO_REGISTER;
     }
     if (first > last)
         return scan_refuse(scanner, place,
@@ -83,8 +91,9 @@ static enum outcome scan_numbered(struct scanner *scanner, const struct target *
         return scan_refuse(scanner, place, "%s has no register %s%" PRId64 "\nuse %s0 to %s%u",
                            target->name, file.prefix, first < 0 ? first : last, file.prefix,
                            file.prefix, file.size - 1);
-    *reg = (struct operand){(uint16_t)(file.first + first), (uint16_t)(last - first + 1)};
-    return FOUND;
+    *reg = (struct operand){(uint16_t)(file.first + first),
+                            (uint8_t)MIN(last - first + 1, UINT8_MAX), .flags = half};
+    return REGISTER_FOUND;
 }
 
 enum register_spelling register_spelling(struct text name) {
@@ -102,78 +111,85 @@ enum register_spelling register_spelling(struct text name) {
 }
 
 /* To LLVM, S0 is a name like any other. So where it is defined, it is no register. */
-static bool at_defined_name(struct scanner ahead) {
+static bool is_defined_name(const struct scanner *scanner, const char *start) {
+    struct scanner ahead = *scanner;
+    ahead.at = start;
     const struct text name = scan_name(&ahead);
     int64_t unused;
     return ahead.lookup && ahead.lookup(ahead.context, name, &unused) &&
            register_spelling(name) == REGISTER_IN_CAPITALS;
 }
 
-static enum outcome scan_single(struct scanner *scanner, const struct target *target,
-                                struct operand *reg) {
-    if (at_defined_name(*scanner))
+static enum register_outcome scan_single(struct scanner *scanner, const struct target *target,
+                                         struct operand *reg) {
+    if (to_lower(*scanner->at) != *scanner->at && is_defined_name(scanner, scanner->at))
         return NO_REGISTER;
-    const enum outcome numbered = scan_numbered(scanner, target, reg);
+    const enum register_outcome numbered = scan_numbered(scanner, target, reg);
     if (numbered != NO_REGISTER)
         return numbered;
     const struct text name = scan_name(scanner);
     const struct named_register *const named = name.length ? register_by_name(name) : NULL;
-    if (!named) {
+    if (!named || is_defined_name(scanner, name.start)) {
         scanner->at = name.start;
         return NO_REGISTER;
     }
     if (!target_in(target, named->families))
         return scan_refuse(scanner, name.start, "%s has no register %s", target->name, named->name);
     *reg = (struct operand){named->code, named->count};
-    return FOUND;
+    return REGISTER_FOUND;
 }
 
 /* A list such as [v10,v11]. */
-static enum outcome scan_list(struct scanner *scanner, const struct target *target,
-                              struct operand *reg) {
+static enum register_outcome scan_list(struct scanner *scanner, const struct target *target,
+                                       struct operand *reg) {
     const char *const bracket = scanner->at++;
     *reg = (struct operand){0};
     do {
         scan_peek(scanner);
         const char *const place = scanner->at;
         struct operand next = {0};
-        const enum outcome outcome = scan_single(scanner, target, &next);
+        const enum register_outcome outcome = scan_single(scanner, target, &next);
         if (outcome == NO_REGISTER && !reg->count) { /* brackets can hold an expression too */
             scanner->at = bracket;
             return NO_REGISTER;
         }
-        if (outcome != FOUND)
+        if (outcome != REGISTER_FOUND)
             return outcome == NO_REGISTER && scan_expected(scanner, "a register");
-        if (next.count > 1 || (reg->count && (next.code != reg->code + reg->count ||
-                                              next.code % 256 == 0 || next.code == REG_VCC)))
+        if (next.count > 1 || next.flags ||
+            (reg->count &&
+             (next.code != reg->code + reg->count || next.code % 256 == 0 || next.code == REG_VCC)))
             return scan_refuse(scanner, place,
                                "a list holds single registers that follow each other\nwrite it "
                                "like [v10,v11], or as v[10:11]");
-        *reg = (struct operand){reg->count ? reg->code : next.code, reg->count + 1};
+        *reg = (struct operand){reg->count ? reg->code : next.code,
+                                (uint8_t)MIN(reg->count + 1, UINT8_MAX)};
     } while (scan_take(scanner, ','));
     if (reg->code == REG_NULL && reg->count == 1)
         reg->count = 0;
     return scan_require(scanner, ']');
 }
 
-static bool scan_constant(struct scanner *scanner, struct written_operand *written) {
-    written->kind = scan_float(scanner, &written->real) ? WRITTEN_FLOAT : WRITTEN_INTEGER;
-    if (written->kind == WRITTEN_FLOAT && is_name_part(*scanner->at))
-        return scan_refuse(scanner, scanner->at,
-                           "a float takes no suffix\nwrite it like 1.0 or 1e-3");
-    return written->kind == WRITTEN_FLOAT || scan_expression(scanner, &written->integer);
+enum register_outcome scan_register(struct scanner *scanner, const struct target *target,
+                                    struct operand *reg) {
+    return scan_peek(scanner) == '[' ? scan_list(scanner, target, reg)
+                                     : scan_single(scanner, target, reg);
 }
 
-/* Takes "lit(" or "lit64(", if one is next. */
+/* Takes a name and an opening parenthesis, if both are next. */
+static bool scan_call(struct scanner *scanner, const char *name) {
+    const char *const start = scanner->at;
+    if (scan_word(scanner, name) && scan_take(scanner, '('))
+        return true;
+    scanner->at = start;
+    return false;
+}
+
 static enum forcing scan_forcing(struct scanner *scanner) {
-    struct scanner ahead = *scanner;
-    const enum forcing forcing = scan_word(&ahead, "lit")     ? FORCED_LIT
-                                 : scan_word(&ahead, "lit64") ? FORCED_LIT64
-                                                              : UNFORCED;
-    if (!forcing || !scan_take(&ahead, '('))
+    if (to_lower(scan_peek(scanner)) != 'l')
         return UNFORCED;
-    *scanner = ahead;
-    return forcing;
+    return scan_call(scanner, "lit")     ? FORCED_LIT
+           : scan_call(scanner, "lit64") ? FORCED_LIT64
+                                         : UNFORCED;
 }
 
 bool scan_short_constant(struct scanner *scanner, int64_t *value) {
@@ -182,95 +198,91 @@ bool scan_short_constant(struct scanner *scanner, int64_t *value) {
            (!forcing || scan_require(scanner, ')'));
 }
 
-/* What stands where no register does. */
-static bool scan_other(struct scanner *scanner, struct written_operand *written) {
-    written->forcing = scan_forcing(scanner);
-    if (written->forcing)
-        return scan_constant(scanner, written) && scan_require(scanner, ')');
+/* Says why a name that is no register and has no value cannot be an operand. */
+static bool check_name(struct scanner *scanner) {
     struct scanner ahead = *scanner;
-    const bool has_modifier = scan_take(&ahead, '|') || scan_take(&ahead, '-');
     const struct text name = scan_name(&ahead);
-    const bool is_call = scan_take(&ahead, '(');
     int64_t unused;
-    const bool is_unknown_name =
-        name.length && !(name.start[0] == '.' && is_digit(name.start[1])) &&
-        !is_function_name(name) &&
-        !(scanner->lookup && scanner->lookup(scanner->context, name, &unused));
-    if (is_unknown_name && is_call && !text_is(name, "neg") && !text_is(name, "abs") &&
-        !text_is(name, "sext"))
+    if ((name.start[0] == '.' && is_digit(name.start[1])) || is_function_name(name) ||
+        (scanner->lookup && scanner->lookup(scanner->context, name, &unused)))
+        return true;
+    if (scan_take(&ahead, '('))
         return scan_refuse(scanner, name.start,
                            "there is no function '" QUOTE
                            "'\nan expression may call max, or and alignto",
                            QUOTED(name));
-    if (is_unknown_name && (has_modifier || is_call))
+    return scan_refuse(scanner, name.start,
+                       "'" QUOTE "' is neither a register nor a defined name\nregisters are "
+                       "written like v1, v[4:7], s2, a3, m0 and vcc",
+                       QUOTED(name));
+}
+
+/* Between the bars of |x| an expression has no operator, for that could be the closing bar. */
+static bool scan_number(struct scanner *scanner, bool is_between_bars, struct number *number) {
+    *number = (struct number){.forcing = scan_forcing(scanner)};
+    const char next = scan_peek(scanner);
+    if (is_name_start(next) ? !check_name(scanner)
+                            : !is_digit(next) && !(next && strchr("([-+~!'", next)) &&
+                                  !scan_expected(scanner, "an operand"))
+        return false;
+    number->is_float = scan_float(scanner, &number->real);
+    if (number->is_float && is_name_part(*scanner->at))
         return scan_refuse(scanner, scanner->at,
-                           "cop takes no neg, abs or sext on an operand\nfor an instruction that "
-                           "has them, give its words as '.long 0x...'");
-    if (is_unknown_name)
-        return scan_refuse(scanner, name.start,
-                           "'" QUOTE "' is neither a register nor a defined name\nregisters are "
-                           "written like v1, v[4:7], s2, a3, m0 and vcc",
-                           QUOTED(name));
-    const char next = *scanner->at;
-    if (!is_name_part(next) && !(next && strchr("([-+~!'", next)))
-        return scan_expected(scanner, "an operand");
-    return next == '$' ? scan_expected(scanner, "an operand") : scan_constant(scanner, written);
+                           "a float takes no suffix\nwrite it like 1.0 or 1e-3");
+    if (!number->is_float &&
+        !(is_between_bars && !number->forcing ? scan_term(scanner, &number->integer)
+                                              : scan_expression(scanner, &number->integer)))
+        return false;
+    return !number->forcing || scan_require(scanner, ')');
 }
 
-bool scan_any_operand(struct scanner *scanner, const struct target *target,
+static bool scan_bare(struct scanner *scanner, const struct target *target, bool is_between_bars,
                       struct written_operand *written) {
-    const bool is_list = scan_peek(scanner) == '[';
-    written->place = scanner->at;
+    const enum register_outcome outcome = scan_register(scanner, target, &written->reg);
     written->kind = WRITTEN_REGISTER;
-    const enum outcome outcome = is_list ? scan_list(scanner, target, &written->reg)
-                                         : scan_single(scanner, target, &written->reg);
     if (outcome != NO_REGISTER)
-        return outcome == FOUND;
-    return scan_other(scanner, written);
+        return outcome == REGISTER_FOUND;
+    written->reg = (struct operand){0};
+    written->kind = scan_word(scanner, "off") ? WRITTEN_OFF : WRITTEN_NUMBER;
+    return written->kind == WRITTEN_OFF || scan_number(scanner, is_between_bars, &written->number);
 }
 
-static bool float_bits(struct scanner *scanner, const struct written_operand *written,
-                       unsigned registers, uint64_t *bits) {
-    *bits = load64(&written->real);
-    if (registers == 2)
-        return (!written->forcing && inline_constant_for(*bits, 2) != LITERAL) ||
-               scan_refuse(scanner, written->place,
-                           "a 64-bit integer operand takes no such float\nwrite its bits in hex");
-    const uint32_t narrow = narrow_to_f32(written->real);
-    const unsigned exponent = field_get(narrow, 23, 8);
-    float back;
-    memcpy(&back, &narrow, sizeof back);
-    if (exponent == 255 || (exponent == 0 && (double)back != written->real))
-        return scan_refuse(scanner, written->place,
-                           "the number is too %s for an f32\nwrite the bits in hex",
-                           exponent ? "large" : "small");
-    *bits = narrow;
+/* Takes a minus that is a modifier. Before a number it is a part of that. */
+static bool scan_minus(struct scanner *scanner, const struct target *target) {
+    struct scanner ahead = *scanner;
+    struct operand unused;
+    ahead.is_quiet = true;
+    if (!scan_take(&ahead, '-'))
+        return false;
+    const char *const after = ahead.at;
+    if (scan_peek(&ahead) != '|' && !scan_call(&ahead, "abs") &&
+        scan_register(&ahead, target, &unused) == NO_REGISTER)
+        return false;
+    scanner->at = after;
     return true;
 }
 
-bool fit_operand(struct scanner *scanner, const struct target *target,
-                 const struct written_operand *written, unsigned registers, struct operand *operand,
-                 uint64_t *literal) {
-    if (written->kind == WRITTEN_REGISTER) {
-        *operand = (struct operand){written->reg.code, (uint16_t)registers};
-        return true;
-    }
-    const unsigned width = MIN(registers, 2);
-    uint64_t bits = (uint64_t)written->integer;
-    if (written->kind == WRITTEN_FLOAT && !float_bits(scanner, written, width, &bits))
+bool scan_operand(struct scanner *scanner, const struct target *target,
+                  struct written_operand *written) {
+    const char first = to_lower(scan_peek(scanner));
+    written->place = scanner->at;
+    const bool is_sext =
+        first == 's' && to_lower(scanner->at[1]) == 'e' && scan_call(scanner, "sext");
+    if (!is_sext && first != '-' && first != '|' && first != 'n' && first != 'a')
+        return scan_bare(scanner, target, false, written);
+    if (first == '-' && scanner->at[1] == '-')
+        return scan_refuse(scanner, scanner->at, "two minus signs are ambiguous\nwrite neg(-1)");
+    const bool has_minus = !is_sext && scan_minus(scanner, target);
+    const bool is_neg = !is_sext && !has_minus && scan_call(scanner, "neg");
+    const bool is_abs = !is_sext && scan_call(scanner, "abs");
+    const bool has_bars = !is_sext && !is_abs && scan_take(scanner, '|');
+    if (!scan_bare(scanner, target, has_bars, written) || (has_bars && !scan_require(scanner, '|')))
         return false;
-    const bool may_inline = !written->forcing && (fits_32_bits(bits) || width == 2);
-    unsigned code = may_inline ? inline_constant_for(bits, width) : LITERAL;
-    if (code == LITERAL && width == 2 && target_in(target, WITH_LITERAL64) &&
-        (written->forcing || bits > INT32_MAX))
-        code = LITERAL64;
-    if (code == LITERAL64 && written->forcing == FORCED_LIT)
-        bits = (uint32_t)bits;
-    if (code == LITERAL && !fits_32_bits(bits))
-        return scan_refuse(scanner, written->place,
-                           "0x%" PRIx64 " does not fit the 32 bits of a literal\n%s", bits,
-                           width == 2 ? "set each half with s_mov_b32" : "use 32 bits");
-    *operand = (struct operand){(uint16_t)code, (uint16_t)registers};
-    *literal = bits;
+    for (unsigned open = (unsigned)is_sext + is_neg + is_abs; open; open--)
+        if (!scan_require(scanner, ')'))
+            return false;
+    written->reg.flags |=
+        (uint8_t)((has_minus || is_neg ? OPERAND_NEG : 0) | (is_abs || has_bars ? OPERAND_ABS : 0) |
+                  (is_sext ? OPERAND_SEXT : 0));
     return true;
 }

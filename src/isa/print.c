@@ -1,82 +1,191 @@
-#include "isa/format.h"
-#include "isa/insn.h"
-#include "isa/symbolic/symbolic.h"
+/* From an instruction to LLVM's text. */
+#include "isa/constant.h"
+#include "isa/tables.h"
 
-/* A literal whose value has a shorter encoding needs LLVM's lit() to stay as it is. */
-char *put_literal(char *out, struct operand operand, uint64_t literal) {
-    if (inline_constant_for(literal, operand.count) == LITERAL &&
-        (operand.code == LITERAL || literal > UINT32_MAX))
-        return put_hex(out, literal);
-    out = put_string(out, operand.code == LITERAL ? "lit(" : "lit64(");
-    return put_string(put_hex(out, literal), ")");
-}
+struct printer {
+    struct isa isa;
+    const struct insn *insn;
+    bool is_exact; /* whether the text so far gives these words again */
+};
 
-static inline char *put_offset(char *out, const char *name, unsigned offset) {
-    return offset ? put_decimal(put_string(out, name), offset) : out;
-}
-
-char *put_immediate(char *out, struct isa isa, const struct opcode *op, uint16_t value) {
-    switch (op->immediate) {
-    case IMMEDIATE_NONE: return out;
-    case IMMEDIATE_OFFSET: return put_offset(out, " offset:", value);
-    case IMMEDIATE_PAIR:
-    case IMMEDIATE_STRIDE64:
-        return put_offset(put_offset(out, " offset0:", value & 255), " offset1:", value >> 8);
-    case IMMEDIATE_SWIZZLE:
-        return value ? symbolic_print(put_string(out, " offset:"), isa.target, SYMBOLIC_SWIZZLE,
-                                      value)
-                     : out;
-    case IMMEDIATE_OPTIONAL: return put_offset(out, " ", value);
-    case IMMEDIATE_WAITCNT:
-        return symbolic_print(put_string(out, " "), isa.target, SYMBOLIC_WAITCNT, value);
-    case IMMEDIATE_DEPCTR:
-        return symbolic_print(put_string(out, " "), isa.target, SYMBOLIC_DEPCTR, value);
-    case IMMEDIATE_DELAY:
-        return symbolic_print(put_string(out, " "), isa.target, SYMBOLIC_DELAY, value);
-    case IMMEDIATE_LABEL: return put_decimal(put_string(out, " "), value);
-    case IMMEDIATE_HEX:
-    case IMMEDIATE_UNSIGNED:
-        return put_hex(put_string(out, op->format == FORMAT_SOPK ? ", " : " "), value);
-
-    case IMMEDIATE_ANY: break;
+static char *put_list(char *out, const struct item *item, uint32_t value) {
+    for (unsigned i = 0; i < item->entries; i++) {
+        const bool is_result = (item->flags & ITEM_WITH_RESULT) && i + 1 == item->entries;
+        *out++ = i ? ',' : '[';
+        *out++ = (char)('0' + (value >> (is_result ? 3 : i) & 1));
     }
+    return put_string(out, "]");
+}
+
+static char *put_symbolic(char *out, struct printer *printer, const struct item *item,
+                          uint32_t value) {
+    const uint32_t scope = item->field == FIELD_TH ? insn_field(printer->insn, FIELD_SCOPE) : 0;
+    char *const end =
+        symbolic_print(out, printer->isa.target, item->symbolic, value | scope << TH_SCOPE_SHIFT);
+    if (end)
+        return end;
+    printer->is_exact = false;
+    return put_decimal(
+        item->field == FIELD_EXPORT_TARGET ? put_string(out, "invalid_target_") : out, value);
+}
+
+static char *put_value(char *out, struct printer *printer, const struct item *item,
+                       uint32_t value) {
+    if (item->style == STYLE_SIGNED || item->style == STYLE_SIGNED_HEX) {
+        const int64_t number = sign_extend(value, bits_width(&item->bits));
+        *out = '-';
+        out += number < 0;
+        value = (uint32_t)(number < 0 ? -number : number);
+    }
+    switch ((enum style)item->style) {
+    case STYLE_HEX:
+    case STYLE_SIGNED_HEX:
+    case STYLE_HEX16:
+    case STYLE_UNSIGNED16: return put_hex(out, value);
+    case STYLE_SHORT: return value <= 10 ? put_decimal(out, value) : put_hex(out, value);
+    case STYLE_ANY16: return value <= 64 ? put_decimal(out, value) : put_hex(out, value);
+    case STYLE_LIST: return put_list(out, item, value);
+    case STYLE_SYMBOLIC: return put_symbolic(out, printer, item, value);
+    default: return put_decimal(out, value);
+    }
+}
+
+static char *put_modifier(char *out, struct printer *printer, const struct item *item) {
+    static const char *const omods[] = {"", " mul:2", " mul:4", " div:2"};
+    const uint32_t value = bits_get(printer->insn->words, &item->bits);
+    const uint32_t shown = item->style == STYLE_LIST ? item->mask : UINT32_MAX;
+    if (!((value ^ item->initial) & shown) && !(item->flags & (ITEM_ALWAYS | ITEM_REQUIRED)))
+        return out;
+    if ((item->flags & ITEM_HIDDEN) || (item->style == STYLE_FLAG && !value))
+        return out;
+    if (item->style == STYLE_OMOD)
+        return put_string(out, omods[value]);
     *out++ = ' ';
-    return value <= 64 ? put_decimal(out, value) : put_hex(out, value);
+    if (item->field != FIELD_DPP_CTRL) {
+        memcpy(out, item_name(item), sizeof item_names->text);
+        out += item_names[item->name].length;
+        if (item->style == STYLE_FLAG)
+            return out;
+        *out++ = ':';
+    }
+    return put_value(out, printer, item, value);
+}
+
+static char *put_bare_operand(char *out, struct printer *printer, const struct item *item,
+                              struct operand operand) {
+    const struct target *const target = printer->isa.target;
+    if (!operand.count)
+        return put_string(out, "off");
+    if (!is_literal(operand.code))
+        return put_operand(out, target, operand);
+    const struct constant constant = {operand.code, printer->insn->literal};
+    return put_literal(out, target, item, constant, &printer->is_exact);
+}
+
+static char *put_modified_operand(char *out, struct printer *printer, const struct item *item,
+                                  struct operand operand) {
+    const bool is_abs = operand.flags & OPERAND_ABS;
+    /* A minus before a number would be taken for part of it. */
+    const bool is_number = is_literal(operand.code) || is_inline_constant(operand.code);
+    const bool has_call =
+        (operand.flags & OPERAND_SEXT) || ((operand.flags & OPERAND_NEG) && is_number && !is_abs);
+    if (operand.flags & (OPERAND_NEG | OPERAND_SEXT))
+        out = put_string(out, operand.flags & OPERAND_SEXT ? "sext(" : has_call ? "neg(" : "-");
+    out = put_bare_operand(put_string(out, is_abs ? "|" : ""), printer, item, operand);
+    return put_string(out, is_abs ? "|" : has_call ? ")" : "");
+}
+
+static char *put_scattered(char *out, struct printer *printer, const struct item *item) {
+    struct image_address address;
+    image_read_address(printer->isa, printer->insn, item, &address);
+    for (unsigned i = 0; i < address.count; i++) {
+        out = put_string(out, i ? ", " : address.count > 1 ? "[" : "");
+        out = put_operand(out, printer->isa.target, address.parts[i]);
+    }
+    return put_string(out, address.count > 1 ? "]" : "");
+}
+
+static char *put_operands(char *out, struct printer *printer) {
+    const struct insn *const insn = printer->insn;
+    bool needs_comma = false;
+    for (unsigned i = 0; i < insn->form->operand_count; i++) {
+        const struct item *const item = form_operand(insn->form, i);
+        char *const start = out;
+        *out = ',';
+        out += needs_comma;
+        *out++ = ' ';
+        needs_comma = !(item->flags & ITEM_NO_COMMA);
+        if (item->coding == CODING_VALUE) {
+            const uint32_t value = bits_get(insn->words, &item->bits);
+            out = item->style == STYLE_DECIMAL16 && !value ? start
+                                                           : put_value(out, printer, item, value);
+            continue;
+        }
+        const struct operand operand = insn->operands[item->slot];
+        if ((item->flags & ITEM_HIDDEN) || ((item->flags & ITEM_OPTIONAL) && !operand.count))
+            out = start;
+        else if (item->flags & ITEM_SCATTERED)
+            out = put_scattered(out, printer, item);
+        else if (operand.flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT))
+            out = put_modified_operand(out, printer, item, operand);
+        else
+            out = put_bare_operand(out, printer, item, operand);
+    }
+    return out;
+}
+
+static char *put_insn(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
+    struct printer printer = {isa, insn, true};
+    const struct layout *const layout = form_layout(insn->form);
+    const char *const name = opcode_name(insn->op);
+    memcpy(out, name, NAME_ROOM);
+    out += name[-1];
+    if (layout->printed_suffix)
+        out = put_string(out, suffix_name(layout->printed_suffix));
+    out = put_operands(out, &printer);
+    for (unsigned i = 0; i < insn->form->modifier_count; i++)
+        out = put_modifier(out, &printer, form_modifier(insn->form, i));
+    *is_exact &= printer.is_exact;
+    struct insn second;
+    if ((layout->rules & RULE_DUAL) && insn_second_half(isa, insn, &second))
+        out = put_insn(put_string(out, " :: "), isa, &second, is_exact);
+    return out;
 }
 
 char *insn_print(char *out, struct isa isa, const struct insn *insn) {
-    bool first = true;
-    out = put_string(out, opcode_name(insn->op, isa.target));
-    if (opcode_has_two_encodings(insn->op) && insn->operands[SLOT_SOURCE0].count)
-        out = put_string(out, insn->promoted ? "_e64" : "_e32");
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const struct operand operand = insn->operands[slot];
-        if (!operand.count)
-            continue;
-        *out = ',';
-        out += !first;
-        *out++ = ' ';
-        first = false;
-        out = is_literal(operand.code) ? put_literal(out, operand, insn->literal)
-                                       : put_operand(out, isa.target, operand);
-    }
-    if (insn->promoted && first) /* LLVM drops the suffix here, and so the encoding */
-        out = put_string(out, "_e64");
-    out = put_immediate(out, isa, insn->op, insn->immediate);
-    return insn->gds ? put_string(out, " gds") : out;
+    bool is_exact = true;
+    return put_insn(out, isa, insn, &is_exact);
+}
+
+/* Returns NULL unless the text gives the instruction's words again. */
+static char *put_exactly(char *out, struct isa isa, const struct insn *insn) {
+    bool is_exact = !insn->has_stray_bits && insn_is_legal(isa, insn);
+    char *const end = is_exact ? put_insn(out, isa, insn, &is_exact) : NULL;
+    return is_exact ? end : NULL;
+}
+
+bool insn_round_trips(struct isa isa, const struct insn *insn) {
+    char text[INSN_TEXT_SIZE];
+    return put_exactly(text, isa, insn) != NULL;
+}
+
+static char *put_words(char *out, const uint32_t *words, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        out = put_hex8(put_string(out, i ? ", 0x" : ".long 0x"), words[i]);
+    return out;
 }
 
 char *words_print_raw(char *out, const struct target *target, const uint32_t *words, size_t count,
                       unsigned *taken) {
     *taken = (unsigned)MIN(insn_length(target, words, count), count);
-    for (unsigned i = 0; i < *taken; i++)
-        out = put_hex8(put_string(out, i ? ", 0x" : ".long 0x"), words[i]);
-    return out;
+    return put_words(out, words, *taken);
 }
 
 char *words_print(char *out, struct isa isa, const uint32_t *words, size_t count, unsigned *taken) {
     struct insn insn;
     *taken = insn_decode(isa, words, count, &insn);
-    return *taken && insn_has_text(&insn) ? insn_print(out, isa, &insn)
-                                          : words_print_raw(out, isa.target, words, count, taken);
+    if (!*taken)
+        return words_print_raw(out, isa.target, words, count, taken);
+    char *const end = put_exactly(out, isa, &insn);
+    return end ? end : insn_print(put_string(put_words(out, words, *taken), " // "), isa, &insn);
 }

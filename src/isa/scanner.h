@@ -17,10 +17,11 @@ struct scanner {
     symbol_lookup *lookup; /* may be NULL */
     const void *context;
     struct text *stray_float; /* gets a float that stands for an integer; NULL to refuse those */
+    bool is_quiet;            /* while trying one reading of several, a refusal needs no words */
 };
 
 static inline struct scanner scanner_of(struct text line, cop_message *error) {
-    return (struct scanner){line.start, line.start, text_end(line), error, NULL, NULL, NULL};
+    return (struct scanner){line.start, line.start, text_end(line), error, NULL, NULL, NULL, false};
 }
 
 static inline bool is_name_start(char c) {
@@ -85,7 +86,8 @@ static inline bool scan_blame(const struct scanner *scanner, const char *place) 
 }
 
 #define scan_refuse(scanner, place, ...)                                                           \
-    (message_format((scanner)->error, COP_REFUSED, __VA_ARGS__), scan_blame(scanner, place))
+    ((scanner)->is_quiet ? (void)0 : message_format((scanner)->error, COP_REFUSED, __VA_ARGS__),   \
+     scan_blame(scanner, place))
 
 /* Refuses what comes next, saying what should have. Always false. */
 bool scan_expected(struct scanner *scanner, const char *wanted);

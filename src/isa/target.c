@@ -1,5 +1,7 @@
 #include "isa/target.h"
 
+#include "isa/generated/sets.h"
+
 #include "isa/products.h"
 
 /* clang-format off */
@@ -27,8 +29,8 @@ static const struct family gfx8 = {"gfx8", GFX900, GFX9, 65536, 512, 4, 102, fal
 #define FAMILY(bit) families[__builtin_ctz(bit)]
 
 const struct target targets[] = {
-#define ROW(name, machine, bit, features, vgpr_file, architecture, generic)                        \
-    {name, architecture, &FAMILY(bit), vgpr_file, machine, features, generic},
+#define ROW(name, machine, bit, set, features, vgpr_file, architecture, generic)                   \
+    {name, architecture, &FAMILY(bit), vgpr_file, machine, features, SET_##set, generic},
 #define TARGET(...) ROW(__VA_ARGS__, false)
 #define GENERIC(...) ROW(__VA_ARGS__, true)
 #define RETIRED(...)
@@ -41,8 +43,8 @@ const struct target targets[] = {
 static const struct target retired_targets[] = {
 #define TARGET(...)
 #define GENERIC(...)
-#define RETIRED(name, machine, family, features, vgpr_file, architecture)                          \
-    {name, architecture, &(family), vgpr_file, machine, features, false, true},
+#define RETIRED(name, machine, family, set, features, vgpr_file, architecture)                     \
+    {name, architecture, &(family), vgpr_file, machine, features, SET_##set, false, true},
 #include "isa/targets.def"
 };
 
@@ -162,6 +164,27 @@ const char *families_format(unsigned set, char text[FAMILIES_TEXT_SIZE]) {
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (set & families[i].bit)
             out = put_string(put_string(out, out == text ? "" : ", "), families[i].name);
+    *out = '\0';
+    return text;
+}
+
+const char *sets_format(uint32_t sets, char text[FAMILIES_TEXT_SIZE]) {
+    enum { LONGEST_NAME = 40 };
+    char *out = text;
+    for (const struct family *family = families; family < families + COUNT_OF(families); family++) {
+        bool is_whole = true;
+        for (const struct target *target = targets; target < targets + target_count; target++)
+            is_whole &= target->family != family || target->generic || (sets >> target->set & 1);
+        for (const struct target *target = targets; target < targets + target_count; target++) {
+            if (target->family != family || target->generic || !(sets >> target->set & 1) ||
+                out > text + FAMILIES_TEXT_SIZE - LONGEST_NAME)
+                continue;
+            out = put_string(out, out == text ? "" : ", ");
+            out = put_string(out, is_whole ? family->name : target->name);
+            if (is_whole)
+                break;
+        }
+    }
     *out = '\0';
     return text;
 }

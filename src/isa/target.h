@@ -62,6 +62,7 @@ struct target {
     uint16_t vgpr_file;
     uint8_t elf_machine;
     uint8_t features; /* of enum target_feature */
+    uint8_t set;      /* its instruction set, of those in tables/sets.txt */
     bool generic;
     bool retired; /* cop inspects its objects, and nothing more; it is not among `targets` */
 };
@@ -118,7 +119,10 @@ bool target_check_current(const struct target *target, cop_message *error);
 bool target_check_wave(const struct target *target, unsigned wave, cop_message *error);
 
 /* Names a set of families, as in "gfx942, gfx950", and returns `text`. */
-enum { FAMILIES_TEXT_SIZE = 160 };
+enum { FAMILIES_TEXT_SIZE = 224 };
 const char *families_format(unsigned set, char text[FAMILIES_TEXT_SIZE]);
+
+/* The same for instruction sets, a bit each. */
+const char *sets_format(uint32_t sets, char text[FAMILIES_TEXT_SIZE]);
 
 #endif

@@ -1,0 +1,214 @@
+/* Fits the operands, as they were written, to the form that is being tried. */
+#include "isa/encode.h"
+#include "isa/parser.h"
+#include "isa/sizing.h"
+
+enum { SIGNS = OPERAND_NEG | OPERAND_ABS };
+
+/* In the true16 form every 16-bit VGPR has .l or .h, and in the other none has. */
+static bool check_spelling(struct parser *parser, const struct item *item,
+                           const struct written_operand *written) {
+    const bool has_half = written->reg.flags & OPERAND_HALF;
+    if (!is_vgpr(written->reg.code) || has_half == ((item->uses & OPERAND_HALF) != 0))
+        return true;
+    const unsigned number = written->reg.code - REG_V0;
+    if (!has_half)
+        return scan_refuse(parser->scanner, written->place,
+                           "the %s has 16 bits, and must name its half\nwrite v%u.l or v%u.h, as "
+                           "for the other operands",
+                           item_name(item), number, number);
+    if (target_in(parser->isa.target, UNTIL_GFX10))
+        return scan_refuse(parser->scanner, written->place,
+                           "%s has no .l and .h\nwrite v%u; op_sel or SDWA chooses a half",
+                           parser->isa.target->name, number);
+    return scan_refuse(
+        parser->scanner, written->place,
+        "the %s is a whole register here\nwrite v%u; either all 16-bit VGPRs have .l "
+        "or .h, or none has",
+        item_name(item), number);
+}
+
+static bool check_modifiers(struct parser *parser, const struct item *item, const char *place,
+                            struct operand operand) {
+    const char *const lacking = (operand.flags & OPERAND_NEG) && !item->neg     ? "neg"
+                                : (operand.flags & OPERAND_ABS) && !item->abs   ? "abs"
+                                : (operand.flags & OPERAND_SEXT) && !item->sext ? "sext"
+                                                                                : NULL;
+    if (lacking)
+        return scan_refuse(
+            parser->scanner, place, "in this form the %s takes no %s\n%s", item_name(item), lacking,
+            operand.flags & OPERAND_SEXT             ? "sext is for the integers of an _sdwa form"
+            : insn_takes(parser->insn, FIELD_NEG_LO) ? "use neg_lo and neg_hi"
+            : !(item->flags & ITEM_TAKES_SIGNS)      ? "neg and abs are for floats"
+            : insn_format(parser->insn) <= FORMAT_VOPC
+                ? "leave out _e32 where there is an _e64 form"
+                : "apply it in an instruction before");
+    if ((item->flags & ITEM_HALF_IN_NUMBER) && is_vgpr(operand.code) &&
+        operand.code >= REG_V0 + 128)
+        return scan_refuse(
+            parser->scanner, place,
+            "in this form a 16-bit operand is one of v0 to v127\nuse the _e64 form, or "
+            "a lower register");
+    return true;
+}
+
+static bool keep_literal(struct parser *parser, const struct written_operand *written,
+                         struct constant constant) {
+    struct insn *const insn = parser->insn;
+    /* For a vector instruction LLVM compares literals as written: -1 << 31 is not 0x80000000. */
+    const bool counts_as_written = opcode_unit(insn->op) == UNIT_VALU &&
+                                   !written->number.is_float && !written->number.signs &&
+                                   (uint32_t)written->number.integer == constant.literal;
+    const uint64_t compared =
+        counts_as_written ? (uint64_t)written->number.integer : constant.literal;
+    const unsigned start = form_layout(insn->form)->words;
+    const unsigned end = start + literal_words(constant.code);
+    if (parser->has_literal &&
+        (parser->written_literal != compared || end > MAX(insn->length, start + 1)))
+        return scan_refuse(
+            parser->scanner, written->place,
+            "an instruction has room for one literal only\nmove one of the numbers to "
+            "a register first; -16 to 64 need no literal");
+    parser->has_literal = true;
+    parser->written_literal = compared;
+    insn->literal = constant.literal;
+    insn->length = (uint8_t)MAX(insn->length, end);
+    memcpy(insn->words + start, &constant.literal, sizeof constant.literal);
+    return true;
+}
+
+static bool fit_number(struct parser *parser, const struct item *item,
+                       struct written_operand *written, struct operand *operand) {
+    struct constant constant;
+    /* Where no bit holds neg and abs, LLVM applies them to the number. */
+    if (!item->neg && (item->flags & ITEM_TAKES_SIGNS) && item->coding != CODING_CONSTANT) {
+        written->number.signs = operand->flags & SIGNS;
+        operand->flags &= (uint8_t)~SIGNS;
+    }
+    operand->code = CONSTANT_ZERO;
+    if (!(item->accepts & (KIND_INLINE | KIND_LITERAL)))
+        return true;
+    const enum number_fault fault =
+        number_encode(parser->isa.target, item, &written->number, &constant);
+    if (fault != NUMBER_FITS)
+        return refuse_number(parser, item, written, fault);
+    operand->code = constant.code;
+    const bool has_room =
+        item->accepts & (constant.code == LITERAL ? KIND_LITERAL : KIND_LITERAL64);
+    return !is_literal(constant.code) || !has_room || keep_literal(parser, written, constant);
+}
+
+/* LLVM cuts the code of src_scc and its like to fit a narrow field, which names another register.
+ */
+static void cut_to_field(struct parser *parser, const struct item *item, const char *place) {
+    const struct target *const target = parser->isa.target;
+    struct operand *const operand = &parser->insn->operands[item->slot];
+    const struct operand_name written = operand_name(target, *operand);
+    operand->code = (uint16_t)renumber_operand(target, operand->code % SCALAR_REGISTERS);
+    parser_warn(parser, place, "%s does not fit here, and becomes %s, as in LLVM\nuse an SGPR",
+                written.text, operand_name(target, *operand).text);
+}
+
+static bool fit_operand(struct parser *parser, const struct item *item,
+                        struct written_operand *written) {
+    const struct target *const target = parser->isa.target;
+    struct operand operand = {written->reg.code, written->reg.count, item->type,
+                              (uint8_t)(written->reg.flags | item->uses)};
+    parser->parsed->places[item->slot] = written->place;
+    if (written->kind != WRITTEN_OFF && !operand.count)
+        operand.count =
+            (uint8_t)(item->sizing == SIZING_LANE_MASK ? parser->isa.wave / 32 : item->count);
+    if (written->kind == WRITTEN_NUMBER && !fit_number(parser, item, written, &operand))
+        return false;
+    const unsigned kind = operand.count ? operand_kind(target, operand) : KIND_OFF;
+    if (!(kind & item->accepts))
+        return refuse_kind(parser, item, written, operand);
+    if (((operand.flags & (SIGNS | OPERAND_SEXT)) || (item->flags & ITEM_HALF_IN_NUMBER)) &&
+        !check_modifiers(parser, item, written->place, operand))
+        return false;
+    if (item->flags & ITEM_REPEATS) /* LLVM does not look at what is written here */
+        operand = parser->insn->operands[item->slot - 1];
+    insn_put_operand(target, parser->insn, item, operand);
+    if ((kind & (KIND_READ_ONLY | KIND_APERTURE | KIND_INLINE)) && bits_width(&item->bits) < 8)
+        cut_to_field(parser, item, written->place);
+    return true;
+}
+
+static bool fit_scattered(struct parser *parser, const struct item *item, const char *place) {
+    const struct image_address *const written = &parser->address;
+    struct image_address wanted;
+    image_read_address(parser->isa, parser->insn, item, &wanted);
+    if (written->count != wanted.count)
+        return scan_refuse(
+            parser->scanner, place,
+            "with this dim and a16 the address has %u part%s, not %u\nlist them like "
+            "[v4, v5]; the last is a range where they do not all fit",
+            wanted.count, wanted.count == 1 ? "" : "s", written->count);
+    for (unsigned i = 0; i < wanted.count; i++) {
+        const struct operand part = written->parts[i];
+        if (!is_vgpr(part.code) || part.flags || part.count != wanted.parts[i].count)
+            return scan_refuse(parser->scanner, place,
+                               "part %u of the address must be %u VGPR%s, not %s\nthe parts follow "
+                               "from dim and a16",
+                               i + 1, wanted.parts[i].count, wanted.parts[i].count == 1 ? "" : "s",
+                               operand_name(parser->isa.target, part).text);
+    }
+    parser->insn->length = (uint8_t)image_write_address(parser->isa, written, parser->insn);
+    return true;
+}
+
+/* Sizes depend on other operands and on modifiers, so they are checked when all are in the words.
+ */
+static bool check_size(struct parser *parser, const struct item *item, const char *place) {
+    const struct operand operand = parser->insn->operands[item->slot];
+    if (item->flags & ITEM_SCATTERED)
+        return fit_scattered(parser, item, place);
+    const unsigned size = operand_size(parser->isa, parser->insn, item);
+    const bool is_unwanted_result = !size && item->slot == SLOT_RESULT; /* a rule explains that */
+    return operand.count == size || is_unwanted_result ||
+           (item->sizing == SIZING_IMAGE_ADDRESS &&
+            image_address_may_have(parser->isa, parser->insn, item, operand.count)) ||
+           refuse_width(parser, item, place, operand, size);
+}
+
+/* op_sel may choose a half too, and must then agree with .l and .h. */
+static bool settle_half(struct parser *parser, const struct item *item, const char *place,
+                        const uint32_t *before) {
+    struct operand *const operand = &parser->insn->operands[item->slot];
+    const bool is_selected = bit_get(before, item->high);
+    const struct item *const op_sel = form_value(parser->insn->form, FIELD_OP_SEL);
+    if ((operand->flags & OPERAND_HALF) && is_vgpr(operand->code) && op_sel &&
+        bits_get(before, &op_sel->bits) && is_selected != ((operand->flags & OPERAND_HIGH) != 0))
+        return scan_refuse(
+            parser->scanner, place,
+            "op_sel chooses the other half of %s\nleave op_sel out: .l and .h set it",
+            operand_name(parser->isa.target, *operand).text);
+    operand->flags |= is_selected ? OPERAND_HIGH : 0;
+    return true;
+}
+
+bool fit_operands(struct parser *parser) {
+    const struct form *const form = parser->insn->form;
+    const struct item *registers[MAX_OPERANDS];
+    uint32_t before[2];
+    memcpy(before, parser->insn->words, sizeof before);
+    parser->stage = STAGE_SPELLING;
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        registers[i] = form_operand(form, i)->coding == CODING_VALUE ? NULL : form_operand(form, i);
+        if (registers[i] && ((parser->written[i].reg.flags | registers[i]->uses) & OPERAND_HALF) &&
+            !check_spelling(parser, registers[i], &parser->written[i]))
+            return false;
+    }
+    parser->stage = STAGE_OPERANDS;
+    for (unsigned i = 0; i < form->operand_count; i++)
+        if (registers[i] && !fit_operand(parser, registers[i], &parser->written[i]))
+            return false;
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const char *const place = parser->written[i].place;
+        if (registers[i] &&
+            (!check_size(parser, registers[i], place) ||
+             (registers[i]->high && !settle_half(parser, registers[i], place, before))))
+            return false;
+    }
+    return true;
+}
