@@ -25,11 +25,12 @@ static void load(struct model_backend *self, const struct job *job) {
         .step_limit = self->step_limit,
         .has_body = program->is_cop_probe,
         .body_at = program->body_at / 4,
+        .body_words = program->body_words,
         .statements = job->body ? body_statements(job->body) : NULL,
         .statement_count = job->body ? body_statement_count(job->body) : 0,
-        .kept_vgprs = DEFINED_VGPRS,
         .kept_sgprs = DEFINED_SGPRS,
     };
+    memcpy(self->kernel.kept_vectors, program->defined_vectors, sizeof program->defined_vectors);
     model_load(self->model, &self->kernel);
 }
 
@@ -56,6 +57,7 @@ static bool run_job(struct model_backend *self, struct job *job) {
         if (!model_run(self->model, &dispatch, &job->error))
             return false;
     }
+    job->evidence = evidence_name(model_evidence(self->model));
     messages_extend(&job->warnings, model_warnings(self->model));
     return true;
 }

@@ -3,18 +3,20 @@
 
 #include <stdio.h>
 
-uint8_t cause_here(struct model *model, enum cause_kind kind, uint32_t detail) {
-    struct causes *const causes = &model->causes;
-    const uint32_t pc = model->wave->pc;
+uint8_t causes_add(struct causes *causes, struct cause cause) {
     uint32_t index = causes->count;
     while (index-- > 0)
-        if (causes->list[index].pc == pc && causes->list[index].kind == kind &&
-            causes->list[index].detail == detail)
+        if (causes->list[index].pc == cause.pc && causes->list[index].kind == cause.kind &&
+            causes->list[index].detail == cause.detail)
             return (uint8_t)(FIRST_LISTED_CAUSE + index);
     if (causes->count == COUNT_OF(causes->list))
         return CAUSE_UNLISTED;
-    causes->list[causes->count] = (struct cause){kind, pc, detail};
+    causes->list[causes->count] = cause;
     return (uint8_t)(FIRST_LISTED_CAUSE + causes->count++);
+}
+
+uint8_t cause_here(struct model *model, enum cause_kind kind, uint32_t detail) {
+    return causes_add(&model->causes, (struct cause){kind, model->wave->pc, detail});
 }
 
 const struct statement *statement_at(const struct model *model, uint32_t pc) {
@@ -60,6 +62,12 @@ bool model_fail(struct model *model, cop_status status, const char *format, ...)
     return false;
 }
 
+bool refuse_unmodelled(struct model *model, const char *what) {
+    return model_fail(model, COP_UNSUPPORTED,
+                      "%s is not modelled\nrun the probe on a GPU, with --backend hsa or hip",
+                      what);
+}
+
 bool model_lose(struct model *model, enum misuse misuse) {
     if (!model->lost_cause)
         model->lost_cause = cause_here(model, CAUSE_MISUSE, misuse);
@@ -67,6 +75,16 @@ bool model_lose(struct model *model, enum misuse misuse) {
 }
 
 #define say(format, ...) message_format(note, COP_OK, "%s " format, __VA_ARGS__)
+
+/* The wait that the load at a pc needs. */
+static struct wait_text wait_for_load(const struct model *model, uint32_t pc) {
+    const struct statement *const statement = statement_at(model, pc);
+    const struct opcode *const op = statement ? statement->insn.op : NULL;
+    if (!op || opcode_unit(op) != UNIT_VMEM)
+        return ds_wait_text(model->isa.target, 0);
+    return target_in(model->isa.target, FROM_GFX12) ? (struct wait_text){"s_wait_loadcnt 0"}
+                                                    : (struct wait_text){"s_waitcnt vmcnt(0)"};
+}
 
 /* What the body does wrong. */
 static void explain_mistake(const struct model *model, const struct cause *cause, const char *place,
@@ -87,7 +105,7 @@ static void explain_mistake(const struct model *model, const struct cause *cause
     case CAUSE_OVERWRITTEN_EARLY:
         say("%s a register that %s is still loading\nwait for it first, as with '%s'", place,
             cause->kind == CAUSE_READ_EARLY ? "reads" : "overwrites",
-            place_of(model, cause->detail).text, ds_wait_text(target, 0).text);
+            place_of(model, cause->detail).text, wait_for_load(model, cause->detail).text);
         break;
     case CAUSE_SCALAR_EARLY:
         say("uses a register that %s has yet to write\nput 's_wait_kmcnt 0' between them", place,
@@ -97,6 +115,14 @@ static void explain_mistake(const struct model *model, const struct cause *cause
         say("comes too late: SCC was overwritten while %s had yet to write it\nput "
             "'s_wait_kmcnt 0' before SCC is written again",
             place, place_of(model, cause->detail).text);
+        break;
+    case CAUSE_UNWRITTEN_MEMORY:
+        say("reads a part of the output that was never written\nstore to it first", place);
+        break;
+    case CAUSE_INDEX_BEYOND:
+        say("indexes a register beyond those that the kernel allocates\nlower M0, or raise --vgprs "
+            "or --sgprs",
+            place);
         break;
     case CAUSE_BARRIER_TIMING:
         say("reads a count of a barrier that another wave may or may not have changed yet\norder "
@@ -112,7 +138,22 @@ static void explain_mistake(const struct model *model, const struct cause *cause
         say("races with another wave's write at %s\nput a wait and a barrier between them", place,
             place_of(model, cause->detail).text);
         break;
+    case CAUSE_MEMORY_RACE:
+        say("races with another wave on global memory\nput a wait and a barrier between them, or "
+            "give each wave its own addresses",
+            place);
+        break;
     default: break;
+    }
+}
+
+static const char *doubt_text(enum doubt doubt) {
+    switch (doubt) {
+#define DOUBT(name, what)                                                                          \
+    case DOUBT_##name: return what;
+#include "model/doubts.def"
+#undef DOUBT
+    default: return "does something that is not known";
     }
 }
 
@@ -164,6 +205,7 @@ static void explain_unknown(const struct model *model, const struct cause *cause
             "more, and sources differ on that\nmeasure it on a GPU",
             place);
         break;
+    case CAUSE_DOUBT: say("%s\nmeasure it on a GPU", place, doubt_text(cause->detail)); break;
     case CAUSE_HARDWARE_STATE:
         say("reads a state of the hardware that the model does not have\nrun it on a GPU", place);
         break;
@@ -202,6 +244,10 @@ static void explain_misuse(enum misuse misuse, const char *place, cop_message *n
 void model_explain(const struct model *model, uint8_t number, cop_message *note) {
     if (number == CAUSE_NEVER_STORED) {
         message_format(note, COP_OK, "the kernel ended without storing some results");
+        return;
+    }
+    if (number == CAUSE_APPROXIMATE) {
+        message_format(note, COP_OK, "the hardware only approximates some results");
         return;
     }
     if (number < FIRST_LISTED_CAUSE || number == CAUSE_UNLISTED) {

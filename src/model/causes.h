@@ -11,9 +11,12 @@ enum cause_kind {
     CAUSE_OVERWRITTEN_EARLY,  /* likewise */
     CAUSE_SCALAR_EARLY,       /* likewise, from gfx12, where those have a wait of their own */
     CAUSE_SCC_OVERWRITTEN,    /* likewise */
+    CAUSE_UNWRITTEN_MEMORY,
+    CAUSE_INDEX_BEYOND,
     CAUSE_BARRIER_TIMING,
     CAUSE_LANES_RACE,
     CAUSE_WAVES_RACE, /* the detail is the pc of the other wave's write */
+    CAUSE_MEMORY_RACE,
     CAUSE_MISALIGNED, /* the detail is the alignment */
     CAUSE_LDS_EDGE,
     CAUSE_STRADDLING,
@@ -24,6 +27,7 @@ enum cause_kind {
     CAUSE_LONE_WAVE,
     CAUSE_ODD_ARRIVAL,
     CAUSE_HARDWARE_STATE,
+    CAUSE_DOUBT, /* the detail is an enum doubt */
     CAUSE_MISUSE, /* the detail is an enum misuse */
     CAUSE_BRANCH, /* the detail is the cause of its condition */
 };
@@ -41,6 +45,10 @@ enum misuse {
 
 enum {
     CAUSE_UNWRITTEN = 1, /* until a read turns it into a cause with a line */
+    CAUSE_NEVER_STORED = 2, /* what a launch's output_causes should hold before it */
+    /* Hardware only approximates this byte's value, or one that it was computed from. The byte
+     * holds what correct rounding would give. */
+    CAUSE_APPROXIMATE = 3,
     FIRST_LISTED_CAUSE = 4,
     CAUSE_UNLISTED = 255, /* once the list is full */
 };
@@ -56,9 +64,20 @@ struct causes {
     uint32_t count;
 };
 
-/* The first cause among a value's bytes, or 0. */
+/* Returns its number, which is the old one if it is listed already. */
+uint8_t causes_add(struct causes *causes, struct cause cause);
+
+/* The first of two causes, of which either may be 0, unless it is only an approximation. */
+static inline uint8_t worse_cause(uint8_t first, uint8_t second) {
+    return !first || (first == CAUSE_APPROXIMATE && second) ? second : first;
+}
+
+/* The same among the causes of a value's bytes. */
 static inline uint8_t first_cause(uint64_t causes) {
-    return (uint8_t)(causes ? causes >> (__builtin_ctzll(causes) & ~7) : 0);
+    uint8_t cause = 0;
+    for (; causes; causes >>= 8)
+        cause = worse_cause(cause, (uint8_t)causes);
+    return cause;
 }
 
 /* A mask of the bytes that are not zero. */

@@ -17,9 +17,14 @@ static inline const char *evidence_name(enum evidence evidence) {
                                           : "manual";
 }
 
-/* The GPUs on which published results were captured for this instruction, which the model
+/* The basis of an instruction's usual rule on a target. */
+enum evidence evidence_of(const struct opcode *op, const struct target *target);
+
+/* Names the GPUs on which published results were captured for this instruction, which the model
  * reproduces, as in "gfx1035, gfx1036". Empty if there are none, or if its rules differ on this
- * target. */
-const char *evidence_captured_on(const struct opcode *op, const struct target *target);
+ * target. Returns `text`. */
+enum { CAPTURES_TEXT_SIZE = 64 };
+const char *evidence_captured_on(const struct opcode *op, const struct target *target,
+                                 char text[CAPTURES_TEXT_SIZE]);
 
 #endif

@@ -111,6 +111,7 @@ struct outcome {
     uint32_t kept;    /* whole bytes of the result's register that keep their old value */
     uint8_t doubt;    /* enum doubt */
     uint8_t evidence; /* enum evidence: the basis of a rule that is weaker than the row's */
+    uint8_t ignored;  /* a bit for each source on which this result does not depend */
     bool flag;        /* a comparison, a carry, or SCC */
     bool flag_unknown;
     bool approximate; /* `bits` is then the correctly rounded value */

@@ -3,9 +3,10 @@
 #define MODEL_MACHINE_H
 
 #include "isa/counters.h"
-#include "model/causes.h"
-#include "model/clock.h"
+#include "model/alu/step.h"
+#include "model/sync/clock.h"
 #include "model/model.h"
+#include "model/tracked.h"
 
 enum { MAX_LANES = 64, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
 
@@ -26,13 +27,6 @@ static inline bool has_lane(lane_mask mask, uint64_t lane) {
 struct vector {
     uint32_t values[MAX_LANES];
     uint32_t causes[MAX_LANES];
-};
-
-/* A scalar value. It is undefined by the bit, so that a lane mask can be undefined by the lane. */
-struct scalar {
-    uint64_t value;
-    uint64_t unknown;
-    uint8_t cause;
 };
 
 enum vector_state {
@@ -80,6 +74,9 @@ struct wave {
     enum wave_status status;
     bool signalled; /* has signalled the workgroup's barrier, and not yet passed its wait */
     bool in_body;
+    uint32_t mode;         /* the MODE register */
+    uint32_t vector_modes; /* those of its bits that index or skip vector instructions */
+    struct modes modes;    /* its float fields */
     uint32_t async_arrivals; /* that no wait has covered */
     struct scc_flight scc_flight;
     uint64_t sgprs_written[2]; /* a bit each; the rest of a register is stale until it is set */
@@ -105,12 +102,24 @@ struct lds {
 };
 
 struct decoded {
-    struct insn insn;
     uint64_t configuration; /* of the model, when this was decoded and checked */
-    uint32_t words[INSN_MAX_WORDS];
-    uint64_t mask; /* of the first two words, as far as they are the instruction's */
-    uint32_t length;
+    uint8_t evidence;       /* enum evidence */
+    bool is_dual;
     struct wait wait;
+    struct step step;
+    struct step second; /* of VOPD */
+};
+
+/* The launch's buffers, as memory/map.c keeps them. */
+struct memory {
+    bool is_careful; /* set for a kernel that does more than read the input and write the output */
+    bool needs_care; /* the launch has stopped, to start again in that way */
+    uint32_t group;  /* that runs now */
+    uint64_t group_runs; /* counts on through passes and launches */
+    uint8_t system[384]; /* the dispatch packet and the arguments */
+    struct buffer saved; /* the bytes that the workgroup has written, as they were before */
+    struct buffer input; /* with care, a copy that can be written, and then its causes */
+    struct tallies *tallies;
 };
 
 struct barriers;
@@ -133,9 +142,13 @@ struct model {
     struct barriers *barriers;
     uint64_t steps;
     uint8_t lost_cause; /* set when nothing can be said of the workgroup's results */
+    bool is_approximate; /* an approximate value has steered the workgroup */
     enum evidence evidence;
+    bool runs_wrapper; /* the instruction is part of the kernel around a body */
 
-    uint64_t global_addresses[MAX_LANES]; /* of the access that runs now */
+    struct memory memory;
+    struct buffer tape;
+    bool is_untaped; /* a workgroup of this launch did not suit one */
     struct causes causes;
     struct messages warnings;
     cop_message *error;
@@ -149,24 +162,46 @@ static inline uint32_t all_bytes(uint8_t cause) {
     return cause * UINT32_C(0x01010101);
 }
 
+static inline bool has_warned_of(const struct model *model, uint32_t line) {
+    for (size_t i = 0; i < messages_count(&model->warnings); i++)
+        if (messages_at(&model->warnings, i)->line == line)
+            return true;
+    return false;
+}
+
 /* The statement of the body at a pc; NULL outside the body. */
 const struct statement *statement_at(const struct model *model, uint32_t pc);
 
 /* Fills the error for the current instruction, with its line if it has one. Always false. */
 PRINTF_LIKE(3, 4) bool model_fail(struct model *model, cop_status status, const char *format, ...);
 
+/* Fails with COP_UNSUPPORTED, and says that this is not modelled. */
+bool refuse_unmodelled(struct model *model, const char *what);
+
+static inline void note_evidence(struct model *model, enum evidence evidence) {
+    if (!model->runs_wrapper)
+        model->evidence = MAX(model->evidence, evidence);
+}
+
+/* Lets an approximate value count as known, for an address or a branch. In exchange all of the
+ * workgroup's results become approximate. */
+static inline struct scalar settle(struct model *model, struct scalar value) {
+    if (scalar_cause(value) != CAUSE_APPROXIMATE)
+        return value;
+    model->is_approximate = true;
+    return known(value.value);
+}
+
+/* For a value that decides where the wave goes. If it is undefined, so are all of the workgroup's
+ * results, and this returns false. */
+static inline bool can_steer(struct model *model, struct scalar value) {
+    if (!settle(model, value).unknown)
+        return true;
+    model->lost_cause = cause_here(model, CAUSE_BRANCH, value.cause);
+    return false;
+}
+
 /* Makes all of the workgroup's results undefined, unless they are already. Always true. */
 bool model_lose(struct model *model, enum misuse misuse);
-
-/* Each executes one kind of instruction for the current wave. Those that return false have failed.
- */
-void execute_scalar(struct model *model, const struct insn *insn);
-void execute_vector(struct model *model, const struct insn *insn);
-bool execute_global(struct model *model, const struct insn *insn);
-bool execute_barrier(struct model *model, const struct insn *insn);
-void execute_ds_load(struct model *model, const struct insn *insn);
-void execute_ds_store(struct model *model, const struct insn *insn);
-bool execute_ds_atomic(struct model *model, const struct insn *insn);
-void execute_ds_lanes(struct model *model, const struct insn *insn);
 
 #endif

@@ -1,9 +1,11 @@
-/* Workgroups: their waves take turns, meet at barriers, and run again once races are known. */
-#include "model/barriers.h"
-#include "model/lds.h"
-#include "model/wave.h"
+/* A model's life, and the passes of one launch. */
+#include "model/lds/lds.h"
+#include "model/memory/map.h"
+#include "model/slices.h"
+#include "model/sync/barriers.h"
+#include "model/workgroup.h"
 
-#include <inttypes.h>
+#include <fenv.h>
 #include <stdlib.h>
 
 struct model *model_new(void) {
@@ -27,6 +29,8 @@ void model_free(struct model *model) {
         free(model->waves[i]);
     races_free(model->races);
     barriers_free(model->barriers);
+    buffer_free(&model->tape);
+    map_free(&model->memory);
     buffer_free(&model->warnings.items);
     free(model->lds.bytes);
     free(model);
@@ -44,7 +48,7 @@ void model_load(struct model *model, const struct model_kernel *kernel) {
     model->settings = descriptor_settings(target, &kernel->descriptor);
     model->all_lanes = low_bits(model->isa.wave);
     model->causes.count = 0;
-    model->evidence = EVIDENCE_MANUAL;
+    model->evidence = EVIDENCE_MEASURED;
     buffer_clear(&model->warnings.items);
 }
 
@@ -61,86 +65,26 @@ size_t model_footprint(size_t lds, size_t waves) {
     return 2 * lds + waves * BYTES_A_WAVE + (waves > 1 ? races_footprint(lds) : 0);
 }
 
-static bool is_interrupted(const struct model *model) {
-    return model->dispatch->stop && *model->dispatch->stop;
-}
-
-static bool run_waves(struct model *model) {
-    for (;;) {
-        unsigned statuses = 0;
-        for (size_t i = 0; i < model->wave_count; i++) {
-            model->wave = model->waves[i];
-            const bool runs = model->wave->status == WAVE_RUNNING;
-            if (!wave_run(model))
-                return false;
-            if (is_interrupted(model))
-                return fail(model->error, COP_UNAVAILABLE, "the run was interrupted");
-            /* Waves that loop through a barrier are never running when their turns end. */
-            if (runs && model->wave->status != WAVE_ENDED &&
-                model->steps > model->kernel->step_limit)
-                return model_fail(
-                    model, COP_TIMEOUT,
-                    "timeout: the probe did not end within the model's limit of %" PRIu64
-                    " steps\ncheck that its loops end, or raise --timeout",
-                    model->kernel->step_limit);
-        }
-        for (size_t i = 0; i < model->wave_count; i++) /* only now, since one may wake another */
-            statuses |= 1U << model->waves[i]->status;
-        if (model->lost_cause || statuses == 1U << WAVE_ENDED)
-            return true;
-        if (!(statuses & 1U << WAVE_RUNNING) && !barriers_release(model))
-            return false;
-    }
-}
-
-static bool run_pass(struct model *model, uint32_t group) {
-    lds_reset(&model->lds, model->isa.target, model->kernel->descriptor.lds);
-    model->lost_cause = 0;
-    for (uint32_t i = 0; i < model->wave_count; i++) {
-        model->wave = model->waves[i];
-        wave_start(model, group, i);
-    }
-    if (races_matter(model))
-        barriers_start_pass(model);
-    return run_waves(model);
-}
-
-static bool run_racing_group(struct model *model, uint32_t group) {
-    enum { MOST_PASSES = 16 };
-    lds_reset(&model->lds, model->isa.target, model->kernel->descriptor.lds);
-    if (!races_start_group(model) || !barriers_start_group(model))
-        return out_of_memory(model->error);
+static bool run_launch(struct model *model) {
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        bool learned;
-        races_start_pass(model);
-        /* The passes share the limit, but one that ran into it leaves the next a little. */
-        model->steps = MIN(model->steps, model->kernel->step_limit / 8 * 7);
-        /* A pass that did not know a race may have failed on a value that is really undefined. */
-        const bool ok = run_pass(model, group);
-        if (!races_end_pass(model, &learned))
+        const bool ok = slices_run(model);
+        bool again;
+        if (!map_end_pass(model, &again))
             return false;
-        if ((!learned && !barriers_learned(model)) || is_interrupted(model))
+        if (!again)
             return ok;
     }
-    return fail(model->error, COP_UNSUPPORTED,
-                "the waves' races depend on each other too deeply for the model\nput waits and "
-                "barriers between their accesses");
+    return refuse_deep_races(model);
 }
 
 bool model_run(struct model *model, const struct model_dispatch *dispatch, cop_message *error) {
-    const size_t share = dispatch->output_size / dispatch->groups;
-    model->dispatch = dispatch;
-    model->error = error;
-    model->wave_count = divide_up(dispatch->lanes, model->isa.wave);
-    for (size_t i = 0; i < model->wave_count; i++)
-        if (!model->waves[i] && !(model->waves[i] = calloc(1, sizeof *model->waves[i])))
-            return out_of_memory(error);
-    for (uint32_t group = 0; group < dispatch->groups; group++) {
-        model->steps = 0;
-        if (!(races_matter(model) ? run_racing_group(model, group) : run_pass(model, group)))
-            return false;
-        if (model->lost_cause)
-            memset(dispatch->output_causes + group * share, model->lost_cause, share);
-    }
-    return !model->warnings.items.failed || out_of_memory(error);
+    fenv_t callers;
+    if (!workgroups_prepare(model, dispatch, error))
+        return false;
+    /* The host's arithmetic serves the usual path, whatever modes the caller has set. */
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    const bool ok = run_launch(model);
+    fesetenv(&callers);
+    return ok && (!model->warnings.items.failed || out_of_memory(error));
 }

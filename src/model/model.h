@@ -4,6 +4,7 @@
 #define MODEL_MODEL_H
 
 #include "isa/source/assembler.h"
+#include "model/causes.h"
 #include "model/evidence.h"
 #include "object/descriptor.h"
 
@@ -22,9 +23,10 @@ struct model_kernel {
      * become undefined but those kept, a bit each. */
     bool has_body;
     uint32_t body_at; /* in words */
+    uint32_t body_words;
     const struct statement *statements;
     size_t statement_count;
-    uint32_t kept_vgprs;
+    uint64_t kept_vectors[8]; /* v0 to v255, then a0 to a255 */
     uint32_t kept_sgprs;
 };
 
@@ -42,12 +44,6 @@ struct model_dispatch {
     const atomic_int *stop; /* may be NULL; once it is not 0, the launch fails */
 };
 
-enum {
-    CAUSE_NEVER_STORED = 2, /* what output_causes should hold before a launch */
-    /* Hardware only approximates this byte's value, or one that it was computed from. The output
-     * holds what correct rounding would give. */
-    CAUSE_APPROXIMATE = 3,
-};
 
 /* Returns NULL without memory. */
 struct model *model_new(void);

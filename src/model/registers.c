@@ -28,12 +28,11 @@ static struct scalar read_sgprs(struct model *model, struct operand operand) {
     if (operand.count == 1)
         return low;
     const struct scalar high = read_sgpr(model, operand.code + 1U);
-    return (struct scalar){low.value | high.value << 32, low.unknown | high.unknown << 32,
-                           low.unknown ? low.cause : high.cause};
+    return scalar_join(low, high, 32);
 }
 
 static struct scalar read_mask(struct model *model, uint16_t code) {
-    return read_sgprs(model, (struct operand){code, (uint16_t)(model->isa.wave / 32)});
+    return read_sgprs(model, (struct operand){code, (uint8_t)(model->isa.wave / 32)});
 }
 
 static struct scalar early_scc(struct model *model) {
@@ -63,16 +62,11 @@ static struct scalar read_status(struct model *model, struct operand operand) {
     return status;
 }
 
-struct scalar read_scalar_slowly(struct model *model, const struct insn *insn,
-                                 struct operand operand) {
+struct scalar read_scalar_slowly(struct model *model, struct operand operand) {
     if (operand.code < SCALAR_REGISTERS)
         return operand.code == REG_NULL ? known(0) : read_sgprs(model, operand);
-    if (is_inline_constant(operand.code))
-        return known(inline_constant_value(operand.code, operand.count));
-    /* A 32-bit literal is widened by the type of the instruction. */
-    if (operand.code == LITERAL && operand.count == 2 && type_is_signed(insn->op->type))
-        return known((uint64_t)sign_extend(insn->literal, 32));
-    return is_literal(operand.code) ? known(insn->literal) : read_status(model, operand);
+    return is_inline_constant(operand.code) ? known(inline_constant_value(operand.code, operand.count))
+                                            : read_status(model, operand);
 }
 
 void spoil_awaited_sgpr(struct model *model, unsigned code) {
@@ -136,17 +130,35 @@ static void spread(uint32_t *lanes, unsigned count, uint32_t value) {
             lanes[half + lane] = value;
 }
 
-struct view read_source(struct model *model, const struct insn *insn, enum slot slot,
-                        struct vector *scratch) {
-    const struct operand operand = insn->operands[slot];
-    if (operand.code >= REG_V0)
-        return read_vector(model, operand.code, scratch);
-    const struct scalar scalar = read_scalar(model, insn, operand);
-    spread(scratch->values, model->isa.wave, (uint32_t)scalar.value);
-    if (!scalar.unknown)
+struct view spread_scalar(const struct model *model, struct scalar value, struct vector *scratch) {
+    spread(scratch->values, model->isa.wave, (uint32_t)value.value);
+    if (!value.unknown)
         return (struct view){scratch->values, NULL};
-    spread(scratch->causes, model->isa.wave, (uint32_t)causes_for(scalar.unknown, scalar.cause));
+    spread(scratch->causes, model->isa.wave, (uint32_t)causes_for(value.unknown, value.cause));
     return (struct view){scratch->values, scratch->causes};
+}
+
+struct view settle_view(struct model *model, struct view view, struct vector *scratch) {
+    const lane_mask active = read_exec(model).active;
+    if (!view.causes)
+        return view;
+    for (unsigned lane = 0; lane < model->isa.wave; lane++)
+        scratch->causes[lane] = has_lane(active, lane) && settle(model, view_lane(view, lane)).unknown
+                                    ? view.causes[lane]
+                                    : 0;
+    return (struct view){view.values, scratch->causes};
+}
+
+void doubt_cleared_bytes(const struct model *model, unsigned code, uint32_t bytes, uint8_t cause,
+                         struct vector *value) {
+    const struct vector *const old = &model->wave->vectors[code - REG_V0];
+    const enum vector_state state = model->wave->vector_states[code - REG_V0];
+    for (unsigned lane = 0; lane < model->isa.wave; lane++) {
+        const uint32_t differs = state == VECTOR_UNWRITTEN ? UINT32_MAX
+                                 : state == VECTOR_DEFINED ? old->values[lane]
+                                                           : old->values[lane] | old->causes[lane];
+        value->causes[lane] |= (uint32_t)causes_for(differs & bytes, cause);
+    }
 }
 
 __attribute__((noinline)) static void write_some_lanes(struct model *model, unsigned code,
@@ -165,15 +177,17 @@ __attribute__((noinline)) static void write_some_lanes(struct model *model, unsi
     }
 }
 
-void write_vector(struct model *model, unsigned code, struct view from, uint32_t bytes,
-                  enum queue queue) {
+void write_lanes(struct model *model, unsigned code, struct view from, uint32_t bytes,
+                 enum queue queue, struct exec exec) {
     struct wave *const wave = model->wave;
     struct vector *const vector = &wave->vectors[code - REG_V0];
-    const struct exec exec = read_exec(model);
     if (exec.active == model->all_lanes && !exec.doubtful && bytes == UINT32_MAX && !from.causes) {
         for (unsigned lane = 0; lane < model->isa.wave && from.values != vector->values; lane += 32)
             memcpy(vector->values + lane, from.values + lane, 32 * sizeof(uint32_t));
         wave->vector_states[code - REG_V0] = VECTOR_DEFINED;
+    } else if (wave->vector_states[code - REG_V0] == VECTOR_DEFINED && !exec.doubtful && !from.causes) {
+        FOR_EACH_LANE (lane, exec.active)
+            vector->values[lane] = (vector->values[lane] & ~bytes) | (from.values[lane] & bytes);
     } else {
         write_some_lanes(model, code, from, bytes, exec);
     }
@@ -210,15 +224,14 @@ void land_scc(struct model *model) {
     wave->scc_flight.active = false;
 }
 
-void forget_registers(struct model *model, uint32_t kept_vgprs, uint32_t kept_sgprs) {
+void forget_registers(struct model *model, const uint64_t kept_vectors[8], uint32_t kept_sgprs) {
     struct wave *const wave = model->wave;
     /* No instruction gets past the allocation, so what lies beyond it can stay stale. */
-    const size_t vectors =
-        model->allocated.agprs ? sizeof wave->vector_states : MAX(model->allocated.vgprs, 32);
-    FOR_EACH_LANE (i, (uint32_t)~kept_vgprs)
-        wave->vector_states[i] = VECTOR_UNWRITTEN;
-    memset(wave->vector_states + 32, VECTOR_UNWRITTEN,
-           MIN(vectors, sizeof wave->vector_states) - 32);
+    const size_t vectors = model->allocated.agprs ? sizeof wave->vector_states
+                                                  : MIN(model->allocated.vgprs, 256U);
+    for (size_t first = 0; first < vectors; first += 64)
+        FOR_EACH_LANE (i, ~kept_vectors[first / 64] & low_bits((unsigned)(vectors - first)))
+            wave->vector_states[first + i] = VECTOR_UNWRITTEN;
     wave->sgprs_written[0] &= kept_sgprs;
     wave->sgprs_written[1] &= UINT64_C(3) << REG_EXEC % 64;
     wave->scc = (struct scalar){0, 1, CAUSE_UNWRITTEN};

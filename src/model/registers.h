@@ -2,7 +2,7 @@
 #ifndef MODEL_REGISTERS_H
 #define MODEL_REGISTERS_H
 
-#include "model/alu.h"
+#include "model/machine.h"
 
 /* A value in each lane, somewhere. `causes` is NULL when all of it is defined. */
 struct view {
@@ -12,6 +12,10 @@ struct view {
 
 static inline uint32_t view_causes(struct view view, uint64_t lane) {
     return view.causes ? view.causes[lane] : 0;
+}
+
+static inline struct scalar view_lane(struct view view, uint64_t lane) {
+    return tracked(view.values[lane], view_causes(view, lane));
 }
 
 /* The lanes that run, and those of which that is undefined. */
@@ -32,27 +36,24 @@ static inline bool sgpr_is_written(const struct wave *wave, unsigned code) {
     return has_lane(wave->sgprs_written[code / 64], code % 64);
 }
 
-struct scalar read_scalar_slowly(struct model *model, const struct insn *insn,
-                                 struct operand operand);
+struct scalar read_scalar_slowly(struct model *model, struct operand operand);
 void spoil_awaited_sgpr(struct model *model, unsigned code);
 
-/* Reads a scalar register, a constant or a read-only source. */
-static inline struct scalar read_scalar(struct model *model, const struct insn *insn,
-                                        struct operand operand) {
+/* Reads one or two scalar registers, an inline constant or a read-only source. */
+static inline struct scalar read_scalar(struct model *model, struct operand operand) {
     const struct wave *const wave = model->wave;
     const unsigned code = operand.code;
     if (code < SCALAR_REGISTERS && operand.count == 1 && sgpr_is_written(wave, code) &&
         !wave->awaited[code])
         return (struct scalar){wave->sgprs[code], wave->sgpr_unknown[code],
                                wave->sgpr_causes[code]};
-    if (code >= CONSTANT_ZERO && code < CONSTANT_MINUS_ONE)
-        return known(code - CONSTANT_ZERO);
-    return code == LITERAL && operand.count == 1 ? known(insn->literal)
-                                                 : read_scalar_slowly(model, insn, operand);
+    return read_scalar_slowly(model, operand);
 }
 
 static inline void write_scalar(struct model *model, struct operand operand, struct scalar scalar) {
     struct wave *const wave = model->wave;
+    if (operand.code >= REG_EXEC)
+        scalar = settle(model, scalar);
     for (unsigned i = 0; i < MIN(operand.count, 2U) && operand.code != REG_NULL; i++) {
         const unsigned code = operand.code + i;
         if (code >= SCALAR_REGISTERS) /* a compare may name src_scc or its like as its result */
@@ -64,15 +65,6 @@ static inline void write_scalar(struct model *model, struct operand operand, str
         if (wave->awaited[code])
             spoil_awaited_sgpr(model, code);
     }
-}
-
-/* Whether the instruction is x ^ x or x - x, which is 0 whatever x holds. */
-static inline bool cancels_itself(const struct model *model, const struct insn *insn) {
-    const unsigned code = insn->operands[SLOT_SOURCE0].code;
-    const enum function function = insn->op->function;
-    return (function == FUNCTION_XOR || function == FUNCTION_SUB || function == FUNCTION_RSUB) &&
-           insn->operands[SLOT_SOURCE1].count && insn->operands[SLOT_SOURCE1].code == code &&
-           !model->wave->awaited[code];
 }
 
 struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch);
@@ -109,14 +101,27 @@ static inline struct scalar wide_lane(const struct wide_view *wide, unsigned lan
     return tracked(value, causes);
 }
 
-/* Reads a vector register, or spreads a scalar over the lanes. */
-struct view read_source(struct model *model, const struct insn *insn, enum slot slot,
-                        struct vector *scratch);
+/* The same 32 bits in every lane, in `scratch`. */
+struct view spread_scalar(const struct model *model, struct scalar value, struct vector *scratch);
 
-/* Writes these `bytes` of the active lanes. `queue` is that of the load that writes, whose own
- * earlier results land first; QUEUE_COUNT for any other instruction. */
-void write_vector(struct model *model, unsigned code, struct view from, uint32_t bytes,
-                  enum queue queue);
+/* As settle does for one value. The view may then point into `scratch`. */
+struct view settle_view(struct model *model, struct view view, struct vector *scratch);
+
+/* Writes these `bytes` of some lanes. `queue` is that of the load that writes, whose own earlier
+ * results land first; QUEUE_COUNT for any other instruction. */
+void write_lanes(struct model *model, unsigned code, struct view from, uint32_t bytes,
+                 enum queue queue, struct exec lanes);
+
+/* The same for the active lanes. */
+static inline void write_vector(struct model *model, unsigned code, struct view from,
+                                uint32_t bytes, enum queue queue) {
+    write_lanes(model, code, from, bytes, queue, read_exec(model));
+}
+
+/* For a write of `value` that may either clear these bytes of a register or keep them: gives them
+ * this cause in `value`, unless they were zero anyway. */
+void doubt_cleared_bytes(const struct model *model, unsigned code, uint32_t bytes, uint8_t cause,
+                         struct vector *value);
 
 /* Notes that an access has started, whose result no instruction may touch before a wait. */
 void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes);
@@ -135,7 +140,7 @@ static inline void land_flights(struct model *model, enum queue queue, unsigned 
 void start_scc_flight(struct model *model, struct scalar value, int32_t barrier);
 void land_scc(struct model *model);
 
-/* Makes all registers unwritten, but for EXEC and the first 32 of each file whose bits are set. */
-void forget_registers(struct model *model, uint32_t kept_vgprs, uint32_t kept_sgprs);
+/* Makes all registers unwritten, but for EXEC and those whose bits are set. */
+void forget_registers(struct model *model, const uint64_t kept_vectors[8], uint32_t kept_sgprs);
 
 #endif

@@ -67,6 +67,8 @@ Test(barriers, counts_change_by_signal_and_leave) {
     gives(G125, 3, SET_UP(3) STORE BELOW(64, 1f) MEET LOAD(32) "s_branch 2f / 1: s_barrier_leave / " KM "2:", 0, "00000021", "");
     gives(G125, 2, SET_UP(1) BELOW(32, 1f) "s_barrier_leave / " KM SHOW_SCC "1:", 0, "00000001", "");
     gives(G125, 2, SET_UP(2) BELOW(32, 1f) "s_barrier_leave / " KM SHOW_SCC "1:", 0, "00000000", "");
+    gives(G125, 2, "s_barrier_leave / " KM SHOW_SCC, 0, "00000001", "");
+    gives(G125, 1, "s_cmp_eq_u32 0, 0 / s_barrier_signal_isfirst -1 / " KM SHOW_SCC, 0, "00000001", "");
     gives(G125, 2, SET_UP(2) "s_barrier_leave / " KM SHOW_SCC, 0, "000000??", "may or may not");
 }
 

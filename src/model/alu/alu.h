@@ -1,0 +1,51 @@
+/* Executing the arithmetic and lane instructions. */
+#ifndef MODEL_ALU_ALU_H
+#define MODEL_ALU_ALU_H
+
+#include "model/alu/evaluate.h"
+
+void execute_scalar(struct model *model, const struct step *step);
+void execute_vector(struct model *model, const struct step *step);
+void execute_lanes(struct model *model, const struct step *step);
+
+/* VOPD: both halves read their sources before either writes. */
+void execute_dual(struct model *model, const struct step *first, const struct step *second);
+
+/* Gives the step whose register numbers are moved by M0, as its row or the wave's indexing mode
+ * asks. False if M0 is undefined, which loses the workgroup's results. */
+bool index_registers(struct model *model, const struct step *step, struct step *indexed);
+
+/* A source's low and high word in every lane, before any modifier. */
+struct planes {
+    struct view words[2];
+};
+
+/* The views may point into `scratch`. A source without a second word gets zeros there. */
+struct planes read_planes(struct model *model, const struct source *source,
+                          struct vector scratch[2]);
+
+static inline struct scalar planes_lane(const struct planes *planes, uint64_t lane) {
+    return scalar_join(view_lane(planes->words[0], lane), view_lane(planes->words[1], lane), 32);
+}
+
+enum { NO_LANE = 0xff };
+
+/* Which lane each lane takes its value from. */
+struct shuffle {
+    uint8_t sources[MAX_LANES]; /* NO_LANE where that would lie outside the row */
+    bool reads_inactive;
+    bool reads_zero; /* from a source that is not valid; otherwise the lane is not written */
+};
+
+/* Returns the shuffled values, in `into`. Takes from `written` the lanes that find no source. */
+struct view shuffle_lanes(struct model *model, const struct shuffle *shuffle, struct view from,
+                          struct vector *into, struct exec *written);
+
+/* The shuffle of an instruction with DPP. Takes from `written` the lanes that its masks disable. */
+void dpp_shuffle(const struct model *model, const struct insn *insn, struct shuffle *shuffle,
+                 struct exec *written);
+
+/* The source that DPP moves. */
+size_t shuffled_source(const struct step *step);
+
+#endif

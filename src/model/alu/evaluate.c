@@ -1,0 +1,140 @@
+#include "model/alu/evaluate.h"
+
+#include "model/float/float.h"
+
+#define FUNCTION(name) lane_function name;
+#define QUICK_FUNCTION(name)                                                                       \
+    lane_function name;                                                                            \
+    wave_function name##_quickly;
+#include "model/float/functions.def"
+#undef FUNCTION
+#undef QUICK_FUNCTION
+
+static const struct function_entry {
+    lane_function *exact;
+    tracking_function *tracking;
+    wave_function *quick;
+    uint8_t moved;
+} functions[] = {
+    {0},
+#define FUNCTION(name) {name},
+#define QUICK_FUNCTION(name) {name, NULL, name##_quickly},
+#define MOVING_FUNCTION(name, moved) {name, NULL, NULL, moved},
+#define TRACKING_FUNCTION(name) {NULL, name},
+#define QUICK_TRACKING_FUNCTION(name) {NULL, name, name##_quickly},
+#include "model/functions.def"
+};
+
+wave_function *quick_function_of(const struct step *step) {
+    return step->operation.clamp || step->operation.omod ? NULL
+                                                         : functions[step->meaning->function].quick;
+}
+
+/* abs and neg work on the top bit, also of an integer that v_cndmask or v_mov moves. */
+static struct scalar cut_half(const struct source *source, enum element element, unsigned half,
+                              struct scalar bits) {
+    const unsigned width = element_bits(element);
+    const uint64_t sign = UINT64_C(1) << (width - 1);
+    if (width <= 32)
+        bits = scalar_extend(scalar_bits(bits, source->shift[half], 32), source->width,
+                             source->extends_sign);
+    if (source->takes_magnitude) {
+        bits.value &= ~sign;
+        bits.unknown &= ~sign;
+    }
+    bits.value ^= source->negates[half] ? sign : 0;
+    return scalar_extend(bits, width, element_is_signed(element));
+}
+
+struct scalar cut_element_slowly(const struct source *source, enum element element, unsigned half,
+                                 struct scalar bits) {
+    if (!element_is_pair(element))
+        return cut_half(source, element, half, bits);
+    return scalar_join(cut_half(source, ELEMENT_U16, 0, bits),
+                       cut_half(source, ELEMENT_U16, 1, bits), 16);
+}
+
+__attribute__((flatten)) void cut_plane(const struct source *source, enum element element, unsigned half,
+               struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]) {
+    for (size_t lane = 0; lane < wave->lanes; lane++) {
+        const uint64_t bits = (uint64_t)wave->high[index][lane] << 32 | wave->low[index][lane];
+        const uint64_t value = cut_element_slowly(source, element, half, known(bits)).value;
+        into[0][lane] = (uint32_t)value;
+        into[1][lane] = (uint32_t)(value >> 32);
+    }
+    wave->low[index] = into[0];
+    wave->high[index] = into[1];
+}
+
+/* The bits of the result that undefined inputs reach. */
+static struct scalar reach_of_inputs(const struct function_entry *function,
+                                     const struct operation *operation,
+                                     const struct tracked_lane *inputs, const struct lane *lane, unsigned ignored) {
+    struct scalar reach = scalar_spoiled_by(known(0), inputs->flag);
+    uint8_t moved_cause = 0;
+    for (size_t i = 0; i < MOST_SOURCES; i++) {
+        if (function->moved >> i & 1)
+            moved_cause = worse_cause(moved_cause, scalar_cause(inputs->sources[i]));
+        else if (!(ignored >> i & 1))
+            reach = scalar_spoiled_by(reach, inputs->sources[i]);
+    }
+    reach.cause = worse_cause(scalar_cause(reach), moved_cause);
+    if (reach.unknown || !moved_cause)
+        return reach;
+    /* The function moves the marks as it would move the bits. What it makes of zeros is fixed. */
+    struct lane marks = *lane;
+    struct lane zeros = *lane;
+    for (size_t i = 0; function->moved >> i; i++) {
+        marks.sources[i] = inputs->sources[i].unknown;
+        zeros.sources[i] = 0;
+    }
+    reach.unknown = function->exact(operation, &marks).bits ^ function->exact(operation, &zeros).bits;
+    return reach;
+}
+
+static bool has_output_modifiers(const struct step *step, const struct operation *operation) {
+    return (operation->clamp || operation->omod) && !(step->meaning->flags & OWN_FINISH) &&
+           (element_is_float(operation->result) || operation->result == ELEMENT_F16_PAIR ||
+            operation->result == ELEMENT_BF16_PAIR);
+}
+
+static struct tracked_outcome call_exact(struct model *model, const struct step *step,
+                                         const struct operation *operation,
+                                         const struct tracked_lane *inputs,
+                                         struct lane_words *words) {
+    const struct function_entry *const function = &functions[step->meaning->function];
+    struct lane lane = {.flag = inputs->flag.value, .index = inputs->index};
+    for (size_t i = 0; i < MOST_SOURCES; i++) {
+        lane.sources[i] = inputs->sources[i].value;
+        lane.words[i] = words ? words->sources[i] : NULL;
+    }
+    lane.result_words = words ? words->result : NULL;
+    struct outcome outcome = function->exact(operation, &lane);
+    if (has_output_modifiers(step, operation))
+        float_finish(operation, &outcome);
+    note_evidence(model, outcome.evidence);
+    const struct scalar reach = reach_of_inputs(function, operation, inputs, &lane, outcome.ignored);
+    /* A doubt that comes of an undefined input is not worth a note of its own. */
+    const uint8_t doubt = outcome.doubt && (outcome.unknown || outcome.flag_unknown) &&
+                                  !is_undefined(reach)
+                              ? cause_here(model, CAUSE_DOUBT, outcome.doubt)
+                              : 0;
+    const uint8_t cause =
+        worse_cause(worse_cause(scalar_cause(reach), doubt), outcome.approximate ? CAUSE_APPROXIMATE : 0);
+    const uint64_t unknown = reach.unknown | (outcome.approximate ? UINT64_MAX : outcome.unknown);
+    return (struct tracked_outcome){{outcome.bits, unknown, cause},
+                                    {outcome.flag, reach.unknown || outcome.flag_unknown, cause},
+                                    outcome.kept};
+}
+
+struct tracked_outcome evaluate(struct model *model, const struct step *step,
+                                const struct operation *operation, const struct tracked_lane *lane,
+                                struct lane_words *words) {
+    tracking_function *const tracking = functions[step->meaning->function].tracking;
+    if (!tracking)
+        return call_exact(model, step, operation, lane, words);
+    struct tracked_outcome outcome = tracking(operation, lane);
+    if (outcome.doubt && !is_undefined(outcome.value))
+        outcome.value = undefined(UINT64_MAX, cause_here(model, CAUSE_DOUBT, outcome.doubt));
+    return outcome;
+}

@@ -1,0 +1,275 @@
+/* Vector arithmetic: gather the operands, cut them into elements, call the row's function, and
+ * write the results under EXEC. */
+#include "model/alu/alu.h"
+
+struct gathered {
+    struct planes sources[MOST_SOURCES];
+    struct vector scratch[MOST_SOURCES][2];
+    struct vector shuffled[2];
+    struct scalar flags;
+    bool is_defined;
+};
+
+/* What an instruction has computed, and is yet to write. */
+struct results {
+    struct vector words[MOST_OPERAND_WORDS];
+    bool has_causes; /* otherwise those of the words are stale */
+    struct scalar flags;
+    struct exec written;
+    uint32_t kept;
+};
+
+/* The operands that are ELEMENT_WORDS. */
+struct wide_sources {
+    struct lane_words lanes[MAX_LANES];
+    uint8_t causes[MOST_SOURCES][MAX_LANES];
+};
+
+static const uint32_t zeros[MAX_LANES];
+
+struct planes read_planes(struct model *model, const struct source *source,
+                          struct vector scratch[2]) {
+    const struct operand operand = source->operand;
+    struct planes planes = {{{zeros}, {zeros}}};
+    if (operand.count && operand.code >= REG_V0) {
+        for (unsigned i = 0; i < MIN(operand.count, 2U); i++)
+            planes.words[i] = read_vector(model, operand.code + i, &scratch[i]);
+        return planes;
+    }
+    const struct scalar value = read_uniform(model, source);
+    for (unsigned i = 0; i < 2; i++)
+        if ((uint32_t)((value.value | value.unknown) >> 32 * i))
+            planes.words[i] = spread_scalar(model, scalar_bits(value, 32 * i, 32), &scratch[i]);
+    return planes;
+}
+
+static void share_scales(struct model *model, struct gathered *gathered) {
+    const struct view scales = gathered->sources[1].words[0];
+    struct shuffle shuffle = {.reads_inactive = true};
+    for (unsigned i = 0; i < 2; i++) {
+        for (unsigned lane = 0; lane < model->isa.wave; lane++)
+            shuffle.sources[lane] = (uint8_t)(16 * i + lane % 16);
+        gathered->sources[1].words[i] = shuffle_lanes(model, &shuffle, scales, &gathered->shuffled[i], &(struct exec){0});
+    }
+}
+
+static void apply_dpp(struct model *model, const struct step *step, struct gathered *gathered,
+                           struct exec *written) {
+    struct planes *const planes = &gathered->sources[shuffled_source(step)];
+    struct shuffle shuffle;
+    dpp_shuffle(model, &step->insn, &shuffle, written);
+    for (size_t i = 0; i < 2; i++)
+        planes->words[i] =
+            shuffle_lanes(model, &shuffle, planes->words[i], &gathered->shuffled[i], written);
+}
+
+static void gather(struct model *model, const struct step *step, struct gathered *gathered,
+                   struct exec *written) {
+    for (size_t i = 0; i < step->source_count; i++)
+        gathered->sources[i] = read_planes(model, &step->sources[i], gathered->scratch[i]);
+    if (step->has_dpp)
+        apply_dpp(model, step, gathered, written);
+    if (step->meaning->flags & SHARED_SCALES)
+        share_scales(model, gathered);
+    if (step->cancels && !model->wave->awaited[step->sources[0].operand.code])
+        gathered->sources[0] = gathered->sources[1] = (struct planes){{{zeros}, {zeros}}};
+    gathered->flags = step->flags_in.count ? read_scalar(model, step->flags_in) : known(0);
+    gathered->is_defined = !(gathered->flags.unknown & written->active);
+    for (size_t i = 0; i < step->source_count; i++)
+        gathered->is_defined &=
+            !gathered->sources[i].words[0].causes && !gathered->sources[i].words[1].causes;
+}
+
+static bool has_wide_operand(const struct operation *operation) {
+    return operation->result == ELEMENT_WORDS || operation->sources[0] == ELEMENT_WORDS ||
+           operation->sources[2] == ELEMENT_WORDS;
+}
+
+static void gather_wide(struct model *model, const struct step *step, struct wide_sources *wide) {
+    memset(wide, 0, sizeof *wide);
+    for (size_t i = 0; i < step->source_count; i++) {
+        const struct source *const source = &step->sources[i];
+        const bool is_vector = source->operand.code >= REG_V0;
+        const unsigned count = is_vector ? source->operand.count : 1;
+        for (unsigned word = 0; word < count && step->operation.sources[i] == ELEMENT_WORDS; word++) {
+            struct vector scratch[2];
+            const struct view view = is_vector
+                                         ? read_vector(model, source->operand.code + word, scratch)
+                                         : read_planes(model, source, scratch).words[0];
+            for (unsigned lane = 0; lane < model->isa.wave; lane++) {
+                wide->lanes[lane].sources[i][word] = view.values[lane];
+                wide->causes[i][lane] =
+                    worse_cause(wide->causes[i][lane], first_cause(view_causes(view, lane)));
+            }
+        }
+    }
+}
+
+static struct tracked_lane lane_of(const struct step *step, const struct gathered *gathered,
+                                   const struct wide_sources *wide, unsigned half, unsigned index) {
+    struct tracked_lane lane = {.flag = scalar_bits(gathered->flags, index, 1), .index = index};
+    for (size_t i = 0; i < step->source_count; i++) {
+        const enum element element = step->operation.sources[i];
+        lane.sources[i] = wide && element == ELEMENT_WORDS
+                              ? undefined(wide->causes[i][index] != 0, wide->causes[i][index])
+                              : cut_element(&step->sources[i], element, half,
+                                            planes_lane(&gathered->sources[i], index));
+    }
+    return lane;
+}
+
+static void set_word(struct vector *word, uint64_t lane, struct scalar value) {
+    word->values[lane] = (uint32_t)value.value;
+    word->causes[lane] = (uint32_t)causes_for(value.unknown, value.cause);
+}
+
+/* Computes these lanes one by one, into `words`. */
+static void compute_exactly(struct model *model, const struct step *step,
+                            const struct operation *operation, const struct gathered *gathered,
+                            unsigned half, lane_mask lanes, struct results *results) {
+    struct wide_sources storage;
+    struct wide_sources *const wide = has_wide_operand(operation) ? &storage : NULL;
+    struct vector *const words = &results->words[half];
+    if (wide)
+        gather_wide(model, step, wide);
+    model->steps += (unsigned)__builtin_popcountll(lanes) / (wide ? 1 : 16);
+    FOR_EACH_LANE (index, lanes) {
+        const struct tracked_lane lane = lane_of(step, gathered, wide, half, (unsigned)index);
+        const struct tracked_outcome outcome =
+            evaluate(model, step, operation, &lane, wide ? &wide->lanes[index] : NULL);
+        const struct scalar value = outcome.value;
+        if (wide && operation->result == ELEMENT_WORDS)
+            for (unsigned i = 0; i < step->result.count; i++)
+                set_word(&words[i], index,
+                         (struct scalar){wide->lanes[index].result[i],
+                                         value.unknown >> i & 1 ? UINT32_MAX : 0, value.cause});
+        else
+            for (unsigned i = 0; 32 * i < element_bits(operation->result); i++)
+                set_word(&words[i], index, scalar_bits(value, 32 * i, 32));
+        results->has_causes |= value.unknown != 0;
+        results->kept = outcome.kept;
+        results->flags = scalar_join(results->flags, scalar_bits(outcome.flag, 0, 1), (unsigned)index);
+    }
+}
+
+/* Tries the function's usual path. Returns the lanes that are left. */
+static lane_mask compute_quickly(const struct model *model, const struct step *step,
+                                 const struct operation *operation, const struct gathered *gathered,
+                                 unsigned half, struct results *results) {
+    wave_function *const quick = quick_function_of(step);
+    uint32_t cut[MOST_SOURCES][2][MAX_LANES];
+    struct wave_operands wave = {.lanes = model->isa.wave,
+                                 .low = {zeros, zeros, zeros},
+                                 .result_low = results->words[half].values,
+                                 .result_high = results->words[half + 1].values,
+                                 .flags_in = gathered->flags.value};
+    if (!quick || !gathered->is_defined)
+        return UINT64_MAX;
+    for (size_t i = 0; i < step->source_count; i++) {
+        const struct source *const source = &step->sources[i];
+        wave.low[i] = gathered->sources[i].words[0].values;
+        wave.high[i] = gathered->sources[i].words[1].values;
+        if (!source->is_plain)
+            cut_plane(source, operation->sources[i], half, &wave, i, cut[i]);
+    }
+    const lane_mask left = quick(operation, &wave);
+    results->flags.value = wave.flags_out & ~left;
+    return left;
+}
+
+/* The halves of a packed result of 16 bits share a register. */
+static void join_halves(const struct model *model, struct results *results) {
+    struct vector *const words = results->words;
+    for (size_t lane = 0; lane < model->isa.wave; lane++) {
+        words[0].values[lane] = (words[0].values[lane] & 0xffff) | words[1].values[lane] << 16;
+        words[0].causes[lane] = (words[0].causes[lane] & 0xffff) | words[1].causes[lane] << 16;
+    }
+}
+
+static void compute(struct model *model, const struct step *step, struct results *results) {
+    const unsigned halves = step->meaning->flags & PACKED ? 2 : 1;
+    struct operation operation = step->operation;
+    struct gathered gathered;
+    lane_mask left[2] = {0};
+    operation.modes = model->wave->modes;
+    results->written = read_exec(model);
+    results->has_causes = false;
+    results->flags = known(0);
+    results->kept = 0;
+    gather(model, step, &gathered, &results->written);
+    for (unsigned half = 0; half < halves; half++)
+        left[half] = compute_quickly(model, step, &operation, &gathered, half, results) &
+                     results->written.active;
+    const unsigned words = MAX(step->result.count, halves);
+    for (unsigned i = 0; i < words && (left[0] || halves > 1); i++)
+        memset(results->words[i].causes, 0, sizeof results->words[i].causes);
+    for (unsigned half = 0; half < halves; half++)
+        if (left[half])
+            compute_exactly(model, step, &operation, &gathered, half, left[half], results);
+    if (halves > 1 && element_bits(operation.result) == 16)
+        join_halves(model, results);
+}
+
+/* Moves a narrow result to its place in the register. Returns the bytes to write. */
+static uint32_t place_result(struct model *model, const struct step *step, struct results *results) {
+    const unsigned shift = step->result_shift;
+    const unsigned width = step->result_width;
+    const uint32_t bytes = (uint32_t)low_bits(width) << shift;
+    const uint32_t element = (uint32_t)low_bits(element_bits(step->operation.result));
+    struct vector *const word = results->words;
+    if (!results->has_causes)
+        memset(word->causes, 0, sizeof word->causes);
+    FOR_EACH_LANE (lane, results->written.active) {
+        const struct scalar value = scalar_extend(
+            tracked(word->values[lane] & element, word->causes[lane] & element), width,
+            step->rest == REST_SIGN);
+        set_word(word, lane, (struct scalar){value.value << shift, value.unknown << shift, value.cause});
+    }
+    if (step->rest == REST_DISPUTED || step->rest == REST_RESERVED) {
+        const enum doubt doubt = step->rest == REST_DISPUTED ? DOUBT_UPPER_HALF : DOUBT_RESERVED;
+        doubt_cleared_bytes(model, step->result.code, ~bytes, cause_here(model, CAUSE_DOUBT, doubt), word);
+        results->has_causes = true;
+    }
+    return step->rest == REST_KEPT ? bytes : UINT32_MAX;
+}
+
+/* A lane that is not written gives 0. */
+static void write_flags(struct model *model, const struct step *step,
+                        const struct results *results) {
+    const struct exec written = results->written;
+    const struct scalar mask =
+        alu_track(PRIMITIVE_AND, ELEMENT_U64, results->flags,
+                  (struct scalar){written.active, written.doubtful, written.cause});
+    write_scalar(model, step->insn.operands[SLOT_MASK], mask);
+    if (step->meaning->flags & SETS_EXEC)
+        write_scalar(model, (struct operand){REG_EXEC, (uint8_t)(model->isa.wave / 32)}, mask);
+}
+
+static void write_results(struct model *model, const struct step *step, struct results *results) {
+    const bool is_narrow = step->result_width < 32 || (element_bits(step->operation.result) < 32 &&
+                                                       !(step->meaning->flags & PACKED));
+    const uint32_t bytes =
+        step->result.count && is_narrow ? place_result(model, step, results) : UINT32_MAX;
+    for (unsigned i = 0; i < step->result.count && results->written.active; i++) {
+        const struct vector *const word = &results->words[i];
+        write_lanes(model, step->result.code + i,
+                    (struct view){word->values, results->has_causes ? word->causes : NULL},
+                    bytes & ~results->kept, QUEUE_COUNT, results->written);
+    }
+    if (step->meaning->flags & SETS_FLAG)
+        write_flags(model, step, results);
+}
+
+void execute_vector(struct model *model, const struct step *step) {
+    struct results results;
+    compute(model, step, &results);
+    write_results(model, step, &results);
+}
+
+void execute_dual(struct model *model, const struct step *first, const struct step *second) {
+    struct results results[2];
+    compute(model, first, &results[0]);
+    compute(model, second, &results[1]);
+    write_results(model, first, &results[0]);
+    write_results(model, second, &results[1]);
+}

@@ -1,0 +1,114 @@
+#include "model/control.h"
+
+#include "model/alu/evaluate.h"
+#include "model/memory/map.h"
+
+static int32_t branch_distance(const struct insn *insn) {
+    return (int16_t)insn_field(insn, FIELD_IMMEDIATE);
+}
+
+void execute_branch(struct model *model, const struct step *step, uint32_t *next) {
+    const enum condition condition = step->meaning->variant;
+    const int32_t distance = branch_distance(&step->insn);
+    const uint8_t mask_words = (uint8_t)(model->isa.wave / 32);
+    bool is_taken = condition == IF_ALWAYS;
+    if (condition != IF_ALWAYS && condition != IF_NEVER && distance) {
+        const struct operand tested =
+            condition == IF_SCC_CLEAR || condition == IF_SCC_SET   ? (struct operand){SOURCE_SCC, 1}
+            : condition == IF_VCC_CLEAR || condition == IF_VCC_SET ? (struct operand){REG_VCC, mask_words}
+                                                                   : (struct operand){REG_EXEC, mask_words};
+        const struct scalar is_set = scalar_is_nonzero(read_scalar(model, tested));
+        is_taken = can_steer(model, is_set) &&
+                   is_set.value == (condition == IF_SCC_SET || condition == IF_VCC_SET ||
+                                    condition == IF_EXEC_SET);
+    }
+    *next += is_taken ? (uint32_t)distance : 0;
+}
+
+/* gfx10 can run a loop's body for each half of a wave64 in turn. The register holds the half of
+ * EXEC that is not running. Returns whether the instruction branches. */
+static bool step_subvector_loop(struct model *model, const struct step *step) {
+    const struct operand saved = step->result.count ? step->result : step->insn.operands[SLOT_SOURCE0];
+    const struct operand halves[] = {{REG_EXEC, 1}, {REG_EXEC + 1, 1}};
+    const struct scalar low = read_scalar(model, halves[0]);
+    const struct scalar high = read_scalar(model, halves[1]);
+    if (!can_steer(model, low) || !can_steer(model, high))
+        return false;
+    if (step->meaning->variant == JUMP_LOOP_BEGIN) {
+        if (low.value || high.value)
+            write_scalar(model, saved, low.value ? high : low);
+        if (low.value)
+            write_scalar(model, halves[1], known(0));
+        return !low.value && !high.value;
+    }
+    const struct scalar other = read_scalar(model, saved);
+    if (high.value)
+        write_scalar(model, halves[0], other);
+    if (high.value || !can_steer(model, other) || !other.value)
+        return false;
+    write_scalar(model, halves[1], other);
+    write_scalar(model, saved, low);
+    write_scalar(model, halves[0], known(0));
+    return true;
+}
+
+bool execute_jump(struct model *model, const struct step *step, uint32_t *next) {
+    const enum jump jump = step->meaning->variant;
+    const uint64_t start = region_address(REGION_CODE);
+    const uint64_t following = start + sizeof(uint32_t) * *next;
+    if (jump == JUMP_LOOP_BEGIN || jump == JUMP_LOOP_END) {
+        *next += step_subvector_loop(model, step) ? (uint32_t)branch_distance(&step->insn) : 0;
+        return true;
+    }
+    const struct scalar source = read_uniform(model, &step->sources[0]);
+    write_scalar(model, step->result, known(following));
+    if (jump == JUMP_BY_IMMEDIATE)
+        *next += (uint32_t)branch_distance(&step->insn);
+    if (!step->source_count || !can_steer(model, source))
+        return true;
+    const uint64_t offset = source.value + (jump == JUMP_BY_SOURCE ? following : 0) - start;
+    *next = (uint32_t)(offset / sizeof(uint32_t));
+    return offset < model->kernel->code_size ||
+           model_fail(model, COP_UNSUPPORTED,
+                      "a jump out of the kernel's code is not modelled\ncheck its address, or "
+                      "inline the functions that the kernel calls");
+}
+
+/* The manuals add the register to the count, in six bits. An undefined one promises nothing. */
+__attribute__((noinline)) static struct wait wait_with_register(struct model *model,
+                                                                const struct insn *insn) {
+    const struct scalar more = read_scalar(model, insn->operands[SLOT_SOURCE0]);
+    struct insn plain = *insn;
+    plain.operands[SLOT_SOURCE0].code = REG_NULL;
+    insn_set_field(&plain, FIELD_IMMEDIATE, (insn_field(insn, FIELD_IMMEDIATE) + more.value) & 63);
+    return wait_of(model->isa.target, more.unknown & 63 ? insn : &plain);
+}
+
+void execute_wait(struct model *model, const struct decoded *decoded) {
+    struct wave *const wave = model->wave;
+    const struct insn *const insn = &decoded->step.insn;
+    const struct wait wait =
+        insn->operands[SLOT_SOURCE0].count ? wait_with_register(model, insn) : decoded->wait;
+    land_flights(model, QUEUE_DS, wait.left[QUEUE_DS]);
+    land_flights(model, QUEUE_LOADS, wait.left[QUEUE_LOADS]);
+    if (wait.left[QUEUE_SCALAR] == 0) { /* they finish in any order */
+        land_flights(model, QUEUE_SCALAR, 0);
+        if (wave->scc_flight.active)
+            land_scc(model);
+    }
+    if (insn_mnemonic(insn) == OP_S_WAIT_ASYNCCNT || insn_mnemonic(insn) == OP_S_WAIT_IDLE)
+        wave->async_arrivals = MIN(wave->async_arrivals, insn_field(insn, FIELD_IMMEDIATE));
+}
+
+/* Kernels send this message as they end, to no visible effect. */
+bool execute_message(struct model *model, const struct insn *insn) {
+    enum { DEALLOCATE_VGPRS = 3 };
+    return (target_in(model->isa.target, FROM_GFX11) &&
+            insn_field(insn, FIELD_IMMEDIATE) == DEALLOCATE_VGPRS) ||
+           refuse_unmodelled(model, opcode_name(insn->op));
+}
+
+void read_hardware_state(struct model *model, const struct insn *insn) {
+    write_scalar(model, insn->operands[SLOT_RESULT],
+                 undefined(UINT64_MAX, cause_here(model, CAUSE_HARDWARE_STATE, 0)));
+}

@@ -1,0 +1,51 @@
+/* Global memory: the regions at which a kernel finds its dispatch packet, its arguments, its
+ * buffers and its own code.
+ *
+ * Most kernels only read the input, and write each byte of their workgroup's output once. Nothing
+ * can race then. When a kernel does anything else, its launch starts again with care: on a copy of
+ * the input, and with the tallies of tallies.h. */
+#ifndef MODEL_MEMORY_MAP_H
+#define MODEL_MEMORY_MAP_H
+
+#include "model/memory/access.h"
+
+enum region { REGION_SYSTEM, REGION_CODE, REGION_INPUT, REGION_OUTPUT, REGION_COUNT };
+
+/* Where the system's region has its parts. */
+enum { PACKET_AT = 0, ARGUMENTS_AT = 64 };
+
+/* The regions lie far apart, so that a stray access lands in none. */
+static inline uint64_t region_address(enum region region) {
+    return (UINT64_C(0x7f10) + 0x10U * region) << 32;
+}
+
+/* A place is an address in 32 bits: the region, above the offset. */
+enum { PLACE_OFFSET_BITS = 30 };
+
+extern const struct space global_space;
+
+/* Finds the place of `size` bytes. False if they lie in no region that allows the access, which is
+ * a fault, or if the launch now needs care. */
+bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
+                uint32_t *place);
+
+/* The current workgroup's part of the output. */
+static inline size_t map_share_size(const struct model *model) {
+    return model->dispatch->output_size / model->dispatch->groups;
+}
+
+/* Comes before a launch's first pass. */
+void map_start_launch(struct model *model);
+
+/* Comes after each pass of a launch. Says whether there must be another, and makes ready for it.
+ * False without memory, or if the races are too many to follow. */
+bool map_end_pass(struct model *model, bool *again);
+
+void map_start_group(struct model *model, uint32_t group);
+
+/* Takes back what the current workgroup has written, so that it can run again. */
+void map_undo_group(struct model *model);
+
+void map_free(struct memory *memory);
+
+#endif

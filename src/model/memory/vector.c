@@ -1,0 +1,168 @@
+/* Global and flat accesses. A flat address is always one in the kernel's buffers. */
+#include "model/memory/global.h"
+#include "model/memory/map.h"
+#include "model/memory/usual.h"
+
+/* A lane's address is `start` plus its part of the registers. */
+struct addresses {
+    uint64_t start;
+    struct view words[2];
+    struct vector scratch[2];
+    unsigned word_count;
+    uint32_t scale;
+};
+
+static uint32_t size_of(const struct step *step) {
+    return opcode_behaviour(step->insn.op)->bytes;
+}
+
+/* False if an address is undefined, which loses the workgroup's results. */
+static bool read_addresses(struct model *model, const struct step *step,
+                           struct addresses *addresses) {
+    const struct insn *const insn = &step->insn;
+    const struct operand address = insn->operands[SLOT_ADDRESS];
+    const struct operand base_register = insn->operands[SLOT_BASE];
+    const struct scalar base = base_register.count ? read_scalar(model, base_register) : known(0);
+    const struct exec exec = read_exec(model);
+    struct scalar doubt = scalar_spoiled_by(undefined(exec.doubtful, exec.cause), base);
+    addresses->start = base.value + (uint64_t)(int64_t)insn_byte_offset(model->isa, insn, 0);
+    addresses->word_count = step->meaning->flags & ADDS_LANE ? 0 : address.count;
+    addresses->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? size_of(step) : 1;
+    for (unsigned i = 0; i < addresses->word_count; i++) {
+        const struct view word = read_vector(model, address.code + i, &addresses->scratch[i]);
+        addresses->words[i] = word;
+        FOR_EACH_LANE (lane, word.causes ? exec.active : 0)
+            doubt = scalar_spoiled_by(doubt, view_lane(word, lane));
+    }
+    return can_steer(model, doubt);
+}
+
+/* Only gfx125x takes an offset in one register as signed. */
+static uint64_t address_of(const struct model *model, const struct step *step,
+                           const struct addresses *addresses, uint64_t lane) {
+    if (!addresses->word_count)
+        return addresses->start + (step->meaning->flags & ADDS_LANE ? 4 * lane : 0);
+    const uint64_t low = addresses->words[0].values[lane];
+    if (addresses->word_count == 2)
+        return addresses->start + (low | (uint64_t)addresses->words[1].values[lane] << 32);
+    return addresses->start +
+           addresses->scale *
+               (target_in(model->isa.target, GFX125X) ? (uint64_t)sign_extend(low, 32) : low);
+}
+
+static bool locate_lanes(struct model *model, const struct step *step,
+                         const struct addresses *addresses, struct access *access) {
+    const enum action action = step->meaning->action;
+    uint64_t end = 0;
+    *access = (struct access){&global_space, .size = size_of(step),
+                              .inside = read_exec(model).active, .rising = true};
+    FOR_EACH_LANE (lane, access->inside) {
+        const uint64_t address = address_of(model, step, addresses, lane);
+        if (action == ACTION_ATOMIC && address % access->size)
+            return model_fail(model, COP_FAULT,
+                              "memory violation: lane %u makes a %u-bit atomic access at a "
+                              "misaligned address\nuse a multiple of %u",
+                              (unsigned)lane, 8 * access->size, access->size);
+        if (!map_locate(model, address, access->size, action != ACTION_STORE,
+                        action == ACTION_STORE || action == ACTION_ATOMIC, &access->addresses[lane]))
+            return false;
+        access->rising &= address >= end;
+        end = address + access->size;
+    }
+    model->steps += 2;
+    return true;
+}
+
+static bool as_strands(const struct model *model, const struct step *step,
+                       const struct addresses *addresses, struct strands *strands) {
+    *strands = (struct strands){addresses->start, addresses->words[0].values, model->isa.wave,
+                                size_of(step) / 4};
+    return addresses->word_count == 1 && addresses->scale == 1 && strands->words &&
+           read_exec(model).active == model->all_lanes;
+}
+
+static bool load(struct model *model, const struct step *step, const struct addresses *addresses) {
+    struct vector loaded[4];
+    uint32_t *const values[] = {loaded[0].values, loaded[1].values, loaded[2].values,
+                                loaded[3].values};
+    struct strands strands;
+    struct access access;
+    if (step->meaning->action == ACTION_LOAD && as_strands(model, step, addresses, &strands) &&
+        load_usually(model, &strands, values)) {
+        finish_load(model, step, loaded, false, QUEUE_LOADS);
+        return true;
+    }
+    if (!locate_lanes(model, step, addresses, &access))
+        return false;
+    memset(loaded, 0, sizeof loaded);
+    for (uint32_t at = 0; at < access.size; at += 4) {
+        FOR_EACH_LANE (lane, access.inside) {
+            const struct scalar word =
+                global_space.read(model, access.addresses[lane] + at, MIN(access.size, 4), true);
+            loaded[at / 4].values[lane] = (uint32_t)word.value;
+            loaded[at / 4].causes[lane] = (uint32_t)causes_for(word.unknown, word.cause);
+        }
+    }
+    finish_load(model, step, loaded, true, QUEUE_LOADS);
+    return true;
+}
+
+/* On gfx9, one counter serves loads and stores. */
+static void count_store(struct model *model) {
+    if (target_in(model->isa.target, ANY_GFX9))
+        start_flight(model, QUEUE_LOADS, (struct operand){0}, 0);
+}
+
+static bool store(struct model *model, const struct step *step, const struct addresses *addresses) {
+    struct store part;
+    struct strands strands;
+    store_read_data(model, step, SLOT_DATA0, &part);
+    if (!as_strands(model, step, addresses, &strands) || !store_usually(model, &strands, part.data)) {
+        if (!locate_lanes(model, step, addresses, &part.access))
+            return false;
+        store_lanes(model, &part, 1);
+    }
+    count_store(model);
+    return true;
+}
+
+/* The data of a compare-and-swap is the new value, and then the one to compare. */
+static bool update(struct model *model, const struct step *step, const struct addresses *addresses) {
+    const uint8_t words = (uint8_t)(size_of(step) / 4);
+    const struct operand data = {step->insn.operands[SLOT_DATA0].code, words};
+    const struct operand compared = {(uint16_t)(data.code + words), words};
+    struct atomic atomic;
+    atomic.exec = read_exec(model);
+    atomic.returns = step->result.count > 0;
+    if (!locate_lanes(model, step, addresses, &atomic.access))
+        return false;
+    if (step->meaning->variant == PRIMITIVE_CMPST)
+        atomic_read_data(model, compared, data, &atomic);
+    else
+        atomic_read_data(model, data, (struct operand){0}, &atomic);
+    atomic_perform(model, step->meaning, &atomic);
+    if (atomic.returns) {
+        atomic_write_returned(model, step->result.code, QUEUE_LOADS, &atomic);
+        start_flight(model, QUEUE_LOADS, step->result, UINT32_MAX);
+    } else {
+        count_store(model);
+    }
+    return true;
+}
+
+bool execute_vector_memory(struct model *model, const struct step *step) {
+    const enum action action = step->meaning->action;
+    struct addresses addresses;
+    addresses.words[0].values = NULL;
+    if (!read_addresses(model, step, &addresses))
+        return true;
+    return (action == ACTION_STORE    ? store(model, step, &addresses)
+            : action == ACTION_ATOMIC ? update(model, step, &addresses)
+                                      : load(model, step, &addresses)) &&
+           !model->memory.needs_care;
+}
+
+void execute_cache(struct model *model, const struct insn *insn) {
+    if (insn_mnemonic(insn) == OP_GLOBAL_INV) /* which compilers count among the loads */
+        start_flight(model, QUEUE_LOADS, (struct operand){0}, 0);
+}

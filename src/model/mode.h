@@ -1,0 +1,15 @@
+/* A wave's MODE register, and the instructions that read and change it. */
+#ifndef MODEL_MODE_H
+#define MODEL_MODE_H
+
+#include "model/machine.h"
+
+/* gfx9 alone has these. */
+enum { MODE_INDEXES_VGPRS = 1 << 27, MODE_SKIPS_VECTORS = 1 << 28 };
+
+/* Sets the current wave's register as the descriptor asks. */
+void mode_start(struct model *model);
+
+bool execute_mode(struct model *model, const struct step *step);
+
+#endif

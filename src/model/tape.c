@@ -1,0 +1,185 @@
+#include "model/tape.h"
+
+#include "model/alu/alu.h"
+#include "model/memory/global.h"
+#include "model/wave.h"
+
+enum { MOST_ENTRIES = 512, MOST_RECORDED_STEPS = 4096, LEAST_WAVES = 4 };
+
+/* A vector instruction, with the scalars that it reads. */
+struct entry {
+    struct step step; /* whose scalar sources have become constants */
+    struct scalar base;
+    struct modes modes;
+    uint32_t pc;
+    bool runs_wrapper;
+    bool is_needed;
+};
+
+static bool is_plain_arithmetic(const struct decoded *decoded) {
+    const struct step *const step = &decoded->step;
+    const enum function function = step->meaning->function;
+    const uint32_t unusual =
+        READS_FLAG | SETS_FLAG | RELATIVE_SOURCE | RELATIVE_RESULT | SHARED_SCALES;
+    return !decoded->is_dual && !step->has_dpp && !(step->meaning->flags & unusual) &&
+           function != FUNCTION_integer_count_lower_lanes && function != FUNCTION_integer_lane_index;
+}
+
+/* Whether each lane's work is the same in a wave of any size. */
+static bool suits_tape(const struct model *model, const struct decoded *decoded) {
+    const struct meaning *const meaning = decoded->step.meaning;
+    const struct exec exec = read_exec(model);
+    if (exec.active != model->all_lanes || exec.doubtful || model->wave->vector_modes)
+        return false;
+    return meaning->action == ACTION_VALU
+               ? is_plain_arithmetic(decoded)
+               : (meaning->action == ACTION_LOAD || meaning->action == ACTION_STORE) &&
+                     !(meaning->flags & ADDS_LANE);
+}
+
+static bool is_scalar_work(const struct step *step) {
+    switch (step->meaning->action) {
+    case ACTION_SALU:
+    case ACTION_CACHE:
+    case ACTION_WAIT:
+    case ACTION_BRANCH:
+    case ACTION_JUMP:
+    case ACTION_MODE:
+    case ACTION_MESSAGE:
+    case ACTION_NOP: return true;
+    default: return step->meaning->action == ACTION_LOAD && opcode_unit(step->insn.op) == UNIT_SMEM;
+    }
+}
+
+static bool writes_in_part(const struct step *step) {
+    return (step->meaning->flags & (LOW_HALF | HIGH_HALF | OWN_OP_SEL | ACCUMULATES)) ||
+           (step->meaning->action == ACTION_VALU && step->result_width < 32);
+}
+
+/* The tape keeps no waits, and does not forget registers as a body starts. So an instruction may
+ * read only what has been written, and may touch no register that is still being loaded. */
+static bool follow_registers(struct model *model, const struct step *step) {
+    struct wave *const wave = model->wave;
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const struct operand operand = step->insn.operands[slot];
+        const bool is_read = slot != SLOT_RESULT || writes_in_part(step);
+        for (unsigned code = operand.code; code >= REG_V0 && code < operand.code + operand.count; code++)
+            if (wave->awaited[code] || (is_read && wave->vector_states[code - REG_V0] == VECTOR_UNWRITTEN))
+                return false;
+    }
+    for (unsigned i = 0; i < step->result.count; i++)
+        wave->vector_states[step->result.code + i - REG_V0] = VECTOR_DEFINED;
+    if (step->meaning->action == ACTION_LOAD)
+        start_flight(model, QUEUE_LOADS, step->result, UINT32_MAX);
+    return true;
+}
+
+static bool add_entry(struct model *model, const struct decoded *decoded) {
+    const struct operand base = decoded->step.insn.operands[SLOT_BASE];
+    struct entry entry = {decoded->step, base.count ? read_scalar(model, base) : known(0),
+                          model->wave->modes, model->wave->pc, model->runs_wrapper};
+    for (size_t i = 0; i < entry.step.source_count; i++) {
+        struct source *const source = &entry.step.sources[i];
+        if (source->operand.code >= REG_V0)
+            continue;
+        const struct scalar value = read_uniform(model, source);
+        if (value.unknown)
+            return false;
+        source->constant = value.value;
+        source->operand.count = 0;
+    }
+    entry.step.cancels &= entry.step.sources[0].operand.count > 0;
+    if (!follow_registers(model, &entry.step) || model->tape.size >= MOST_ENTRIES * sizeof entry)
+        return false;
+    buffer_append(&model->tape, &entry, sizeof entry);
+    return !model->tape.failed;
+}
+
+/* Goes backwards, and marks the arithmetic whose result is read before it is overwritten. The rest
+ * of it is needed only in a body, whose every rule counts towards the evidence. */
+static void mark_needed(struct entry *entries, size_t count) {
+    bool is_read[OPERAND_CODES] = {0};
+    for (struct entry *entry = entries + count; entry-- > entries;) {
+        const struct step *const step = &entry->step;
+        entry->is_needed = step->meaning->action != ACTION_VALU || !entry->runs_wrapper;
+        for (unsigned i = 0; i < step->result.count; i++) {
+            entry->is_needed |= is_read[step->result.code + i];
+            is_read[step->result.code + i] = writes_in_part(step);
+        }
+        for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT && entry->is_needed; slot++)
+            memset(&is_read[step->insn.operands[slot].code], true, step->insn.operands[slot].count);
+    }
+}
+
+static bool record_wave(struct model *model) {
+    for (unsigned steps = 0; steps < MOST_RECORDED_STEPS && !model->lost_cause; steps++) {
+        const struct decoded *const decoded = wave_fetch(model);
+        if (!decoded)
+            return false;
+        if (decoded->step.meaning->action == ACTION_END)
+            return true;
+        if (is_scalar_work(&decoded->step)) {
+            if (!wave_execute(model, decoded))
+                return false;
+            continue;
+        }
+        if (!suits_tape(model, decoded) || !add_entry(model, decoded))
+            return false;
+        model->wave->pc += decoded->step.insn.length;
+    }
+    return false;
+}
+
+bool tape_record(struct model *model, uint32_t group) {
+    if (model->is_untaped || model->memory.is_careful || model->wave_count < LEAST_WAVES ||
+        model->dispatch->lanes % model->isa.wave)
+        return false;
+    buffer_clear(&model->tape);
+    model->wave = model->waves[0];
+    wave_start(model, group, 0);
+    model->is_untaped = !record_wave(model);
+    if (!model->is_untaped)
+        mark_needed((void *)model->tape.data, model->tape.size / sizeof(struct entry));
+    return !model->is_untaped;
+}
+
+static bool play_once(struct model *model, uint32_t first_lane) {
+    const struct entry *const entries = (const void *)model->tape.data;
+    struct wave *const wave = model->wave;
+    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+        wave->vectors[0].values[lane] = first_lane + lane;
+    wave->vector_states[0] = VECTOR_DEFINED;
+    for (size_t i = 0; i < model->tape.size / sizeof *entries && !model->lost_cause; i++) {
+        const struct entry *const entry = &entries[i];
+        if (!entry->is_needed)
+            continue;
+        wave->pc = entry->pc;
+        wave->modes = entry->modes;
+        model->runs_wrapper = entry->runs_wrapper;
+        if (entry->step.meaning->action == ACTION_VALU) {
+            execute_vector(model, &entry->step);
+            continue;
+        }
+        write_scalar(model, entry->step.insn.operands[SLOT_BASE], entry->base);
+        if (!execute_vector_memory(model, &entry->step))
+            return false;
+        land_flights(model, QUEUE_LOADS, 0);
+    }
+    return true;
+}
+
+bool tape_play(struct model *model) {
+    const unsigned wave_size = model->isa.wave;
+    bool ok = true;
+    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
+        land_flights(model, queue, 0);
+    write_scalar(model, (struct operand){REG_EXEC, 2}, known(UINT64_MAX));
+    for (uint32_t first = 0; ok && first < model->dispatch->lanes; first += MAX_LANES) {
+        model->isa.wave = MIN(model->dispatch->lanes - first, (uint32_t)MAX_LANES);
+        model->all_lanes = low_bits(model->isa.wave);
+        ok = play_once(model, first);
+    }
+    model->isa.wave = wave_size;
+    model->all_lanes = low_bits(wave_size);
+    return ok;
+}
