@@ -1,161 +1,50 @@
 #include "probe/lint.h"
 
 #include "isa/reach.h"
-#include "probe/hazards.h"
-#include "probe/paths.h"
 
-static void check_early_use(struct walk *walk, const struct statement *step, unsigned younger) {
-    const struct operand result = walk->origin->insn.operands[SLOT_RESULT];
-    const struct target *const target = target_of(walk->body);
-    for (enum slot slot = SLOT_COUNT; slot-- > 0;) {
-        struct operand used = step->insn.operands[slot];
-        /* One DS result may overwrite another, since they land in order. */
-        if (!operands_overlap(used, result) || (slot == SLOT_RESULT && is_ds(step)) ||
-            !first_warning(walk, step))
-            continue;
-        used = (struct operand){MAX(used.code, result.code), 1};
-        warn(walk->body, step, step->columns[slot],
-             "line %u %s %s, which line %u is still loading\nput '%s' before line %u", step->line,
-             slot == SLOT_RESULT ? "overwrites" : "reads", operand_name(target, used).text,
-             walk->origin->line, ds_wait_text(target, younger).text, step->line);
-    }
+#include <stdlib.h>
+
+#define warn(body, step, column, ...)                                                              \
+    messages_add(&(body)->assembler.warnings, (step)->line, column, __VA_ARGS__)
+
+static int compare_place(const void *word, const void *item) {
+    const uint32_t wanted = *(const uint32_t *)word;
+    const struct statement *const statement = item;
+    return (wanted >= statement->first + statement->length) - (wanted < statement->first);
 }
 
-static bool visit_while_in_flight(struct walk *walk, const struct statement *step,
-                                  unsigned *younger) {
-    if (is_covered(walk, step, *younger))
-        return false;
-    check_early_use(walk, step, *younger);
-    if ((does(step, ACTION_BARRIER) || does(step, ACTION_BARRIER_SIGNAL)) &&
-        walk->origin->insn.op->action < ACTION_DS_SWIZZLE && first_warning(walk, step))
-        warn(walk->body, step, step->column,
-             "this barrier has no wait before it, so line %u may still be under way when other "
-             "waves go on\nput '%s' before the barrier",
-             walk->origin->line, ds_wait_text(target_of(walk->body), 0).text);
-    *younger += counts_as_ds(step);
-    return true;
+static const struct statement *statement_of(const struct body *body, const struct step *step) {
+    return bsearch(&step->at, body_statements(body), body_statement_count(body),
+                   sizeof(struct statement), compare_place);
 }
 
-static bool uses_scc(const struct insn *insn) {
-    const struct opcode *const op = insn->op;
-    const bool is_scalar_alu = op->action >= ACTION_SALU && op->action <= ACTION_SAVE_EXEC;
-    return (op->flags & (TESTS_SCC | SETS_SCC_LATE)) ||
-           (is_scalar_alu && (!(op->flags & KEEPS_SCC) || op->function == FUNCTION_SELECT));
+static uint32_t line_of(const void *body, const struct step *step) {
+    return statement_of(body, step)->line;
 }
 
-/* Whether it uses VCC, EXEC or M0 without naming it. */
-static bool uses_unnamed(const struct statement *step, struct operand used) {
-    const struct opcode *const op = step->insn.op;
-    if (operands_overlap(used, (struct operand){REG_VCC, 2}))
-        return has_flag(step, TESTS_VCC);
-    if (operands_overlap(used, (struct operand){REG_EXEC, 2}))
-        return has_flag(step, TESTS_EXEC) || does(step, ACTION_SAVE_EXEC) || is_ds(step) ||
-               (op && op->format >= FORMAT_VOP1);
-    return used.code == REG_M0 && (needs_m0(step) || does(step, ACTION_BARRIER_INIT));
+static void warn_of_defect(struct body *body, const struct defect *defect) {
+    const struct graph *const graph = &body->linter.graph;
+    const struct statement *const statement = statement_of(body, graph_step(graph, defect->step));
+    const struct touch touch = defect->touch;
+    const bool is_named = touch.count && touch.slot < SLOT_COUNT && statement->columns[touch.slot];
+    cop_message warning;
+    defect_describe(graph, defect, (struct step_lines){line_of, body}, &warning);
+    warning.status = COP_OK;
+    warning.line = statement->line;
+    warning.column = is_named ? statement->columns[touch.slot] : statement->column;
+    messages_push(&body->assembler.warnings, &warning);
 }
 
-/* For s_barrier_signal_isfirst, the wait for its barrier does as well. */
-static bool lands_barrier_result(const struct walk *walk, const struct statement *step) {
-    const struct operand id = walk->origin->insn.operands[SLOT_SOURCE0];
-    if (does(step, ACTION_BARRIER_WAIT) && does(walk->origin, ACTION_BARRIER_SIGNAL))
-        return is_inline_constant(id.code) &&
-               (uint16_t)inline_constant_value(id.code, 1) == step->insn.immediate;
-    return does(step, ACTION_WAIT) &&
-           wait_of(target_of(walk->body), &step->insn).left[QUEUE_SCALAR] == 0;
-}
-
-/* The code after the body has its own use for SCC and the free registers. */
-static void check_body_end(struct walk *walk, const struct statement *step) {
-    const int64_t end = (int64_t)body_word_count(walk->body);
-    const bool branches = does(step, ACTION_BRANCH);
-    const bool goes_on =
-        !does(step, ACTION_END) && !(branches && step->insn.op->function == FUNCTION_NONE);
-    if (((goes_on && step->first + step->length == end) ||
-         (branches && branch_destination(step) == end)) &&
-        first_warning(walk, walk->origin))
-        warn(walk->body, walk->origin, walk->origin->column,
-             "the result of %s may land after the body has ended\nput 's_wait_kmcnt 0' after it",
-             walk->origin->insn.op->name);
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): every visitor has this type. */
-static bool visit_until_landed(struct walk *walk, const struct statement *step, unsigned *count) {
-    const bool in_scc = has_flag(walk->origin, SETS_SCC_LATE);
-    const struct operand result =
-        in_scc ? (struct operand){SOURCE_SCC, 1} : walk->origin->insn.operands[SLOT_RESULT];
-    bool uses = in_scc ? step->insn.op && uses_scc(&step->insn) : uses_unnamed(step, result);
-    (void)count;
-    if (lands_barrier_result(walk, step))
-        return false;
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-        uses |= operands_overlap(step->insn.operands[slot], result);
-    if (!uses)
-        check_body_end(walk, step);
-    else if (first_warning(walk, step))
-        warn(walk->body, step, step->column,
-             "line %u uses %s, which line %u has yet to write\nput 's_wait_kmcnt 0' before line %u",
-             step->line, in_scc ? "SCC" : operand_name(target_of(walk->body), result).text,
-             walk->origin->line, step->line);
-    return !uses;
-}
-
-static void check_barrier_result(struct walk *walk) {
-    check_body_end(walk, walk->origin);
-    walk_paths(walk);
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): every visitor has this type. */
-static bool visit_while_m0_unset(struct walk *walk, const struct statement *step, unsigned *count) {
-    (void)count;
-    if (needs_m0(step))
-        warn(walk->body, step, step->column,
-             "%s needs M0, which is never set before it\nput 's_mov_b32 m0, 0'%s first",
-             opcode_name(step->insn.op, target_of(walk->body)),
-             target_in(target_of(walk->body), ANY_GFX9) ? " and 's_nop 0'" : "");
-    return step->insn.op && !writes_m0(step);
-}
-
-static void check_destination(struct body *body, size_t index) {
-    const struct statement *const step = &body_statements(body)[index];
-    const int64_t destination = branch_destination(step);
-    const int64_t end = (int64_t)body_word_count(body);
-    uint16_t next[2];
-    successors(body, index, next);
-    if (destination < 0 || destination > end)
-        warn(body, step, step->column, "this branch leaves the body\nbranch to a label instead");
-    else if (next[1] == NOWHERE && destination < end &&
-             body_statement_count(body) <= LINT_MAX_STEPS)
-        warn(body, step, step->column,
-             "this branch lands inside an instruction: its number counts words\nbranch to a label "
-             "instead");
-}
-
-static void check_from(struct body *body, size_t index, bool *warned) {
-    const struct statement *const step = &body_statements(body)[index];
-    const struct opcode *const op = step->insn.op;
-    if (counts_as_ds(step))
-        walk_paths(&(struct walk){body, step, visit_while_in_flight, warned});
-    if (has_flag(step, SETS_SCC_LATE) || does(step, ACTION_BARRIER_STATE))
-        check_barrier_result(&(struct walk){body, step, visit_until_landed, warned});
-    if (op->immediate == IMMEDIATE_LABEL)
-        check_destination(body, index);
-}
-
-void lint_body(struct body *body, bool m0_is_set) {
-    const size_t count = MIN(body_statement_count(body), LINT_MAX_STEPS);
-    bool warned[LINT_MAX_STEPS];
-    bool any_needs_m0 = false;
-    memset(warned, false, count);
-    /* Backwards, so that a use is blamed on the latest load, which needs the strictest wait. */
-    for (size_t i = count; i-- > 0;) {
-        if (body_statements(body)[i].insn.op)
-            check_from(body, i, warned);
-        if (target_in(target_of(body), WITH_HAZARDS))
-            hazards_check_from(body, i, warned);
-        any_needs_m0 |= needs_m0(&body_statements(body)[i]);
-    }
-    if (any_needs_m0 && !m0_is_set)
-        walk_paths(&(struct walk){body, NULL, visit_while_m0_unset, warned});
+void lint_body(struct body *body, bool is_patch, bool may_replay) {
+    const struct lint_request request = {is_patch ? CODE_PATCH : CODE_PROBE_BODY, may_replay};
+    cop_message error;
+    /* A sled is far too short for any failure but that of memory. */
+    if (!lint_code(&body->linter, body->assembler.isa, body_words(body), body_word_count(body),
+                   &request, &error))
+        body->assembler.warnings.items.failed = true;
+    else
+        for (size_t i = 0; i < linter_count(&body->linter); i++)
+            warn_of_defect(body, linter_defect(&body->linter, i));
     if (body->unknown)
         warn(body, body->unknown, body->unknown->column,
              "cop cannot decode the word 0x%08x, so the body is unchecked\nmake sure that it "
@@ -166,33 +55,48 @@ void lint_body(struct body *body, bool m0_is_set) {
 void lint_early_end(struct body *body) {
     for (size_t i = 0; i < body_statement_count(body); i++) {
         const struct statement *const step = &body_statements(body)[i];
-        if (does(step, ACTION_END))
+        if (step->insn.op && opcode_has(step->insn.op, ENDS))
             warn(body, step, step->column,
                  "s_endpgm ends the wave before the kernel stores its results\nremove it, or "
                  "branch to a label at the end of the body");
     }
 }
 
+static bool writes(const struct graph *graph, const struct step *step, unsigned first,
+                   unsigned count) {
+    FOR_EACH_TOUCH (touch, graph, step)
+        if ((touch->roles & ROLE_WRITE) && touch_overlaps(touch, first, count))
+            return true;
+    return false;
+}
+
+/* One past the last byte that a DS instruction touches, from this address. */
+static uint32_t end_of_access(struct isa isa, const struct insn *insn, uint32_t address) {
+    const int32_t second = insn_has_two_addresses(insn) ? insn_byte_offset(isa, insn, 1) : 0;
+    return address + (uint32_t)MAX(insn_byte_offset(isa, insn, 0), second) +
+           opcode_behaviour(insn->op)->bytes;
+}
+
 void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds) {
+    const struct graph *const graph = &body->linter.graph;
     bool v1_is_intact = true;
-    for (size_t i = 0; i < body_statement_count(body); i++) {
-        const struct statement *const step = &body_statements(body)[i];
-        const struct insn *const insn = &step->insn;
-        const unsigned address = insn->operands[SLOT_ADDRESS].code;
+    for (uint32_t i = 0; i < graph_step_count(graph); i++) {
+        const struct step *const step = graph_step(graph, i);
         /* From here on, fewer lanes may be active. */
-        if (!insn->op || insn->op->immediate == IMMEDIATE_LABEL ||
-            insn_writes(insn, (struct operand){REG_EXEC, 2}))
+        if (!step->op || step->exit != EXIT_GOES_ON || writes(graph, step, REG_EXEC, 2))
             return;
-        if (insn->op->action >= ACTION_DS_LOAD && insn->op->action <= ACTION_DS_ATOMIC &&
-            !insn->gds && (address == REG_V0 + 2 || (address == REG_V0 + 1 && v1_is_intact))) {
-            const uint32_t end = (address == REG_V0 + 1 ? 16 : 64) * (lanes - 1) +
-                                 MAX(insn_byte_offset(insn, 0), insn_byte_offset(insn, 1)) +
-                                 opcode_access_size(insn->op);
+        const struct statement *const statement = statement_of(body, step);
+        const unsigned address = statement->insn.operands[SLOT_ADDRESS].code;
+        if ((step->kinds & KIND(DS)) && step_has(step, LOADS | STORES) &&
+            !(step->kinds & KIND(GDS)) &&
+            (address == REG_V0 + 2 || (address == REG_V0 + 1 && v1_is_intact))) {
+            const uint32_t end = end_of_access(graph->isa, &statement->insn,
+                                               (address == REG_V0 + 1 ? 16 : 64) * (lanes - 1));
             if (end > lds)
-                warn_of_reach(&body->assembler.warnings, target_of(body), step, lanes - 1, end,
-                              lds);
+                warn_of_reach(&body->assembler.warnings, graph->isa.target, statement, lanes - 1,
+                              end, lds);
         }
-        v1_is_intact &= !insn_writes(insn, (struct operand){REG_V0 + 1, 1});
+        v1_is_intact &= !writes(graph, step, REG_V0 + 1, 1);
     }
 }
 

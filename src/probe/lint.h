@@ -4,16 +4,15 @@
 
 #include "probe/body.h"
 
-enum { LINT_MAX_STEPS = 4096 };
-
-/* Adds warnings of missing waits, an unset M0, hazards and undecoded words, along every path
- * through the body. `m0_is_set` says whether the code before the body may have set M0. */
-void lint_body(struct body *body, bool m0_is_set);
+/* Adds what the analysis finds, and a warning of undecoded words. A patch lies within code that is
+ * not known, which may have set M0. `may_replay` says whether XNACK may be on. */
+void lint_body(struct body *body, bool is_patch, bool may_replay);
 
 /* Warns of an s_endpgm, which in a probe loses the results. */
 void lint_early_end(struct body *body);
 
-/* Warns where v1 or v2, as the probe kernel sets them for `lanes` lanes, reach beyond LDS. */
+/* Warns where v1 or v2, as the probe kernel sets them for `lanes` lanes, reach beyond LDS. It
+ * must follow lint_body. */
 void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds);
 
 /* Puts the warnings in the order of their lines. With `strict`, the first becomes the error. */

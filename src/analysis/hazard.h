@@ -1,0 +1,59 @@
+/* A hazard: two instructions that go wrong unless something parts them. */
+#ifndef ANALYSIS_HAZARD_H
+#define ANALYSIS_HAZARD_H
+
+#include "analysis/defect.h"
+
+/* An instruction with any of some kinds, and none of others. */
+struct choice {
+    uint64_t any;
+    uint64_t none;
+};
+
+static inline bool choice_fits(struct choice choice, uint64_t kinds) {
+    return (kinds & choice.any) && !(kinds & choice.none);
+}
+
+/* What the distance between the two counts. UNTIL_CURED counts nothing. */
+enum measure { WAIT_STATES, VALUS, SGPR_WRITES, UNTIL_CURED };
+
+/* What the second instruction does with the registers of the first. */
+struct meeting {
+    const struct target *target;
+    const struct step *first;
+    const struct step *second;
+    const struct touch *touch; /* of the second; NULL if no register links them */
+    bool is_same_range;
+};
+
+struct hazard {
+    enum rule rule;
+    unsigned families;
+    struct choice first;
+    struct choice second;
+    /* The hazard needs a register of these files that both touch, in these roles. With no role for
+     * the second, only the first must touch one. */
+    uint16_t first_roles;
+    uint16_t second_roles;
+    uint8_t files;
+    uint8_t distance; /* that is safe; with `needs`, the greatest that it gives */
+    uint8_t measure;  /* enum measure */
+    bool spares_gfx115x;
+    unsigned (*needs)(const struct meeting *meeting);
+
+    uint64_t via;         /* it arises only with one of these kinds in between */
+    struct choice ends;   /* any of these in between ends it */
+    uint64_t ends_twice;  /* and so does the second of these */
+    bool ends_if_rewritten; /* by an instruction like the first */
+
+    /* Without this, the cure is s_nop or v_nop, as the measure has it. */
+    uint64_t cure; /* the kind of instruction to put between them */
+    const char *wording;
+};
+
+extern const struct hazard hazards[];
+extern const size_t hazard_count;
+
+enum { MOST_HAZARDS = 64 };
+
+#endif

@@ -1,0 +1,246 @@
+/* The hazards that take more than two instructions, or only one. Each is found by looking around
+ * the instruction at which it strikes. */
+#include "analysis/checks.h"
+#include "analysis/counters.h"
+
+enum { MODE_REGISTER = 1 };
+
+static struct defect defect_at(const struct linter *linter, enum rule rule, const struct step *step,
+                               const char *wording) {
+    return (struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording};
+}
+
+/* The step so many places on in the code, or one of no kind. */
+static const struct step *beside(const struct graph *graph, const struct step *step, int places) {
+    static const struct step none = {0};
+    const int64_t index = (int64_t)graph_index_of(graph, step) + places;
+    return index >= 0 && index < graph_step_count(graph) ? step + places : &none;
+}
+
+static const struct touch *result_read_by(const struct graph *graph, const struct step *writer,
+                                          const struct step *reader) {
+    FOR_EACH_TOUCH (result, graph, writer)
+        FOR_EACH_TOUCH (source, graph, reader)
+            if ((result->roles & ROLE_WRITE) && (source->roles & ROLE_READ) &&
+                touch_overlaps(source, result->first, result->count))
+                return result;
+    return NULL;
+}
+
+/* With XNACK, a run of accesses of one unit is replayed as a whole. So none may write what any
+ * reads, and no store may follow a load. Like LLVM, this looks five instructions back. `start` is
+ * where the last clause was cured. */
+static bool check_clause(struct linter *linter, const struct step *step, const struct step *start) {
+    enum { LONGEST = 5 };
+    const struct graph *const graph = &linter->graph;
+    const uint64_t unit = step->kinds & (KIND(SMEM) | KIND(VMEM));
+    const struct step *first = step;
+    const struct step *load = NULL;
+    for (; first > start && step - first < LONGEST && (first[-1].kinds & unit); first--)
+        if (!load && graph_find_touch(graph, first - 1, ROLE_WRITE, ANY_SCALAR | ANY_VECTOR))
+            load = first - 1;
+    if (!load)
+        return false;
+    struct defect defect = {RULE_CLAUSE, graph_index_of(graph, step), graph_index_of(graph, load)};
+    if (step->kinds & KIND(STORE))
+        defect.wording = "hazard: $s stores in one clause with $o, which XNACK may replay after it";
+    for (const struct step *writer = first; writer <= step && !defect.wording; writer++) {
+        for (const struct step *reader = first; reader <= step && !defect.wording; reader++) {
+            const struct touch *const touch = result_read_by(graph, writer, reader);
+            if (!touch)
+                continue;
+            defect.touch = *touch;
+            defect.wording = "hazard: $s and $o are in one clause, which XNACK may replay, and "
+                             "which both reads and writes $r";
+        }
+    }
+    if (!defect.wording)
+        return false;
+    cure_add(&defect, "s_nop 0");
+    linter_add(linter, &defect);
+    return true;
+}
+
+/* A search back from a VALU for two writes of its sources, with a write of EXEC between them. */
+struct search {
+    const struct graph *graph;
+    const struct step *reader;
+    unsigned steps_left;
+    const struct step *found;
+};
+
+/* One path of that search. */
+struct trail {
+    unsigned valus;     /* passed so far */
+    unsigned later_at;  /* the value of that at the nearest write of a source */
+    uint32_t written;   /* a bit for each of the reader's touches whose write has been passed */
+    bool exec_was_written;
+};
+
+static uint32_t sources_written_by(const struct search *search, const struct step *step) {
+    const struct touch *const sources = graph_touches(search->graph, search->reader);
+    uint32_t written = 0;
+    FOR_EACH_TOUCH (result, search->graph, step)
+        for (unsigned i = 0; (result->roles & ROLE_WRITE) && i < search->reader->touch_count; i++)
+            if (sources[i].file == FILE_VGPR && (sources[i].roles & ROLE_READ) &&
+                touch_overlaps(result, sources[i].first, sources[i].count))
+                written |= 1U << i;
+    return written;
+}
+
+/* False where the path ends. At most four VALUs follow the later write, and two part the writes. */
+static bool look_at(struct search *search, const struct step *step, struct trail *trail) {
+    if (!search->steps_left || (step->kinds & (KIND(VMEM) | KIND(DS) | KIND(EXPORT) | KIND(CALL) |
+                                               KIND(UNKNOWN) | KIND(WAIT_VA_VDST))))
+        return false;
+    search->steps_left--;
+    if (!(step->kinds & KIND(VALU))) {
+        trail->exec_was_written |=
+            trail->written && graph_find_touch(search->graph, step, ROLE_WRITE, FILE_EXEC);
+        return true;
+    }
+    const uint32_t written = sources_written_by(search, step) & ~trail->written;
+    if (written && trail->exec_was_written) {
+        search->found = step;
+        return false;
+    }
+    if (written && !trail->written)
+        trail->later_at = trail->valus;
+    trail->written |= written;
+    return ++trail->valus <= (trail->written ? trail->later_at + 3 : 4);
+}
+
+static void search_back(struct search *search, uint32_t block_index, uint32_t end,
+                        struct trail trail) {
+    const struct graph *const graph = search->graph;
+    const struct block *const block = graph_block(graph, block_index);
+    for (uint32_t i = end; i-- > block->first;)
+        if (search->found || !look_at(search, graph_step(graph, i), &trail))
+            return;
+    if (block_index && block[-1].next == block_index)
+        search_back(search, block_index - 1, block->first, trail);
+    for (uint32_t source = block->first_source; source != NOWHERE && search->steps_left;
+         source = graph_block(graph, source)->next_source) {
+        search->steps_left--;
+        search_back(search, source, graph_block(graph, source)->end, trail);
+    }
+}
+
+static void check_partial_forwarding(struct linter *linter, const struct step *step,
+                                     uint32_t block) {
+    enum { LONGEST_SEARCH = 128 };
+    const struct graph *const graph = &linter->graph;
+    struct search search = {graph, step, LONGEST_SEARCH};
+    search_back(&search, block, graph_index_of(graph, step), (struct trail){0});
+    if (!search.found)
+        return;
+    struct defect defect = defect_at(linter, RULE_PARTIAL_FORWARD, step,
+                                     "hazard: $s reads one VGPR that $o wrote just before EXEC "
+                                     "changed, and one that was written just after");
+    defect.origin = graph_index_of(graph, search.found);
+    cure_add_alu_wait(&defect, graph->isa.target, KIND(WAIT_VA_VDST));
+    linter_add(linter, &defect);
+}
+
+static void check_async_barrier(struct linter *linter, const struct step *step) {
+    for (int side = -1; side <= 1; side += 2) {
+        struct defect defect = defect_at(linter, RULE_STANDS_APART, step,
+                                         "hazard: $m must have a wait on either side");
+        if (beside(&linter->graph, step, side)->kinds & KIND(WAIT_VM_VSRC))
+            continue;
+        defect.cure_follows = side > 0;
+        cure_add_alu_wait(&defect, linter->graph.isa.target, KIND(WAIT_VM_VSRC));
+        linter_add(linter, &defect);
+    }
+}
+
+/* STATUS, STATE_PRIV and the two EXCP_FLAG registers change as earlier instructions finish. */
+static void check_status_read(struct linter *linter, const struct step *step) {
+    const uint64_t changing = 1 << 2 | 1 << 4 | 1 << 17 | 1 << 18;
+    const uint64_t idle = KIND(WAIT_VM_VSRC) | KIND(WAIT_VA_VDST) | KIND(WAIT_SDST);
+    if (!(changing >> step_hardware_register(step) & 1) ||
+        (beside(&linter->graph, step, -1)->kinds & idle) == idle)
+        return;
+    struct defect defect = defect_at(linter, RULE_STANDS_APART, step,
+                                     "hazard: $s reads a status while the ALUs may be busy");
+    cure_add(&defect, "s_wait_alu 0");
+    linter_add(linter, &defect);
+}
+
+static void check_mode_write(struct linter *linter, const struct step *step) {
+    struct defect defect = defect_at(linter, RULE_STANDS_APART, step,
+                                     "hazard: $s writes MODE, which needs two v_nop before it");
+    int nops = 0;
+    while (nops < 2 && (beside(&linter->graph, step, -1 - nops)->kinds & KIND(V_NOP)))
+        nops++;
+    if (step->immediate != MODE_REGISTER || nops == 2)
+        return;
+    for (; nops < 2; nops++)
+        cure_add(&defect, "v_nop");
+    linter_add(linter, &defect);
+}
+
+static void check_gds_wait(struct linter *linter, const struct step *step) {
+    if (beside(&linter->graph, step, 1)->kinds & KIND(WAIT_LGKM))
+        return;
+    struct defect defect =
+        defect_at(linter, RULE_WAIT_GDS, step, "$m must be over before the next instruction");
+    defect.cure_follows = true;
+    cure_add(&defect, "s_waitcnt lgkmcnt(0)");
+    linter_add(linter, &defect);
+}
+
+static void check_branch_distance(struct linter *linter, const struct step *step) {
+    if (step->immediate != 0x3f)
+        return;
+    struct defect defect = defect_at(linter, RULE_BRANCH_3F, step,
+                                     "hazard: $s goes 0x3f words on, which gfx101x gets wrong");
+    defect.cure_follows = true;
+    cure_add(&defect, "s_nop 0");
+    linter_add(linter, &defect);
+}
+
+/* Each names its source in LLVM 22. */
+static const struct {
+    unsigned families;
+    uint64_t kinds;
+    void (*check)(struct linter *linter, const struct step *step);
+} single_checks[] = {
+    {GFX125X, KIND(ASYNC_BARRIER), check_async_barrier}, /* fixDsAtomicAsyncBarrierArriveB64 */
+    {GFX125X, KIND(GETREG), check_status_read},          /* fixGetRegWaitIdle */
+    {GFX125X, KIND(SETREG), check_mode_write},           /* fixSetRegMode */
+    {UNTIL_GFX11, KIND(GDS_ONLY), check_gds_wait},       /* insertForcedWaitAfter */
+    {GFX101X, KIND(BRANCH), check_branch_distance},      /* FeatureOffset3fBug */
+};
+
+static void check_block(struct linter *linter, uint32_t index, uint64_t single_kinds) {
+    const struct graph *const graph = &linter->graph;
+    const struct target *const target = graph->isa.target;
+    const struct block *const block = graph_block(graph, index);
+    /* checkSoftClauseHazards */
+    const uint64_t clause_kinds =
+        linter->request.may_replay ? KIND(SMEM) | (target_in(target, ANY_GFX9) ? KIND(VMEM) : 0) : 0;
+    /* fixVALUPartialForwardingHazard */
+    const bool forwards_halves = target_in(target, GFX11XX) && graph->isa.wave == 64;
+    const struct step *clause_start = graph_step(graph, block->first);
+    for (uint32_t i = block->first; i < block->end; i++) {
+        const struct step *const step = graph_step(graph, i);
+        if ((step->kinds & clause_kinds) && check_clause(linter, step, clause_start))
+            clause_start = step;
+        if (forwards_halves && (step->kinds & KIND(VALU)))
+            check_partial_forwarding(linter, step, index);
+        for (size_t j = 0; (step->kinds & single_kinds) && j < COUNT_OF(single_checks); j++)
+            if (step->kinds & single_kinds & single_checks[j].kinds)
+                single_checks[j].check(linter, step);
+    }
+}
+
+void check_sequences(struct linter *linter) {
+    uint64_t single_kinds = 0;
+    for (size_t i = 0; i < COUNT_OF(single_checks); i++)
+        if (target_in(linter->graph.isa.target, single_checks[i].families))
+            single_kinds |= single_checks[i].kinds;
+    for (uint32_t i = 0; i < graph_block_count(&linter->graph); i++)
+        if (graph_block(&linter->graph, i)->is_reached)
+            check_block(linter, i, single_kinds);
+}

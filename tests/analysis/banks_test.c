@@ -1,0 +1,68 @@
+/* cop banks --in. The expected ways follow from 32 banks of 4 bytes, and 32 lanes in a phase. */
+#include "support/shell.h"
+
+static void compile(const char *target, const char *options) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    sh_ok("clang-22 --target=amdgcn-amd-amdhsa -mcpu=%s -nogpulib -w -O2 %s -c " SOURCE_DIR
+          "/tests/analysis/banks.cl -o k.o && ld.lld-22 -shared k.o -o k.co",
+          target, options);
+}
+
+/* The line of the kernel's load must have this part. */
+static void load_has(const char *kernel, const char *group, const char *part) {
+    const char *const line = sh_ok(
+        "cop banks --in k.co --kernel %s --group %s --format json | grep -E 'ds_(read|load)'", kernel,
+        group);
+    cr_expect(strstr(line, part), "expected %s in %s", part, line);
+}
+
+static void works_out_addresses(const char *target) {
+    compile(target, "");
+    load_has("column", "64", "\"ways\":32,\"wave\":0,\"address\":\"128*lane\"");
+    load_has("padded", "64", "\"ways\":1,");
+    load_has("transposed", "16,16", "\"ways\":8,");
+    load_has("transposed", "64", "\"ways\":16,");
+    load_has("divided", "32", "\"ways\":3,");
+    load_has("by_group_size", "48", "\"ways\":16,");
+    load_has("plus_argument", "64", "\"ways\":8,");
+    load_has("plus_argument", "64", "\"assumes\":\"the part from an argument moves all lanes alike");
+    load_has("plus_counter", "64", "\"ways\":4,");
+    load_has("plus_counter", "64", "a loop counter");
+    load_has("rotated", "64", "\"ways\":1,");
+    load_has("few_lanes", "64", "\"ways\":5,");
+    load_has("guarded", "64", "\"ways\":2,");
+    load_has("last_wave", "192", "\"ways\":1,");
+    load_has("last_wave", "256", "\"ways\":2,");
+    load_has("times_argument", "64", "\"ways\":null,\"reason\":\"the cost depends on an argument");
+    load_has("times_counter", "64", "\"ways\":null,\"reason\":\"the cost depends on a loop counter");
+    load_has("gathered", "64", "\"ways\":null,\"reason\":\"the address depends on data loaded by");
+    load_has("chosen_by_data", "64", "\"ways\":null,\"reason\":\"the address depends on data");
+}
+
+Test(kernel_banks, gfx906) {
+    works_out_addresses("gfx906");
+}
+
+Test(kernel_banks, gfx942) {
+    works_out_addresses("gfx942");
+}
+
+Test(kernel_banks, gfx1100) {
+    works_out_addresses("gfx1100");
+}
+
+Test(kernel_banks, gfx1201) {
+    works_out_addresses("gfx1201");
+}
+
+Test(kernel_banks, lists_the_worst_first_with_lines_and_layouts) {
+    compile("gfx942", "-g");
+    const char *const table = sh_ok("cop banks --in k.co --kernel column --group 64 --suggest");
+    cr_assert(strstr(table, "ds_read_b32") < strstr(table, "ds_write_b32"), "%s", table);
+    assert_contains(table, "; banks.cl:14\n");
+    assert_contains(table, "cycles 4, ways 1 (no conflicts)");
+    assert_contains(sh_ok("cop banks --in k.co --kernel column"), "256 x 1 x 1 assumed");
+    assert_fails(sh("cop banks --in k.co --group 64,64"), 2, "at most 1024 lanes");
+    assert_fails(sh("cop banks --in k.co --op ds_read_b32"), 2, "--in does not go with --op");
+}

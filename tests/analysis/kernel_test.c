@@ -1,0 +1,138 @@
+/* cop lint on kernels that are written by hand. */
+#include "support/shell.h"
+
+struct source {
+    const char *target;
+    const char *code;       /* with " / " between lines */
+    const char *directives; /* of the descriptor, likewise */
+    const char *after;      /* further code, behind the kernel */
+};
+
+static void assemble(struct source source) {
+    const char *const directives = source.directives ? source.directives : "";
+    const bool is_unified = strstr("gfx90a gfx942 gfx950", source.target);
+    need_tool("llvm-mc-22");
+    need_tool("ld.lld-22");
+    write_text("k.s", format_text(".text / .globl k / .p2align 8 / .type k,@function / k: %s / "
+                                  ".size k, .-k / %s / .rodata / .p2align 6 / .amdhsa_kernel k / "
+                                  "%s / %s / .amdhsa_next_free_sgpr 32 / %s / .end_amdhsa_kernel\n",
+                                  source.code, source.after ? source.after : "", directives,
+                                  strstr(directives, "vgpr") ? "" : ".amdhsa_next_free_vgpr 32",
+                                  is_unified ? ".amdhsa_accum_offset 16" : ""));
+    sh_ok("sed 's| / |\\n|g' k.s | llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=%s %s -filetype=obj "
+          "-o k.o && ld.lld-22 -shared k.o -o k.co",
+          source.target, strstr(directives, "size32 0") ? "-mattr=+wavefrontsize64" : "");
+}
+
+/* The findings, such as "8 wait-result;". */
+static const char *findings_in(struct source source) {
+    assemble(source);
+    const struct outcome outcome = sh("cop lint k.co --format json | sed -E "
+                                      "'s/.*\"offset\":([0-9]+),\"rule\":\"([^\"]*)\".*/\\1 \\2/' | "
+                                      "tr '\\n' ';'");
+    cr_assert_eq(outcome.status, *outcome.out != '\0', "%s", outcome.err);
+    return outcome.out;
+}
+
+#define finds(expected, ...) cr_expect_str_eq(findings_in((struct source){__VA_ARGS__}), expected)
+#define END " / s_endpgm"
+#define LDS ".amdhsa_group_segment_fixed_size 256"
+#define LOAD(result) "global_load_dword " result ", v0, s[0:1] / "
+
+/* clang-format off */
+Test(lint_kernel, what_returns_in_order) {
+    finds("", "gfx906", LOAD("v1") LOAD("v2") "s_waitcnt vmcnt(1) / v_mov_b32 v3, v1" END);
+    finds("20 wait-result;", "gfx906", LOAD("v1") LOAD("v2") "s_waitcnt vmcnt(1) / v_mov_b32 v3, v2" END);
+    /* Stores share the counter on gfx9 only. */
+    finds("", "gfx906", LOAD("v1") "s_nop 0 / global_store_dword v0, v2, s[0:1] / s_waitcnt vmcnt(1) / v_mov_b32 v3, v1" END);
+    finds("20 wait-result;", "gfx1030", LOAD("v1") "global_store_dword v0, v2, s[0:1] / s_waitcnt vmcnt(1) / v_mov_b32 v3, v1" END);
+    finds("", "gfx1100", LOAD("v1") LOAD("v1") "s_nop 0" END);
+    finds("12 wait-result;", "gfx1200", LOAD("v1") LOAD("v1") "s_nop 0" END);
+}
+
+Test(lint_kernel, what_returns_out_of_order) {
+    finds("20 wait-result;", "gfx1030", "s_load_dword s2, s[0:1], 0 / s_load_dword s3, s[0:1], 4 / s_waitcnt lgkmcnt(1) / s_mov_b32 s4, s2" END);
+    finds("20 wait-result;", "gfx906", "ds_read_b32 v1, v0 / s_load_dword s3, s[0:1], 4 / s_waitcnt lgkmcnt(1) / v_mov_b32 v2, v1" END, LDS);
+    finds("12 wait-result;", "gfx906", "flat_load_dword v2, v[0:1] / s_waitcnt vmcnt(0) / v_mov_b32 v3, v2" END);
+    finds("20 wait-result;", "gfx906", "flat_load_dword v2, v[0:1] / flat_load_dword v3, v[0:1] / s_waitcnt vmcnt(1) lgkmcnt(1) / v_mov_b32 v4, v2" END);
+    finds("", "gfx1030", "flat_load_dword v2, v[0:1] / flat_load_dword v3, v[0:1] / s_waitcnt vmcnt(1) lgkmcnt(1) / v_mov_b32 v4, v2" END);
+    finds("16 wait-result;", "gfx1200", "image_sample v4, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D / s_wait_loadcnt 0 / v_mov_b32 v5, v4" END);
+}
+
+Test(lint_kernel, follows_loops) {
+    finds("0 wait-result;", "gfx1100", "top: v_mov_b32 v2, v1 / " LOAD("v1") "s_cbranch_scc1 top" END);
+    finds("", "gfx1100", LOAD("v1") "top: " LOAD("v2") "s_waitcnt vmcnt(1) / v_mov_b32 v3, v1 / " LOAD("v1") "s_waitcnt vmcnt(1) / v_mov_b32 v3, v2 / s_cbranch_scc1 top" END);
+    finds("0 dpp-vgpr;", "gfx900", "top: v_mov_b32_dpp v2, v1 row_shr:1 / v_mov_b32 v1, 0 / s_cbranch_scc1 top" END);
+}
+
+Test(lint_kernel, lds_among_waves) {
+    finds("8 wait-barrier;", "gfx90a", "ds_write_b32 v0, v1 / s_barrier" END, LDS);
+    finds("", "gfx90a", "ds_read_b32 v1, v0 / s_barrier" END, LDS);
+    finds("16 wait-lds-copy;", "gfx942", "s_mov_b32 m0, 0 / s_nop 0 / global_load_lds_dword v0, s[0:1] / ds_read_b32 v1, v0" END, LDS);
+    finds("", "gfx942", "s_mov_b32 m0, 0 / s_nop 0 / global_load_lds_dword v0, s[0:1] / global_load_lds_dword v1, s[0:1] / s_waitcnt vmcnt(1) / ds_read_b32 v2, v0" END, LDS);
+    finds("0 unset-m0;", "gfx942", "global_load_lds_dword v0, s[0:1]" END, LDS);
+}
+
+Test(lint_kernel, high_vgprs_of_gfx1250) {
+    const char *const many = ".amdhsa_next_free_vgpr 512";
+    finds("", "gfx1250", LOAD("v1") "s_set_vgpr_msb 1 / v_mov_b32 v2, v1" END, many);
+    finds("20 wait-result;", "gfx1250", "s_set_vgpr_msb 0x40 / " LOAD("v1") "s_set_vgpr_msb 0x4001 / v_mov_b32 v2, v1" END, many);
+    finds("4 registers;", "gfx1250", "s_set_vgpr_msb 0x80 / v_mov_b32 v2, 0" END, many);
+}
+
+Test(lint_kernel, descriptor) {
+    finds("", "gfx1100", "v_mov_b32 v31, 0" END);
+    finds("4 registers;", "gfx1100", "s_nop 0 / v_mov_b32 v32, 0 / v_mov_b32 v33, 0" END);
+    finds("0 registers;", "gfx90a", "v_mov_b32 v16, 0" END);
+    finds("8 registers;", "gfx90a", "v_accvgpr_write_b32 a15, 0 / v_accvgpr_write_b32 a16, 0" END);
+    finds("0 registers;", "gfx906", "s_mov_b32 s40, 0" END);
+    finds("0 lds-size;", "gfx1100", "ds_store_b32 v0, v1" END);
+    finds("", "gfx1100", "ds_bpermute_b32 v2, v0, v1" END);
+    finds("0 scratch-size;", "gfx1100", "scratch_store_b32 off, v0, off" END);
+    finds("", "gfx1100", "scratch_store_b32 off, v0, off" END, ".amdhsa_private_segment_fixed_size 4 / .amdhsa_enable_private_segment 1");
+    finds("0 scratch-size;", "gfx906", "buffer_store_dword v0, off, s[0:3], 0" END, ".amdhsa_user_sgpr_private_segment_buffer 1");
+    finds("0 wave-size;", "gfx1100", "s_and_saveexec_b64 s[0:1], s[2:3]" END, ".amdhsa_wavefront_size32 1");
+    finds("0 wave-size;", "gfx1100", "s_and_b32 exec_lo, exec_lo, s0" END, ".amdhsa_wavefront_size32 0");
+    finds("0 shift64;", "gfx90a", "v_lshlrev_b64 v[0:1], v15, v[0:1]" END, ".amdhsa_next_free_vgpr 16");
+}
+
+Test(lint_kernel, paths) {
+    finds("0 branch-target;", "gfx906", "s_cbranch_scc0 100" END);
+    finds("0 branch-target;", "gfx906", "s_cbranch_scc0 1 / v_mov_b32 v0, 0x12345" END);
+    finds("8 runs-off-end;", "gfx906", "s_cbranch_scc0 on / s_endpgm / on: v_mov_b32 v0, 0");
+    finds("0 runs-off-end;", "gfx1100", "v_mov_b32 v0, 0 / s_code_end / s_code_end");
+    finds("", "gfx906", "s_endpgm / v_mov_b32 v99, 0");
+    finds("32 wait-result;", "gfx906", LOAD("v1") "s_getpc_b64 s[4:5] / s_add_u32 s4, s4, 20 / s_addc_u32 s5, s5, 0 / s_setpc_b64 s[4:5] / s_endpgm / s_endpgm / v_mov_b32 v2, v1" END);
+    finds("", "gfx906", "s_setpc_b64 s[4:5]");
+    assert_fails(sh("cop lint k.co"), 0, "k+0x0: note: s_setpc_b64 at 0x0 goes to an address");
+}
+
+#define CALL LOAD("v1") "s_getpc_b64 s[4:5] / s_add_u32 s4, s4, f@rel32@lo+4 / s_addc_u32 s5, s5, f@rel32@hi+12 / s_swappc_b64 s[30:31], s[4:5] / v_mov_b32 v2, v1" END
+#define FUNCTION(code) NULL, ".type f,@function / f: " code " / s_setpc_b64 s[30:31] / .size f, .-f"
+
+Test(lint_kernel, calling_convention) {
+    finds("", "gfx906", CALL, FUNCTION("s_waitcnt 0 / v_mov_b32 v0, v1"));
+    finds("0 wait-result;", "gfx906", CALL, FUNCTION("v_mov_b32 v0, v1 / s_waitcnt 0"));
+    finds("12 wait-return;", "gfx906", CALL, FUNCTION("s_waitcnt 0 / " LOAD("v1") ""));
+    finds("28 registers;", "gfx906", CALL, FUNCTION("s_waitcnt 0 / v_mov_b32 v40, 0"));
+}
+/* clang-format on */
+
+Test(lint_kernel, command_line) {
+    assemble((struct source){"gfx900", "v_add_u32 v8, v4, v5 / s_nop 0 / v_mov_b32_dpp v10, v8 "
+                                       "row_shr:1 / ds_write_b32 v0, v1" END});
+    const struct outcome outcome = sh("cop lint k.co --disable LDS-size");
+    assert_fails(outcome, 1, "1 finding in 1 kernel, of 5 instructions");
+    cr_assert_str_eq(outcome.out,
+                     "gfx900: k+0x8: hazard: v_mov_b32 at 0x8 reads v8 one wait state after "
+                     "v_add_u32 at 0x0 wrote it, and needs two [dpp-vgpr]\n"
+                     "     0x0  v_add_u32_e32 v8, v4, v5\n"
+                     "     0x8  v_mov_b32_dpp v10, v8 row_shr:1 row_mask:0xf bank_mask:0xf\n"
+                     "  help: put 's_nop 0' before v_mov_b32 at 0x8, or put 's_nop 1' in place of "
+                     "the s_nop at 0x4\n");
+    sh_ok("cop lint k.co --disable lds-size --disable dpp-vgpr,clause");
+    assert_fails(sh("cop lint k.co --disable dpp-vgr"), 2, "did you mean dpp-vgpr?");
+    assert_fails(sh("cop lint k.co --kernel other"), 2, "no kernel or function 'other'");
+    assert_fails(sh("cop lint"), 2, "either a FILE or --rules");
+    assert_contains(sh_ok("cop lint --rules"), "\nruns-off-end ");
+}
