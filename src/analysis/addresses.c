@@ -27,7 +27,7 @@ static bool result_of(const struct trail *trail, const struct insn *insn, uint32
     uint32_t b;
     const enum mnemonic mnemonic = insn_mnemonic(insn);
     const bool adds =
-        mnemonic == OP_S_ADD_U32 || mnemonic == OP_S_ADD_I32 || mnemonic == OP_S_ADD_U64;
+        mnemonic == OP_S_ADD_U32 || mnemonic == OP_S_ADD_I32 || mnemonic == OP_S_ADD_NC_U64;
     if ((!adds && mnemonic != OP_S_SUB_U32) || !value_of(trail, insn, SLOT_SOURCE0, &a) ||
         !value_of(trail, insn, SLOT_SOURCE1, &b))
         return false;

@@ -14,7 +14,7 @@ void check_sgpr_hazards(struct linter *linter);
 void check_sequences(struct linter *linter);
 bool check_resources(struct linter *linter, cop_message *error);
 
-static inline bool linter_wants(const struct linter *linter, enum rule rule) {
+static inline bool linter_wants(const struct linter *linter, enum lint_rule rule) {
     return !(linter->request.disabled & rule_bit(rule));
 }
 

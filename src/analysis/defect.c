@@ -11,17 +11,17 @@ static const struct {
 #undef RULE
 };
 
-const char *rule_name(enum rule rule) {
+const char *rule_name(enum lint_rule rule) {
     return rules[rule].name;
 }
 
-const char *rule_summary(enum rule rule) {
+const char *rule_summary(enum lint_rule rule) {
     return rules[rule].summary;
 }
 
 static bool add_rule(struct text name, uint64_t *set, cop_message *error) {
-    enum rule nearest = 0;
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    enum lint_rule nearest = 0;
+    for (enum lint_rule rule = 0; rule < RULE_COUNT; rule++) {
         if (strlen(rules[rule].name) == name.length &&
             strncasecmp(name.start, rules[rule].name, name.length) == 0) {
             *set |= rule_bit(rule);

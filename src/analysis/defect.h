@@ -4,7 +4,7 @@
 
 #include "analysis/graph.h"
 
-enum rule {
+enum lint_rule {
 #define RULE(id, name, summary) RULE_##id,
 #include "analysis/rules.def"
 #undef RULE
@@ -12,14 +12,14 @@ enum rule {
 };
 _Static_assert(RULE_COUNT <= 64, "a set of rules is 64 bits");
 
-static inline uint64_t rule_bit(enum rule rule) {
+static inline uint64_t rule_bit(enum lint_rule rule) {
     return UINT64_C(1) << rule;
 }
 
-const char *rule_name(enum rule rule);
-const char *rule_summary(enum rule rule);
+const char *rule_name(enum lint_rule rule);
+const char *rule_summary(enum lint_rule rule);
 
-static inline bool rule_is_note(enum rule rule) {
+static inline bool rule_is_note(enum lint_rule rule) {
     return rule == RULE_NOT_FOLLOWED || rule == RULE_NOT_DECODED;
 }
 
@@ -29,7 +29,7 @@ bool rules_parse(const char *list, uint64_t *rules, cop_message *error);
 enum { CURE_SIZE = 112 };
 
 struct defect {
-    enum rule rule;
+    enum lint_rule rule;
     uint32_t step;
     uint32_t origin; /* the step that it clashes with, or NOWHERE */
     /* The text, and after a '\n' a remedy other than the cure. It may hold:

@@ -59,10 +59,12 @@ static inline const struct touch *graph_touches(const struct graph *graph,
     return (const struct touch *)graph->touches.data + step->first_touch;
 }
 
-#define FOR_EACH_TOUCH(touch, graph, step)                                                         \
-    for (const struct touch *touch = graph_touches(graph, step),                                   \
-                            *const touch##_end = (touch) + (step)->touch_count;                    \
-         (touch) < touch##_end; (touch)++)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared here. */
+#define FOR_EACH_TOUCH(name, graph, step)                                                          \
+    for (const struct touch *name = graph_touches(graph, step),                                    \
+                            *const name##_end = name + (step)->touch_count;                        \
+         name < name##_end; name++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline uint32_t graph_block_count(const struct graph *graph) {
     return (uint32_t)(graph->blocks.size / sizeof(struct block));

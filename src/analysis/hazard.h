@@ -27,7 +27,7 @@ struct meeting {
 };
 
 struct hazard {
-    enum rule rule;
+    enum lint_rule rule;
     unsigned families;
     struct choice first;
     struct choice second;

@@ -77,6 +77,6 @@ unsigned after_mfma_result(const struct meeting *meeting) {
 }
 
 unsigned after_wmma(const struct meeting *meeting) {
-    const unsigned overlap = meeting->first->passes / (meeting->first->kinds & KIND(SPARSE) ? 4 : 2);
+    const unsigned overlap = meeting->first->passes / (meeting->first->kinds & KIND(SPARSE) ? 4U : 2U);
     return overlap + (meeting->second->kinds & KIND(XDL) ? 1 : 0);
 }

@@ -1,7 +1,7 @@
 /* Where the paths through the code lead. */
 #include "analysis/checks.h"
 
-static void add(struct linter *linter, enum rule rule, const struct step *step,
+static void add(struct linter *linter, enum lint_rule rule, const struct step *step,
                 const char *wording) {
     linter_add(linter,
                &(struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording});

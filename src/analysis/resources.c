@@ -31,7 +31,7 @@ static void follow_scratch_base(const struct graph *graph, const struct step *st
     const struct touch *const result = graph_find_touch(graph, step, ROLE_WRITE, FILE_SGPR);
     if (result && source && step_is(step, OP_S_MOV_B64) && source->first == 2 &&
         survey->scratch_base == 0 && result->first % 4 == 2)
-        survey->scratch_base = result->first - 2U;
+        survey->scratch_base = (uint16_t)(result->first - 2);
     else if (result && touch_overlaps(result, survey->scratch_base + 2U, 2))
         survey->scratch_base = REG_NULL;
 }

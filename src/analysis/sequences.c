@@ -5,7 +5,7 @@
 
 enum { MODE_REGISTER = 1 };
 
-static struct defect defect_at(const struct linter *linter, enum rule rule, const struct step *step,
+static struct defect defect_at(const struct linter *linter, enum lint_rule rule, const struct step *step,
                                const char *wording) {
     return (struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording};
 }

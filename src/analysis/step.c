@@ -61,9 +61,12 @@ static uint64_t kinds_of_mnemonic(enum mnemonic mnemonic) {
 
 static uint64_t kinds_of_matrix(struct isa isa, const struct insn *insn, struct step *step) {
     struct matrix matrix;
-    if (!matrix_describe(&matrix, isa, insn))
-        return 0;
     const bool is_mfma = target_in(isa.target, ANY_GFX9);
+    const struct matrix_modifiers modifiers = {
+        .formats = {(uint8_t)insn_field(insn, is_mfma ? FIELD_CBSZ : FIELD_MATRIX_A_FMT),
+                    (uint8_t)insn_field(insn, is_mfma ? FIELD_BLGP : FIELD_MATRIX_B_FMT)}};
+    if (!matrix_read_name(&matrix, isa, opcode_name(insn->op), modifiers))
+        return 0;
     step->passes = (uint8_t)(is_mfma ? matrix_passes(&matrix) : matrix.cycles);
     return (is_mfma ? KIND(MFMA) : KIND(WMMA)) | (matrix.is_sparse ? KIND(SPARSE) : 0) |
            (matrix.pipe == PIPE_XDL ? KIND(XDL) : 0) |
@@ -76,10 +79,10 @@ static bool writes_part(const struct insn *insn) {
     const char *const name = opcode_name(insn->op);
     if (insn_extension(insn) == EXTENSION_SDWA)
         return insn_takes(insn, FIELD_DST_SEL) && insn_field(insn, FIELD_DST_SEL) != SDWA_WHOLE_WORD;
-    if (insn_format(insn) != FORMAT_VOP3 || !insn_takes(insn, FIELD_OP_SEL))
+    if (insn_format(insn) != FORMAT_VOP3)
         return false;
     const unsigned op_sel = insn_field(insn, FIELD_OP_SEL);
-    return (op_sel & 8) || strstr(name, "pk_fp4_") ||
+    return (op_sel & 8) || (name[2] == 'c' && strstr(name, "pk_fp4_")) ||
            ((op_sel & 4) && (strstr(name, "sr_fp8_") || strstr(name, "sr_bf8_")));
 }
 

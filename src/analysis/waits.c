@@ -180,7 +180,7 @@ static void check_registers(const struct visit *visit) {
 }
 
 /* For one of the stand-ins. */
-static void check_lds(const struct visit *visit, unsigned stand_in, enum rule rule,
+static void check_lds(const struct visit *visit, unsigned stand_in, enum lint_rule rule,
                       const char *wording) {
     struct demand demand = {.strictest = NULL};
     if (!linter_wants(visit->linter, rule))
@@ -330,8 +330,8 @@ static void join_queue(const struct visit *visit, enum access_queue queue) {
         facts_add(visit->facts, item);
         visit->facts->marks[0] &= ~(uint64_t)LDS_IS_EMPTY;
     }
-    item.tag = queue == IN_REPLAYS && !(visit->queues >> IN_LOADS & 1) ? TAG_STORE
-                                                                       : tag_of(visit->step);
+    const bool is_store = queue == IN_REPLAYS && !(visit->queues >> IN_LOADS & 1);
+    item.tag = (uint16_t)(is_store ? TAG_STORE : tag_of(visit->step));
     FOR_EACH_TOUCH (touch, visit->graph, visit->step) {
         const bool is_source = (touch->roles & ROLE_READ) && touch->slot != SLOT_RESULT;
         if (!(holds_sources ? is_source : touch->roles & ROLE_WRITE) ||

@@ -13,7 +13,7 @@ const char *const backend_names[BACKEND_COUNT] = {"hsa", "hip", "model"};
 enum { AUTO = BACKEND_COUNT, LONGEST_TIMEOUT = 86400 };
 
 /* A job, and the record that waits for it. */
-struct pending {
+struct pending_probe {
     struct job job;
     struct buffer object; /* its own copy, while it waits for others */
     struct backend *backend;
@@ -27,7 +27,7 @@ struct cop_runner {
     bool has_looked;      /* for GPUs, under AUTO */
     struct backend *gpus; /* those that it found */
     cop_patcher patcher;
-    struct pending *pending; /* BATCH_JOBS of them, and a last for a job that runs at once */
+    struct pending_probe *pending; /* BATCH_JOBS of them, and a last for a job that runs at once */
     size_t pending_count;
     const atomic_int *stop;
 };
@@ -76,7 +76,7 @@ void cop_runner_close(cop_runner *runner) {
         if (runner->backends[kind])
             runner->backends[kind]->close(runner->backends[kind]);
     for (size_t i = 0; runner->pending && i <= BATCH_JOBS; i++) {
-        struct pending *const pending = &runner->pending[i];
+        struct pending_probe *const pending = &runner->pending[i];
         struct buffer *const buffers[] = {&pending->object, &pending->job.input,
                                           &pending->job.output, &pending->job.causes,
                                           &pending->job.warnings.items};
@@ -178,7 +178,8 @@ static void flush(cop_runner *runner) {
     runner->pending_count = 0;
 }
 
-static bool make_job(struct pending *pending, const struct program *program, cop_record *record) {
+static bool make_job(struct pending_probe *pending, const struct program *program,
+                     cop_record *record) {
     struct job *const job = &pending->job;
     cop_probe *const probe = &record->probe;
     pending->record = record;
@@ -203,7 +204,8 @@ static bool make_job(struct pending *pending, const struct program *program, cop
 static void submit(cop_runner *runner, struct placement placement, const struct program *program,
                    const struct body *body, cop_record *record) {
     const bool waits = placement.backend->kind != BACKEND_MODEL;
-    struct pending *const pending = &runner->pending[waits ? runner->pending_count : BATCH_JOBS];
+    struct pending_probe *const pending =
+        &runner->pending[waits ? runner->pending_count : BATCH_JOBS];
     struct job *const job = &pending->job;
     record->columns = shown_columns(&record->probe, body);
     record->is_unwritten = body && !writes_a_result(&record->probe, body);

@@ -1,17 +1,23 @@
 #include "banks/access.h"
 
+#include "isa/example.h"
 #include "isa/mnemonic.h"
 #include "isa/parse.h"
+#include "model/meaning.h"
 
-static bool check_uses_banks(const struct opcode *op, const struct target *target,
-                             cop_message *error) {
-    if (op->action == ACTION_DS_LOAD || op->action == ACTION_DS_STORE ||
-        op->action == ACTION_DS_TRANSPOSE || op->action == ACTION_DS_ATOMIC)
+bool opcode_uses_banks(const struct opcode *op) {
+    const enum action action = meaning_of(op)->action;
+    return action == ACTION_DS_LOAD || action == ACTION_DS_STORE || action == ACTION_DS_TRANSPOSE ||
+           action == ACTION_DS_ATOMIC;
+}
+
+static bool check_uses_banks(const struct opcode *op, cop_message *error) {
+    if (opcode_uses_banks(op))
         return true;
     return refuse(error,
                   "%s is not a load, a store or an atomic at each lane's LDS address\ngive one "
                   "such as ds_read_b32",
-                  opcode_name(op, target));
+                  opcode_name(op));
 }
 
 bool access_parse_insn(struct lds_access *access, const char *text, cop_message *error) {
@@ -19,33 +25,38 @@ bool access_parse_insn(struct lds_access *access, const char *text, cop_message 
     struct scanner scanner = scanner_of(text_of(text), error);
     const struct text name = scan_name(&scanner);
     const struct opcode *const renamed = ds_opcode_named(target, name);
-    const struct opcode *const op = renamed ? renamed : mnemonic_find(target, name);
+    const struct opcode *const op = renamed ? renamed : opcode_named(target, name);
     struct parsed_insn parsed;
     struct buffer whole = {0};
     char example[INSN_TEXT_SIZE];
     if (!op)
         return mnemonic_explain(target, name, error);
-    if (!check_uses_banks(op, target, error))
+    if (!check_uses_banks(op, error))
         return false;
     const bool is_bare = scan_at_end(&scanner);
     const bool lacks_operands =
         is_bare || text_starts_with(text_between(scanner.at, scanner.end), "offset");
-    if (lacks_operands) {
+    if (lacks_operands && insn_example(access->isa, op, 0, &parsed.insn)) {
         /* Two addresses without offsets are taken to be neighbours. */
-        buffer_printf(&whole, "%s %s", insn_example(access->isa, op, example),
-                      is_bare && opcode_has_two_addresses(op) ? "offset1:1" : scanner.at);
+        buffer_printf(&whole, "%s %s", insn_example_text(access->isa, op, example),
+                      is_bare && insn_has_two_addresses(&parsed.insn) ? "offset1:1" : scanner.at);
         scanner = scanner_of(text_of(buffer_text(&whole)), error);
         scan_name(&scanner);
     }
     const bool ok = (!whole.failed || out_of_memory(error)) &&
-                    parse_insn(&scanner, access->isa, text_of(opcode_name(op, target)), &parsed);
+                    parse_insn(&scanner, access->isa, text_of(opcode_name(op)), &parsed);
     buffer_free(&whole);
     if (!ok) {
         error->line = !lacks_operands;
         return false;
     }
     access->insn = parsed.insn;
-    return !parsed.insn.gds || refuse(error, "this accesses GDS, not LDS\nleave out 'gds'");
+    return !insn_field(&parsed.insn, FIELD_GDS) ||
+           refuse(error, "this accesses GDS, not LDS\nleave out 'gds'");
+}
+
+bool access_adds_lane(const struct lds_access *access) {
+    return meaning_of(access->insn.op)->flags & ADDS_LANE;
 }
 
 void access_write_op(const struct lds_access *access, struct buffer *text) {
@@ -64,7 +75,7 @@ bool access_find_formula(const struct lds_access *access, char text[FORMULA_SIZE
 }
 
 static uint64_t address_of(const struct lds_access *access, unsigned lane, unsigned part) {
-    return (uint64_t)access->addresses[lane] + insn_byte_offset(&access->insn, part);
+    return (uint64_t)access->addresses[lane] + access_offset(access, part);
 }
 
 uint64_t access_reach(const struct lds_access *access) {
@@ -72,8 +83,8 @@ uint64_t access_reach(const struct lds_access *access) {
     for (unsigned lane = 0; lane < access->isa.wave; lane++)
         for (unsigned part = 0; access_has_lane(access, lane) && part < access_parts(access);
              part++)
-            reach =
-                MAX(reach, address_of(access, lane, part) + opcode_access_size(access->insn.op));
+            reach = MAX(reach,
+                        address_of(access, lane, part) + opcode_behaviour(access->insn.op)->bytes);
     return reach;
 }
 
@@ -87,13 +98,13 @@ int access_misaligned_lane(const struct lds_access *access) {
 
 /* Lanes share a word in one cycle, except that atomics must take turns. */
 static bool lanes_share_words(const struct lds_access *access) {
-    return access->insn.op->action != ACTION_DS_ATOMIC;
+    return !access_is_atomic(access);
 }
 
 void bank_queue(const struct lds_access *access, const struct phase *phase, unsigned banks,
                 unsigned bank, struct bank_queue *queue) {
     const bool shares = lanes_share_words(access);
-    const unsigned size = opcode_access_size(access->insn.op);
+    const unsigned size = opcode_behaviour(access->insn.op)->bytes;
     uint64_t words[MOST_LANES];
     queue->length = 0;
     for (uint64_t left = phase->lanes; left; left &= left - 1) {

@@ -12,22 +12,25 @@ struct lds_access {
     uint32_t addresses[MOST_LANES]; /* before the instruction's offsets */
 };
 
+/* Whether it is a load, a store or an atomic at each lane's LDS address. */
+bool opcode_uses_banks(const struct opcode *op);
+
 /* Reads a mnemonic, perhaps with offsets, or a whole instruction. The access's `isa` must be set.
  */
 bool access_parse_insn(struct lds_access *access, const char *text, cop_message *error);
 
 static inline unsigned access_parts(const struct lds_access *access) {
-    return opcode_has_two_addresses(access->insn.op) ? 2 : 1;
+    return insn_has_two_addresses(&access->insn) ? 2 : 1;
 }
 
 /* The bytes that a lane moves at one address. */
 static inline uint32_t access_size(const struct lds_access *access) {
-    return opcode_access_size(access->insn.op);
+    return opcode_behaviour(access->insn.op)->bytes;
 }
 
 /* The instruction's offset for its first or second address, in bytes. */
 static inline uint32_t access_offset(const struct lds_access *access, unsigned part) {
-    return insn_byte_offset(&access->insn, part);
+    return (uint32_t)insn_byte_offset(access->isa, &access->insn, part);
 }
 
 static inline bool access_has_offsets(const struct lds_access *access) {
@@ -35,17 +38,19 @@ static inline bool access_has_offsets(const struct lds_access *access) {
 }
 
 /* Whether lane L is at M0 + 4*L, with no address of its own. */
-static inline bool access_adds_lane(const struct lds_access *access) {
-    return access->insn.op->flags & ADD_LANE;
-}
+bool access_adds_lane(const struct lds_access *access);
 
 static inline bool access_stores(const struct lds_access *access) {
-    return access->insn.op->action == ACTION_DS_STORE;
+    return opcode_has(access->insn.op, STORES) && !opcode_has(access->insn.op, LOADS);
+}
+
+static inline bool access_is_atomic(const struct lds_access *access) {
+    return opcode_has(access->insn.op, STORES) && opcode_has(access->insn.op, LOADS);
 }
 
 /* The mnemonic, as the access's target spells it. */
 static inline const char *access_name(const struct lds_access *access) {
-    return opcode_name(access->insn.op, access->isa.target);
+    return opcode_name(access->insn.op);
 }
 
 /* Appends the mnemonic with its offsets, as access_parse_insn reads it. */
@@ -57,7 +62,7 @@ static inline bool access_choose_basis(const struct lds_access *access, struct p
 }
 
 static inline uint32_t access_alignment(const struct opcode *op) {
-    return opcode_access_size(op) == 12 ? 16 : opcode_access_size(op);
+    return opcode_behaviour(op)->bytes == 12 ? 16 : opcode_behaviour(op)->bytes;
 }
 
 /* The least distance at which lanes have aligned words of their own. */

@@ -14,10 +14,10 @@ static uint32_t narrowest_stride(const struct lds_access *model) {
 bool discover_plan(const struct lds_access *model, struct buffer *accesses, cop_message *error) {
     const unsigned wave = model->isa.wave;
     struct lds_access access = {model->isa, model->insn, low_bits(wave)};
-    if (access_parts(model) > 1 || model->insn.op->flags & ADD_LANE)
+    if (access_parts(model) > 1 || access_adds_lane(model))
         return refuse(error, "--discover needs an instruction with one address a lane\nuse one "
                              "such as ds_read_b64");
-    access.insn.immediate = 0;
+    insn_set_field(&access.insn, FIELD_OFFSET, 0);
     for (uint32_t stride = narrowest_stride(model); stride <= WIDEST_STRIDE; stride *= 2) {
         for (unsigned lane = 0; lane < wave; lane++)
             access.addresses[lane] = lane * stride;

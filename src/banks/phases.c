@@ -3,16 +3,14 @@
 #include "base/json_load.h"
 #include "base/json_writer.h"
 #include "base/lines.h"
+#include "isa/renaming.h"
 
 #include <errno.h>
 #include <jansson.h>
 
 const struct opcode *ds_opcode_named(const struct target *target, struct text name) {
-    for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
-        if (op->format == FORMAT_DS && opcode_is_offered(op, target) &&
-            (text_is(name, op->name) || (op->later.name && text_is(name, op->later.name))))
-            return op;
-    return NULL;
+    const struct opcode *const op = opcode_named_anywhere(name);
+    return op && opcode_unit(op) == UNIT_LDS ? opcode_find(target, op->mnemonic) : NULL;
 }
 
 /* The family whose LDS is taken to be most like this one's, among those with published tables. */
@@ -23,7 +21,7 @@ static unsigned relative_of(const struct target *target) {
 }
 
 static unsigned served_size(const struct opcode *op) {
-    return MAX(opcode_access_size(op), BANK_BYTES);
+    return MAX(opcode_behaviour(op)->bytes, BANK_BYTES);
 }
 
 /* How well a table suits an access; 0 if not at all. */
@@ -34,11 +32,11 @@ static unsigned likeness(const struct phase_table *table, struct isa isa, const 
     if ((!same_family && !target_in(table->isa.target, relative_of(isa.target))) ||
         (size != table_size && !(size == 12 && table_size == 16)) || table->isa.wave > isa.wave)
         return 0;
-    const bool stores = op->slots[SLOT_DATA0].registers;
+    const bool stores = opcode_has(op, STORES);
     const bool traits[] = {same_family,
                            size == table_size,
-                           table->op == op,
-                           stores == (table->op->slots[SLOT_DATA0].registers > 0),
+                           table->op->mnemonic == op->mnemonic,
+                           stores == opcode_has(table->op, STORES),
                            table->isa.wave == isa.wave,
                            table->isa.target == isa.target};
     unsigned score = 1;
@@ -66,8 +64,7 @@ bool basis_choose(struct basis *basis, struct isa isa, const struct opcode *op,
                           "%s has no table of phases for %s on %s in wave%u, and none to "
                           "extrapolate from\non such a GPU, 'cop banks --discover' writes one for "
                           "--phases FILE",
-                          tables ? "the file" : "cop", opcode_name(op, isa.target),
-                          isa.target->name, isa.wave);
+                          tables ? "the file" : "cop", opcode_name(op), isa.target->name, isa.wave);
 }
 
 /* Takes the lowest run of lanes off a set that is not empty. */
@@ -92,8 +89,7 @@ void phases_write(const struct phase_table *table, struct buffer *text) {
     buffer_printf(text,
                   "{\"measured\": [\n  {\"target\": \"%s\", \"wave\": %u, \"op\": \"%s\", "
                   "\"banks\": %u, \"phases\": [",
-                  table->isa.target->name, table->isa.wave,
-                  opcode_name(table->op, table->isa.target), table->banks);
+                  table->isa.target->name, table->isa.wave, opcode_name(table->op), table->banks);
     for (unsigned phase = 0; phase < table->phase_count; phase++) {
         buffer_puts(text, phase ? ", [" : "[");
         for (uint64_t lanes = table->phases[phase]; lanes;) {
@@ -208,6 +204,5 @@ bool phases_parse(struct text text, struct buffer *tables, cop_message *error) {
 void banks_put_basis(const struct basis *basis, struct buffer *text) {
     const struct phase_table *const table = &basis->table;
     buffer_printf(text, "%s%s %s, wave%u", basis->extrapolated ? "extrapolated from " : "",
-                  table->isa.target->name, opcode_name(table->op, table->isa.target),
-                  table->isa.wave);
+                  table->isa.target->name, opcode_name(table->op), table->isa.wave);
 }

@@ -7,11 +7,11 @@
 
 /* clang-format off */
 static const struct shader_clock clocks[] = {
-    {ANY_GFX9,  "s_memtime s[8:9]",                                    2, {0xc0900200, 0}, UINT32_MAX},
-    {ANY_GFX10, "s_memtime s[8:9]",                                    2, {0xf4900200, 0}, UINT32_MAX},
-    {GFX11XX,   "s_getreg_b32 s8, hwreg(HW_REG_SHADER_CYCLES, 0, 20)", 1, {0xb888981d},    0xfffff},
-    {GFX120X,   "s_getreg_b32 s8, hwreg(HW_REG_SHADER_CYCLES_LO)",     1, {0xb888f81d},    UINT32_MAX},
-    {GFX125X,   "s_get_shader_cycles_u64 s[8:9]",                      1, {0xbe880600},    UINT32_MAX},
+    {ANY_GFX9,  "s_memtime s[8:9]",                                    UINT32_MAX},
+    {ANY_GFX10, "s_memtime s[8:9]",                                    UINT32_MAX},
+    {GFX11XX,   "s_getreg_b32 s8, hwreg(HW_REG_SHADER_CYCLES, 0, 20)", 0xfffff},
+    {GFX120X,   "s_getreg_b32 s8, hwreg(HW_REG_SHADER_CYCLES_LO)",     UINT32_MAX},
+    {GFX125X,   "s_get_shader_cycles_u64 s[8:9]",                      UINT32_MAX},
 };
 /* clang-format on */
 
@@ -25,9 +25,7 @@ const struct shader_clock *shader_clock(const struct target *target) {
 enum { UNROLLED = 8, FIRST_DIFFERENCE = 16 /* s16 */, BATCH = 256 };
 
 static void write_clock_read(const struct target *target, struct buffer *body) {
-    const struct shader_clock *const clock = shader_clock(target);
-    for (unsigned i = 0; i < clock->word_count; i++)
-        buffer_printf(body, ".long 0x%08x\n", clock->words[i]);
+    buffer_printf(body, "%s\n", shader_clock(target)->text);
     buffer_puts(body,
                 target_in(target, FROM_GFX12) ? "s_wait_kmcnt 0\n" : "s_waitcnt lgkmcnt(0)\n");
 }
@@ -49,7 +47,7 @@ void timing_write_body(const struct lds_access *access, struct buffer *body) {
     char insn[INSN_TEXT_SIZE];
     print_timed_insn(access, insn);
     buffer_printf(body, "s_mov_b32 m0, %d\nv_cmpx_ne_u32 0, v5\ns_nop 4\n",
-                  access->insn.op->flags & ADD_LANE ? 0 : -1);
+                  access_adds_lane(access) ? 0 : -1);
     for (unsigned loop = 0; loop < 2 * PROBE_SAMPLES; loop++) {
         buffer_printf(body, "s_mov_b32 s11, %d\n", TIMED_ACCESSES / UNROLLED);
         write_clock_read(target, body);

@@ -14,9 +14,7 @@ enum {
 /* The instruction that reads the clock into s[8:9], or into s8 alone. */
 struct shader_clock {
     unsigned families;
-    const char *text; /* as LLVM spells it */
-    unsigned word_count;
-    uint32_t words[2];
+    const char *text;
     uint32_t mask; /* the bits that count, before it wraps around */
 };
 const struct shader_clock *shader_clock(const struct target *target);

@@ -26,12 +26,6 @@ void lines_close(struct lines *lines);
  * It lasts until the next call. False at the end, and on an error, which sets `failed`. */
 bool lines_next(struct lines *lines, struct text *line, cop_message *error);
 
-/* Passes over a block's next line, which is `length` bytes long with its line end. */
-static inline void lines_skip(struct lines *block, size_t length) {
-    block->whole = text_between(block->whole.start + length, text_end(block->whole));
-    block->number++;
-}
-
 /* Undoes the last lines_next on a block. `whole` is what that field held before it. */
 static inline void lines_put_back(struct lines *block, struct text whole) {
     block->whole = whole;

@@ -1,6 +1,5 @@
 #include "inspect/code_map.h"
 
-#include "isa/format.h"
 #include "probe/blob.h"
 
 #include <stdlib.h>
@@ -17,12 +16,8 @@ struct code code_of_kernel(const struct code_object *object, const struct kernel
     return code;
 }
 
-unsigned code_fetch(const struct code *code, size_t at, uint32_t words[LONGEST_INSN]) {
-    const size_t left = MIN(code->count - at, LONGEST_INSN);
-    if (left == LONGEST_INSN) /* a copy of fixed size is much the faster */
-        memcpy(words, code->bytes + sizeof *words * at, sizeof *words * LONGEST_INSN);
-    else
-        memcpy(words, code->bytes + sizeof *words * at, sizeof *words * left);
+unsigned code_fetch(const struct code *code, size_t at, uint32_t words[INSN_MAX_WORDS]) {
+    const size_t left = code_copy(code, at, words);
     const unsigned length = insn_length(code->isa.target, words, left);
     return (unsigned)MIN(length, left);
 }
@@ -39,24 +34,26 @@ bool code_next_ds(const struct code *code, struct ds_insn *insn) {
     return false;
 }
 
-/* Sets of SOPP opcodes, a bit each. */
-static const struct flow {
-    uint64_t branches; /* s_branch and every s_cbranch */
-    uint64_t ends;     /* s_branch, every s_endpgm, and s_code_end */
-} flows[2] = {{0x00000000078003f4, 0x00000000c8000006}, /* until gfx10 */
-              {0x000007ff00000000, 0x0007000180000000}};
-
-static bool is_sopp_in(uint32_t word, uint64_t set) {
-    return word >> 22 == S_NOP_WORD >> 22 && (set >> field_get(word, 16, 6) & 1);
+/* Only the words of the scalar formats with a constant can steer, and others need no decoding. */
+static const struct opcode *steering_op(const struct target *target, uint32_t word) {
+    const enum format format = format_of(target, word);
+    struct insn insn;
+    return (format == FORMAT_SOPP || format == FORMAT_SOPK) &&
+                   insn_decode((struct isa){target, target_default_wave(target)}, &word, 1, &insn)
+               ? insn.op
+               : NULL;
 }
 
 bool word_is_branch(const struct target *target, uint32_t word, int64_t *distance) {
+    const struct opcode *const op = steering_op(target, word);
     *distance = sign_extend(word, 16);
-    return is_sopp_in(word, flows[target_in(target, FROM_GFX11)].branches);
+    return op && opcode_has(op, BRANCHES);
 }
 
 bool word_ends_flow(const struct target *target, uint32_t word) {
-    return is_sopp_in(word, flows[target_in(target, FROM_GFX11)].ends);
+    const struct opcode *const op = steering_op(target, word);
+    return op && (opcode_has(op, ENDS) || op->mnemonic == OP_S_CODE_END ||
+                  (opcode_has(op, BRANCHES) && !opcode_has(op, CONDITIONAL | CALLS)));
 }
 
 /* Most kernels have none, and this is far quicker than telling their instructions apart. */
@@ -76,7 +73,7 @@ static bool has_two_nops(const struct code *code) {
 enum word_flag { STARTS = 1, LANDING = 2, NAMED = 4 };
 
 static void flag_instructions(const struct code *code, uint8_t *flags) {
-    uint32_t words[LONGEST_INSN];
+    uint32_t words[INSN_MAX_WORDS];
     int64_t distance;
     for (size_t at = 0; at < code->count;) {
         flags[at] |= STARTS;

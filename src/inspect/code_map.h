@@ -6,8 +6,6 @@
 #include "isa/insn.h"
 #include "object/code_object.h"
 
-enum { LONGEST_INSN = 5 };
-
 struct code {
     struct isa isa;
     const uint8_t *bytes;
@@ -20,14 +18,25 @@ static inline uint32_t code_word(const struct code *code, size_t at) {
     return load32(code->bytes + sizeof(uint32_t) * at);
 }
 
+/* Copies as many words from a position as an instruction may have, and returns how many there are.
+ */
+static inline size_t code_copy(const struct code *code, size_t at, uint32_t words[INSN_MAX_WORDS]) {
+    const size_t left = MIN(code->count - at, INSN_MAX_WORDS);
+    if (left == INSN_MAX_WORDS) /* a copy of fixed size is much the faster */
+        memcpy(words, code->bytes + sizeof *words * at, sizeof *words * INSN_MAX_WORDS);
+    else
+        memcpy(words, code->bytes + sizeof *words * at, sizeof *words * left);
+    return left;
+}
+
 /* Copies the instruction at a position, and returns its length, cut to the code's end. */
-unsigned code_fetch(const struct code *code, size_t at, uint32_t words[LONGEST_INSN]);
+unsigned code_fetch(const struct code *code, size_t at, uint32_t words[INSN_MAX_WORDS]);
 
 /* A DS instruction that a walk has come to. All zeros starts a walk. */
 struct ds_insn {
     size_t at;
     unsigned length;
-    uint32_t words[LONGEST_INSN];
+    uint32_t words[INSN_MAX_WORDS];
     char text[INSN_TEXT_SIZE];
 };
 

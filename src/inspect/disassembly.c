@@ -10,16 +10,16 @@ static int compare_place(const void *place, const void *item) {
     return (wanted > at) - (wanted < at);
 }
 
-static void link_branches(struct disassembled *items, size_t count) {
-    for (struct disassembled *item = items; item < items + count; item++) {
-        if (item->destination == NO_DESTINATION)
+static void link_branches(struct disassembled *all, size_t count) {
+    for (struct disassembled *item = all; item < all + count; item++) {
+        if (item->destination == NO_LABEL)
             continue;
         struct disassembled *const found =
-            bsearch(&item->destination, items, count, sizeof *items, compare_place);
+            bsearch(&item->destination, all, count, sizeof *all, compare_place);
         if (found)
             found->is_destination = true;
         else
-            item->destination = NO_DESTINATION;
+            item->destination = NO_LABEL;
     }
 }
 
@@ -30,28 +30,31 @@ bool disassemble(const struct code *code, struct buffer *list, cop_message *erro
     buffer_clear(list);
     for (uint32_t at = 0; at < code->count;) {
         struct disassembled *const item = buffer_extend(list, sizeof *item);
-        uint32_t words[LONGEST_INSN];
-        int64_t distance;
+        uint32_t words[INSN_MAX_WORDS];
         if (!item)
             return out_of_memory(error);
+        const size_t left = code_copy(code, at, words);
         item->at = at;
-        item->length = code_fetch(code, at, words);
         item->is_destination = false;
-        if (!insn_decode(code->isa, words, item->length, &item->insn))
+        item->length = insn_decode(code->isa, words, left, &item->insn);
+        if (!item->length) {
             item->insn.op = NULL;
+            item->length = code_fetch(code, at, words);
+        }
         at += item->length;
-        item->destination = item->insn.op && word_is_branch(code->isa.target, words[0], &distance)
-                                ? at + (uint32_t)distance
-                                : NO_DESTINATION;
+        item->destination =
+            item->insn.op && opcode_has(item->insn.op, BRANCHES)
+                ? at + (uint32_t)sign_extend(insn_field(&item->insn, FIELD_IMMEDIATE), 16)
+                : NO_LABEL;
     }
     link_branches(list->data, list->size / sizeof(struct disassembled));
     return true;
 }
 
 char *disassembled_print(char *out, const struct code *code, const struct disassembled *item) {
-    uint32_t words[LONGEST_INSN];
+    uint32_t words[INSN_MAX_WORDS];
     unsigned taken;
     if (item->insn.op)
         return insn_print(out, code->isa, &item->insn);
-    return words_print(out, code->isa, words, code_fetch(code, item->at, words), &taken);
+    return words_print_raw(out, code->isa.target, words, code_fetch(code, item->at, words), &taken);
 }

@@ -4,7 +4,7 @@
 
 #include "inspect/code_map.h"
 
-#define NO_DESTINATION UINT32_MAX
+#define NO_LABEL UINT32_MAX
 
 struct disassembled {
     struct insn insn; /* its op is NULL for words that are no instruction */

@@ -4,15 +4,17 @@
 
 bool own_probe_suits_any_wave(const struct code *code, const struct blob_layout *layout) {
     const size_t start = layout->section.body_at / 4;
-    uint32_t words[LONGEST_INSN];
+    uint32_t words[INSN_MAX_WORDS];
     struct insn insn;
     for (size_t at = start, length; at < start + layout->section.facts.body_words; at += length) {
         length = code_fetch(code, at, words);
         if (!insn_decode(code->isa, words, length, &insn) ||
-            insn_writes(&insn, (struct operand){REG_EXEC, 2}))
+            opcode_has(insn.op, READS_VCC | MATRIX) || insn_format(&insn) == FORMAT_VOPD ||
+            insn_format(&insn) == FORMAT_VOPD3 ||
+            insn_writes(code->isa, &insn, (struct operand){REG_EXEC, 2}))
             return false;
         for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-            if (insn.op->slots[slot].kind == CLASS_MASK && insn.op->slots[slot].registers)
+            if (insn.operands[slot].count && insn.operands[slot].type == TYPE_MASK)
                 return false;
     }
     return true;

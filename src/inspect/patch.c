@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_BODY_WORDS = 1 << 15 }; /* where no sled is longer */
+
 struct edit {
     const cop_probe *probe;
     cop_file_patch_options options;
@@ -82,7 +84,7 @@ static bool place_body(struct edit *edit, cop_message *error) {
             : !site_of_sled(&edit->object, edit->kernel, options->sled, &edit->site, error))
         return false;
     if (!body_assemble(&edit->body, isa, probe_body(edit->probe),
-                       MAX(edit->site.words, LINT_MAX_STEPS), error))
+                       MAX(edit->site.words, MOST_BODY_WORDS), error))
         return false;
     if (body_word_count(&edit->body) > edit->site.words)
         return refuse(
@@ -92,7 +94,7 @@ static bool place_body(struct edit *edit, cop_message *error) {
             options->has_at ? "start earlier" : "compile a longer sled");
     if (is_own && !body_check_reserved(&edit->body, error))
         return false;
-    lint_body(&edit->body, !is_own || options->has_at);
+    lint_body(&edit->body, !is_own || options->has_at, target_id_may_replay(&edit->target));
     return !options->has_at ||
            site_fit(&edit->code, &edit->body, options->force || is_own, &edit->site, error);
 }
@@ -102,9 +104,9 @@ static bool place_body(struct edit *edit, cop_message *error) {
 static bool may_lack_vcc(const struct edit *edit) {
     bool uses_vcc = false;
     for (size_t i = 0; i < body_statement_count(&edit->body); i++)
-        for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-            uses_vcc |= operands_overlap(body_statements(&edit->body)[i].insn.operands[slot],
-                                         (struct operand){REG_VCC, 2});
+        uses_vcc |= insn_find_use(edit->body.assembler.isa, &body_statements(&edit->body)[i].insn,
+                                  (struct operand){REG_VCC, 2}, OPERAND_READ | OPERAND_WRITTEN,
+                                  &(struct use){0});
     return uses_vcc && !edit->layout.section_at && edit->object.target.xnack == FEATURE_OFF &&
            target_in(edit->target.target, GFX900 | GFX908 | GFX90A);
 }

@@ -71,7 +71,7 @@ bool site_of_sled(const struct code_object *object, const struct kernel *kernel,
 
 bool site_at_offset(const struct kernel *kernel, const struct code *code, uint64_t offset,
                     struct site *site, cop_message *error) {
-    uint32_t words[LONGEST_INSN];
+    uint32_t words[INSN_MAX_WORDS];
     size_t at = 0;
     size_t before = 0;
     if (offset / 4 >= code->count)
@@ -100,7 +100,7 @@ static bool starts_instruction(const struct body *body, size_t word) {
 /* Looks at every branch of the kernel that stays. */
 static bool check_landings(const struct code *code, struct body *body, struct site site,
                            cop_message *error) {
-    uint32_t words[LONGEST_INSN];
+    uint32_t words[INSN_MAX_WORDS];
     int64_t distance;
     for (size_t at = 0, next; at < code->count; at = next) {
         next = at + code_fetch(code, at, words);
@@ -125,7 +125,7 @@ static bool check_landings(const struct code *code, struct body *body, struct si
 bool site_fit(const struct code *code, struct body *body, bool force, struct site *site,
               cop_message *error) {
     const struct target *const target = code->isa.target;
-    uint32_t words[LONGEST_INSN] = {0};
+    uint32_t words[INSN_MAX_WORDS] = {0};
     int64_t distance;
     size_t end = site->at;
     if (!body_word_count(body))

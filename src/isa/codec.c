@@ -1,8 +1,6 @@
 /* The public face of the assembler and the decoder. */
 #include "isa/codec.h"
 
-#include "isa/format.h"
-#include "isa/quick_printer.h"
 #include "isa/source/assembler.h"
 
 #include <stdlib.h>
@@ -12,7 +10,6 @@ struct cop_codec {
     size_t taken; /* statements that cop_encode_next has handed out */
     bool ended;
     char text[INSN_TEXT_SIZE];
-    struct quick_printer printer;
 };
 
 static cop_codec *codec_new(struct isa isa) {
@@ -104,7 +101,7 @@ bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words) {
 
 char *codec_print(cop_codec *codec, const uint32_t *words, size_t count, char *out,
                   unsigned *taken) {
-    return quick_print(&codec->printer, out, codec->assembler.isa, words, count, taken);
+    return words_print(out, codec->assembler.isa, words, count, taken);
 }
 
 size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text) {

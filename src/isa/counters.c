@@ -5,21 +5,27 @@
 #include <stdio.h>
 
 struct wait wait_of(const struct target *target, const struct insn *insn) {
-    const uint32_t flags = insn->op->flags;
-    if (insn->op->immediate == IMMEDIATE_WAITCNT) {
+    const struct operand added = insn->operands[SLOT_SOURCE0];
+    const uint32_t operand = insn_field(insn, FIELD_IMMEDIATE);
+    const uint8_t count = added.count && added.code != REG_NULL ? NO_WAIT : operand & 63;
+    switch (insn_mnemonic(insn)) {
+    case OP_S_WAITCNT: {
         if (target_in(target, FROM_GFX12)) /* where it ignores its operand and waits for all */
             return (struct wait){{0, 0, 0}};
-        const uint8_t shared = (uint8_t)wait_field_get(target, WAIT_FIELD_LGKMCNT, insn->immediate);
+        const uint8_t shared = (uint8_t)wait_field_get(target, WAIT_FIELD_LGKMCNT, operand);
         return (struct wait){
-            {shared, shared, (uint8_t)wait_field_get(target, WAIT_FIELD_VMCNT, insn->immediate)}};
+            {shared, shared, (uint8_t)wait_field_get(target, WAIT_FIELD_VMCNT, operand)}};
     }
-    if (insn->operands[SLOT_SOURCE0].count && insn->operands[SLOT_SOURCE0].code != REG_NULL)
-        return (struct wait){{NO_WAIT, NO_WAIT, NO_WAIT}}; /* a register adds to the count */
-    const uint8_t count = insn->immediate & 63;
-    const uint8_t loads = flags & WAITS_DS ? insn->immediate >> 8 & 63 : count;
-    return (struct wait){{flags & WAITS_DS ? count : NO_WAIT,
-                          flags & WAITS_SCALAR ? count : NO_WAIT,
-                          flags & WAITS_LOADS ? loads : NO_WAIT}};
+    case OP_S_WAIT_IDLE: return (struct wait){{0, 0, 0}};
+    case OP_S_WAITCNT_LGKMCNT: return (struct wait){{count, count, NO_WAIT}};
+    case OP_S_WAIT_DSCNT:
+    case OP_S_WAIT_STORECNT_DSCNT: return (struct wait){{count, NO_WAIT, NO_WAIT}};
+    case OP_S_WAIT_LOADCNT_DSCNT: return (struct wait){{count, NO_WAIT, operand >> 8 & 63}};
+    case OP_S_WAIT_KMCNT: return (struct wait){{NO_WAIT, count, NO_WAIT}};
+    case OP_S_WAITCNT_VMCNT:
+    case OP_S_WAIT_LOADCNT: return (struct wait){{NO_WAIT, NO_WAIT, count}};
+    default: return (struct wait){{NO_WAIT, NO_WAIT, NO_WAIT}};
+    }
 }
 
 struct wait_text ds_wait_text(const struct target *target, unsigned left) {

@@ -215,9 +215,7 @@ struct item_name {
     uint8_t length;
 };
 
-extern const struct item items[];
 extern const struct item_name item_names[];
-extern const struct layout layouts[];
 extern const struct word_mask word_masks[];
 extern const struct form forms[];
 extern const uint16_t item_lists[];
@@ -233,6 +231,7 @@ static inline const struct form *opcode_form(const struct opcode *op, unsigned i
 }
 
 static inline const struct layout *form_layout(const struct form *form) {
+    extern const struct layout layouts[];
     return &layouts[form->layout];
 }
 
@@ -241,10 +240,12 @@ static inline bool form_suits_wave(const struct form *form, unsigned wave) {
 }
 
 static inline const struct item *form_operand(const struct form *form, unsigned index) {
+    extern const struct item items[];
     return &items[item_lists[form->operands + index]];
 }
 
 static inline const struct item *form_modifier(const struct form *form, unsigned index) {
+    extern const struct item items[];
     return &items[item_lists[form->modifiers + index]];
 }
 

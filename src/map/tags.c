@@ -1,5 +1,8 @@
 #include "map/tags.h"
 
+#include "isa/parse.h"
+#include "model/meaning.h"
+
 #include <stdlib.h>
 
 enum { PLACE_RUNS = 5, MIX_SHIFT = 15 };
@@ -81,31 +84,52 @@ static void mark(struct steering *steering, struct operand operand, bool value) 
 }
 
 static bool touches_lds(const struct opcode *op) {
-    return op->action >= ACTION_DS_LOAD && op->action <= ACTION_DS_COUNTER;
+    return meaning_touches_lds(meaning_of(op));
+}
+
+/* Whether all its inputs steer, whatever becomes of its results. */
+static bool always_steers(const struct opcode *op) {
+    if (opcode_unit(op) == UNIT_SALU)
+        return !meaning_is_move(meaning_of(op));
+    return opcode_unit(op) == UNIT_VALU ? opcode_has(op, COMPARES) : opcode_unit(op) != UNIT_LDS;
+}
+
+/* Whether an input says which lanes or addresses the data comes from. */
+static bool selects(const struct opcode *op, struct use use) {
+    if (opcode_unit(op) == UNIT_LDS)
+        return use.slot == SLOT_ADDRESS && op->mnemonic != OP_DS_SWIZZLE_B32;
+    return use.operand.type == TYPE_MASK ||
+           (opcode_has(op, CROSSES_LANES) && use.slot > SLOT_SOURCE0);
+}
+
+/* Whether nothing of a written register's old value stays in the active lanes. */
+static bool overwrites(const struct insn *insn, struct operand result) {
+    const bool is_half = result.type >= TYPE_B16 && result.type <= TYPE_BF16;
+    return result.code >= REG_V0 && !(result.flags & OPERAND_READ) && !is_half &&
+           insn_extension(insn) == EXTENSION_NONE;
 }
 
 /* Steps back over an instruction, and returns the slots whose values steer, a bit each. `replaces`
  * tells that a write reaches every lane. */
-static unsigned step_back(struct steering *steering, const struct insn *insn, bool replaces) {
-    const struct opcode *const op = insn->op;
-    const struct operand result = insn->operands[SLOT_RESULT];
-    const bool is_ds = op->format == FORMAT_DS;
-    bool matters = steers(steering, result) || steers(steering, insn->operands[SLOT_MASK]) ||
-                   (!is_ds && op->action != ACTION_VALU && op->action != ACTION_READ_FIRST_LANE &&
-                    op->action != ACTION_SALU) ||
-                   (op->action == ACTION_SALU && op->function != FUNCTION_MOVE);
+static unsigned step_back(struct steering *steering, struct isa isa, const struct insn *insn,
+                          bool replaces) {
+    struct use uses[INSN_MAX_USES];
+    const struct use *const end = uses + insn_uses(isa, insn, uses);
+    bool matters = always_steers(insn->op);
     unsigned slots = 0;
-    if (touches_lds(op)) {
+    for (const struct use *use = uses; use < end; use++)
+        matters |= (use->operand.flags & OPERAND_WRITTEN) && steers(steering, use->operand);
+    if (touches_lds(insn->op)) {
         steering->grew |= matters && !steering->lds;
         matters = steering->lds |= matters;
     }
-    if (replaces && result.code >= REG_V0 && !(op->flags & (LOW_HALF | HIGH_HALF)))
-        mark(steering, result, false);
-    for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++) {
-        if (matters || op->slots[slot].kind == CLASS_MASK ||
-            (is_ds && slot == SLOT_ADDRESS && op->action != ACTION_DS_SWIZZLE)) {
-            mark(steering, insn->operands[slot], true);
-            slots |= 1U << slot;
+    for (const struct use *use = uses; use < end; use++)
+        if (replaces && overwrites(insn, use->operand))
+            mark(steering, use->operand, false);
+    for (const struct use *use = uses; use < end; use++) {
+        if ((use->operand.flags & OPERAND_READ) && (matters || selects(insn->op, *use))) {
+            mark(steering, use->operand, true);
+            slots |= 1U << use->slot;
         }
     }
     return slots;
@@ -115,9 +139,11 @@ static unsigned step_back(struct steering *steering, const struct insn *insn, bo
 static void find_steering(const struct body *body, struct steering *steering, uint8_t *slots) {
     const struct statement *const steps = body_statements(body);
     const size_t count = body_statement_count(body);
+    const struct isa isa = body->assembler.isa;
     const struct operand exec = {REG_EXEC, 2};
     size_t all_active = 0; /* the statements before the first change of EXEC */
-    while (!body->has_branches && all_active < count && !insn_writes(&steps[all_active].insn, exec))
+    while (!body->has_branches && all_active < count &&
+           !insn_writes(isa, &steps[all_active].insn, exec))
         all_active++;
     mark(steering, exec, true);
     mark(steering, (struct operand){REG_M0, 1}, true);
@@ -125,7 +151,7 @@ static void find_steering(const struct body *body, struct steering *steering, ui
     do {
         steering->grew = false;
         for (size_t i = count; i-- > 0;)
-            slots[i] = (uint8_t)step_back(steering, &steps[i].insn, i < all_active);
+            slots[i] = (uint8_t)step_back(steering, isa, &steps[i].insn, i < all_active);
     } while (body->has_branches && steering->grew);
 }
 
@@ -137,27 +163,39 @@ static unsigned covered(struct operand operand) {
     return bits;
 }
 
+static unsigned written_by(struct isa isa, const struct insn *insn) {
+    struct use uses[INSN_MAX_USES];
+    unsigned bits = 0;
+    for (unsigned i = insn_uses(isa, insn, uses); i--;)
+        bits |= uses[i].operand.flags & OPERAND_WRITTEN ? covered(uses[i].operand) : 0;
+    return bits;
+}
+
 /* Points each use as data of a register that keeps its real value at its stand-in. */
 static void add_stand_ins(struct tag_plan *plan, const struct body *body, const uint8_t *slots) {
     const struct statement *const steps = body_statements(body);
+    const struct isa isa = body->assembler.isa;
     unsigned unfit =
         ~(unsigned)(DEFINED_VGPRS & 0xff); /* no longer as they started, or never set */
     for (size_t i = 0; body->has_branches && i < body_statement_count(body); i++)
-        unfit |= covered(steps[i].insn.operands[SLOT_RESULT]);
+        unfit |= written_by(isa, &steps[i].insn);
     for (size_t i = 0; i < body_statement_count(body); i++) {
         struct insn insn = steps[i].insn;
-        uint32_t words[INSN_MAX_WORDS];
+        char text[INSN_TEXT_SIZE];
         unsigned doubled = 0;
         for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++) {
             const unsigned used = covered(insn.operands[slot]);
-            if (slots[i] >> slot & 1 || used & unfit || !(used & ~(unsigned)plan->in_rows))
+            if (slots[i] >> slot & 1 || used & unfit ||
+                (insn.operands[slot].flags & OPERAND_WRITTEN) || !(used & ~(unsigned)plan->in_rows))
                 continue;
             insn.operands[slot].code += (uint16_t)plan->first_stand_in;
             doubled |= used;
         }
-        unfit |= covered(insn.operands[SLOT_RESULT]);
-        if (doubled && insn_encode(body->assembler.isa, &insn, words) == steps[i].length) {
-            memcpy((uint32_t *)plan->words.data + steps[i].first, words,
+        unfit |= written_by(isa, &steps[i].insn);
+        *insn_print(text, isa, &insn) = '\0';
+        if (doubled && insn_from_text(isa, text, &insn, &(cop_message){0}) &&
+            insn.length == steps[i].length) {
+            memcpy((uint32_t *)plan->words.data + steps[i].first, insn.words,
                    sizeof(uint32_t) * steps[i].length);
             plan->doubled |= (uint8_t)doubled;
         }

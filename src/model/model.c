@@ -30,7 +30,7 @@ void model_free(struct model *model) {
     races_free(model->races);
     barriers_free(model->barriers);
     buffer_free(&model->tape);
-    map_free(&model->memory);
+    memory_map_free(&model->memory);
     buffer_free(&model->warnings.items);
     free(model->lds.bytes);
     free(model);

@@ -1,5 +1,7 @@
 #include "model/registers.h"
 
+#include "isa/constant.h"
+
 /* Calls for each unfinished access that has this register as its result. */
 #define FOR_EACH_FLIGHT(flight, flights, code)                                                     \
     for (uint32_t at_ = (flights)->oldest; at_ != (flights)->next; at_++)                          \
@@ -65,8 +67,10 @@ static struct scalar read_status(struct model *model, struct operand operand) {
 struct scalar read_scalar_slowly(struct model *model, struct operand operand) {
     if (operand.code < SCALAR_REGISTERS)
         return operand.code == REG_NULL ? known(0) : read_sgprs(model, operand);
-    return is_inline_constant(operand.code) ? known(inline_constant_value(operand.code, operand.count))
-                                            : read_status(model, operand);
+    return is_inline_constant(operand.code)
+               ? known(
+                     inline_constant_value(operand.code, operand.count == 2 ? TYPE_B64 : TYPE_B32))
+               : read_status(model, operand);
 }
 
 void spoil_awaited_sgpr(struct model *model, unsigned code) {
@@ -143,9 +147,10 @@ struct view settle_view(struct model *model, struct view view, struct vector *sc
     if (!view.causes)
         return view;
     for (unsigned lane = 0; lane < model->isa.wave; lane++)
-        scratch->causes[lane] = has_lane(active, lane) && settle(model, view_lane(view, lane)).unknown
-                                    ? view.causes[lane]
-                                    : 0;
+        scratch->causes[lane] =
+            has_lane(active, lane) && settle(model, view_lane(view, lane)).unknown
+                ? view.causes[lane]
+                : 0;
     return (struct view){view.values, scratch->causes};
 }
 
@@ -185,7 +190,8 @@ void write_lanes(struct model *model, unsigned code, struct view from, uint32_t 
         for (unsigned lane = 0; lane < model->isa.wave && from.values != vector->values; lane += 32)
             memcpy(vector->values + lane, from.values + lane, 32 * sizeof(uint32_t));
         wave->vector_states[code - REG_V0] = VECTOR_DEFINED;
-    } else if (wave->vector_states[code - REG_V0] == VECTOR_DEFINED && !exec.doubtful && !from.causes) {
+    } else if (wave->vector_states[code - REG_V0] == VECTOR_DEFINED && !exec.doubtful &&
+               !from.causes) {
         FOR_EACH_LANE (lane, exec.active)
             vector->values[lane] = (vector->values[lane] & ~bytes) | (from.values[lane] & bytes);
     } else {
@@ -227,8 +233,8 @@ void land_scc(struct model *model) {
 void forget_registers(struct model *model, const uint64_t kept_vectors[8], uint32_t kept_sgprs) {
     struct wave *const wave = model->wave;
     /* No instruction gets past the allocation, so what lies beyond it can stay stale. */
-    const size_t vectors = model->allocated.agprs ? sizeof wave->vector_states
-                                                  : MIN(model->allocated.vgprs, 256U);
+    const size_t vectors =
+        model->allocated.agprs ? sizeof wave->vector_states : MIN(model->allocated.vgprs, 256U);
     for (size_t first = 0; first < vectors; first += 64)
         FOR_EACH_LANE (i, ~kept_vectors[first / 64] & low_bits((unsigned)(vectors - first)))
             wave->vector_states[first + i] = VECTOR_UNWRITTEN;

@@ -23,7 +23,8 @@ static void start_user_sgprs(struct model *model) {
             continue;
         if (bit == PACKET_BIT || bit == ARGUMENTS_BIT)
             write_scalar(model, (struct operand){next, 2},
-                         known(region_address(REGION_SYSTEM) + (bit == PACKET_BIT ? PACKET_AT : ARGUMENTS_AT)));
+                         known(region_address(REGION_SYSTEM) +
+                               (bit == PACKET_BIT ? PACKET_AT : ARGUMENTS_AT)));
         next += counts[bit];
     }
 }
@@ -111,12 +112,16 @@ __attribute__((noinline)) static bool decode(struct model *model, struct decoded
         *put_hex8(put_string(what, "the instruction with the word 0x"), words[0]) = '\0';
         return refuse_unmodelled(model, what);
     }
+    if (!insn_is_legal(model->isa, insn))
+        return refuse_unmodelled(model, "an instruction that breaks the rules of its encoding");
     decoded->is_dual = insn_second_half(model->isa, insn, &decoded->second.insn);
     if (!prepare(model, &decoded->step) || (decoded->is_dual && !prepare(model, &decoded->second)))
         return false;
     if (decoded->step.meaning->action == ACTION_WAIT)
         decoded->wait = wait_of(model->isa.target, insn);
-    decoded->evidence = (uint8_t)(computes(decoded->step.meaning->action) ? evidence_of(insn->op, model->isa.target) : EVIDENCE_MEASURED);
+    decoded->evidence =
+        (uint8_t)(computes(decoded->step.meaning->action) ? evidence_of(insn->op, model->isa.target)
+                                                          : EVIDENCE_MEASURED);
     decoded->configuration = model->configuration;
     return true;
 }
@@ -179,7 +184,9 @@ static bool execute(struct model *model, const struct decoded *decoded, uint32_t
     case ACTION_LOAD:
     case ACTION_TRANSPOSE:
     case ACTION_STORE:
-    case ACTION_ATOMIC: return opcode_unit(insn->op) == UNIT_SMEM ? execute_scalar_memory(model, step) : execute_vector_memory(model, step);
+    case ACTION_ATOMIC:
+        return opcode_unit(insn->op) == UNIT_SMEM ? execute_scalar_memory(model, step)
+                                                  : execute_vector_memory(model, step);
     case ACTION_CACHE: execute_cache(model, insn); return true;
     case ACTION_WAIT: execute_wait(model, decoded); return true;
     case ACTION_BRANCH: execute_branch(model, step, next); return true;

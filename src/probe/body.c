@@ -1,12 +1,12 @@
 #include "probe/body.h"
 
 #include "base/lines.h"
-#include "isa/format.h"
 #include "probe/convention.h"
 
 void body_free(struct body *body) {
     assembler_free(&body->assembler);
     buffer_free(&body->spare);
+    linter_free(&body->linter);
 }
 
 static bool assemble_lines(struct assembler *assembler, struct text text, size_t capacity,
@@ -43,8 +43,7 @@ static bool split_raw_words(struct body *body) {
         struct statement step = *source;
         if (!source->insn.op || at != source->first) {
             const uint32_t *const words = body_words(body) + at;
-            if (!insn_decode(assembler->isa, words, count - at, &step.insn) ||
-                (step.insn.op->flags & MODEL_ONLY))
+            if (!insn_decode(assembler->isa, words, count - at, &step.insn))
                 step.insn = (struct insn){0};
             step.first = at;
             step.length = insn_length(assembler->isa.target, words, count - at);
@@ -60,7 +59,8 @@ static bool split_raw_words(struct body *body) {
     return !assembler->statements.failed;
 }
 
-static void count_operand(struct body *body, struct operand operand, bool written) {
+static void count_operand(struct body *body, struct operand operand) {
+    const bool written = operand.flags & OPERAND_WRITTEN;
     const uint32_t end = operand.code % 256U + operand.count;
     registers_cover(body->assembler.isa.target, &body->registers, operand);
     if (written && operands_overlap(operand, (struct operand){REG_V0 + FIRST_RESULT, RESULTS}))
@@ -81,6 +81,31 @@ static bool refuse_at(const struct statement *step, uint32_t column, cop_message
     return false;
 }
 
+static uint32_t column_of_use(const struct statement *step, struct use use) {
+    return use.slot < SLOT_COUNT ? step->columns[use.slot] : step->column;
+}
+
+/* Whether it reaches registers by a number that only the running wave knows, or makes later
+ * instructions do so. */
+static bool indexes_registers(const struct opcode *op) {
+    return opcode_has(op, RELATIVE) || op->mnemonic == OP_S_SET_GPR_IDX_ON ||
+           op->mnemonic == OP_S_SET_VGPR_MSB;
+}
+
+static void allow_for_indexing(struct body *body, const struct opcode *op) {
+    const bool is_scalar_move = opcode_unit(op) == UNIT_SALU && op->mnemonic != OP_S_SET_GPR_IDX_ON;
+    if (!is_scalar_move && op->mnemonic != OP_V_MOVRELS_B32)
+        body->outs = RESULTS; /* it may write any of them */
+    body->registers.vgprs = MAX(body->registers.vgprs, UNCHECKED_VGPRS);
+    body->registers.sgprs = MAX(body->registers.sgprs, UNCHECKED_SGPRS);
+}
+
+static bool is_contained(const struct opcode *op) {
+    return (opcode_space(op) == SPACE_NONE || opcode_space(op) == SPACE_LDS) &&
+           opcode_unit(op) != UNIT_EXPORT && !opcode_has(op, MOVES_LDS | JUMPS | MESSAGES) &&
+           !indexes_registers(op);
+}
+
 static bool survey_step(struct body *body, const struct statement *step, cop_message *error) {
     if (step->first + step->length > body_word_count(body)) {
         message_format(error, COP_REFUSED,
@@ -89,23 +114,25 @@ static bool survey_step(struct body *body, const struct statement *step, cop_mes
                        step->length);
         return refuse_at(step, step->column, error);
     }
-    body->is_contained &= step->insn.op && step->insn.op->format != FORMAT_GLOBAL &&
-                          step->insn.op->format != FORMAT_SMEM;
-    body->can_end |= step->insn.op && step->insn.op->action == ACTION_END;
-    if (!step->insn.op) {
+    const struct opcode *const op = step->insn.op;
+    body->is_contained &= op && is_contained(op);
+    if (!op) {
         body->unknown = body->unknown ? body->unknown : step;
         return true;
     }
-    body->has_branches |= step->insn.op->immediate == IMMEDIATE_LABEL;
-    if (step->insn.op->slots[SLOT_SOURCE0].kind == CLASS_BARRIER)
+    body->can_end |= opcode_has(op, ENDS | JUMPS);
+    body->has_branches |= opcode_has(op, BRANCHES | JUMPS);
+    if (indexes_registers(op))
+        allow_for_indexing(body, op);
+    if (opcode_has(op, BARRIER) && step->insn.operands[SLOT_SOURCE0].count)
         count_barrier(body, step->insn.operands[SLOT_SOURCE0]);
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        if (!step->insn.operands[slot].count)
-            continue;
-        count_operand(body, step->insn.operands[slot], insn_writes_slot(&step->insn, slot));
+    struct use uses[INSN_MAX_USES];
+    const unsigned count = insn_uses(body->assembler.isa, &step->insn, uses);
+    for (unsigned i = 0; i < count; i++) {
+        count_operand(body, uses[i].operand);
         if (body->registers.vgprs > 256) {
             message_format(error, COP_REFUSED, "a probe has registers up to v255\nuse lower ones");
-            return refuse_at(step, step->columns[slot], error);
+            return refuse_at(step, column_of_use(step, uses[i]), error);
         }
     }
     return true;
@@ -134,34 +161,35 @@ bool body_assemble(struct body *body, struct isa isa, struct text text, size_t c
     return true;
 }
 
-bool insn_writes(const struct insn *insn, struct operand registers) {
-    for (enum slot slot = 0; insn->op && slot <= SLOT_ADDRESS; slot++)
-        if (insn_writes_slot(insn, slot) && operands_overlap(insn->operands[slot], registers))
+bool insn_find_use(struct isa isa, const struct insn *insn, struct operand registers,
+                   unsigned flags, struct use *found) {
+    struct use uses[INSN_MAX_USES];
+    const unsigned count = insn->op ? insn_uses(isa, insn, uses) : 0;
+    for (unsigned i = 0; i < count; i++) {
+        *found = uses[i];
+        if ((found->operand.flags & flags) && operands_overlap(found->operand, registers))
             return true;
-    return insn->op && operands_overlap(registers, (struct operand){REG_EXEC, 2}) &&
-           (insn->op->action == ACTION_SAVE_EXEC || (insn->op->flags & SETS_EXEC));
+    }
+    return false;
 }
 
 bool body_check_reserved(const struct body *body, cop_message *error) {
+    const struct isa isa = body->assembler.isa;
     const struct operand offset = {OUTPUT_OFFSET_REGISTER, 1};
     const struct operand address = {OUTPUT_ADDRESS_REGISTER, 2};
     for (size_t i = 0; i < body_statement_count(body); i++) {
         const struct statement *const step = &body_statements(body)[i];
-        for (enum slot slot = 0; step->insn.op && slot <= SLOT_ADDRESS; slot++) {
-            const struct operand written = step->insn.operands[slot];
-            const bool hits_offset = operands_overlap(written, offset);
-            if (!insn_writes_slot(&step->insn, slot) ||
-                (!hits_offset && !operands_overlap(written, address)))
-                continue;
+        struct use use;
+        const bool hits_offset = insn_find_use(isa, &step->insn, offset, OPERAND_WRITTEN, &use);
+        if (hits_offset || insn_find_use(isa, &step->insn, address, OPERAND_WRITTEN, &use)) {
             message_format(
                 error, COP_REFUSED,
                 "the body writes %s, but %s is reserved: the kernel stores the results through "
                 "it\nuse free registers: %s",
-                operand_name(body->assembler.isa.target, written).text,
-                hits_offset ? "v2" : "s[6:7]",
+                operand_name(isa.target, use.operand).text, hits_offset ? "v2" : "s[6:7]",
                 hits_offset ? "v3, v8, v9, or v26 and up; v10 to v25 are the results"
                             : "s0 to s3, or s8 and up");
-            return refuse_at(step, step->columns[slot], error);
+            return refuse_at(step, column_of_use(step, use), error);
         }
     }
     return true;

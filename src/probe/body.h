@@ -2,12 +2,14 @@
 #ifndef PROBE_BODY_H
 #define PROBE_BODY_H
 
+#include "analysis/lint.h"
 #include "isa/source/assembler.h"
 #include "object/descriptor.h"
 
 struct body {
     struct assembler assembler; /* whose statements are one instruction each, raw words included */
     struct buffer spare;        /* for splitting raw words into instructions */
+    struct linter linter;
     struct registers registers;
     uint32_t outs;                   /* results up to the last that it writes; all if unchecked */
     const struct statement *unknown; /* the first that cop cannot decode, or NULL */
@@ -38,13 +40,14 @@ static inline size_t body_statement_count(const struct body *body) {
     return assembler_count(&body->assembler);
 }
 
-/* Whether the instruction writes the operand in this slot. */
-static inline bool insn_writes_slot(const struct insn *insn, enum slot slot) {
-    return slot <= SLOT_MASK || (slot == SLOT_ADDRESS && (insn->op->flags & UPDATES_ADDRESS));
-}
+/* Finds the first use of any of these registers that has one of the operand flags. A NULL op, for
+ * unknown words, uses none. */
+bool insn_find_use(struct isa isa, const struct insn *insn, struct operand registers,
+                   unsigned flags, struct use *found);
 
-/* Whether it writes any of these registers. A NULL op, for unknown words, writes nothing. */
-bool insn_writes(const struct insn *insn, struct operand registers);
+static inline bool insn_writes(struct isa isa, const struct insn *insn, struct operand registers) {
+    return insn_find_use(isa, insn, registers, OPERAND_WRITTEN, &(struct use){0});
+}
 
 /* Refuses a body that writes v2 or s[6:7], which the probe kernel still needs. */
 bool body_check_reserved(const struct body *body, cop_message *error);

@@ -16,20 +16,25 @@ static uint8_t stride_of(const struct strides *strides, struct operand operand) 
     return stride;
 }
 
-static void follow(struct strides *strides, const struct insn *insn) {
-    const struct operand result = insn->operands[SLOT_RESULT];
-    const bool is_ds = insn->op->format == FORMAT_DS;
+static void follow(struct strides *strides, struct isa isa, const struct insn *insn) {
+    struct use uses[INSN_MAX_USES];
+    const unsigned count = insn_uses(isa, insn, uses);
     uint8_t stride = 0;
-    if (is_ds && insn->op->action < ACTION_DS_SWIZZLE && !insn->gds)
+    if (opcode_unit(insn->op) == UNIT_LDS && opcode_has(insn->op, LOADS | STORES) &&
+        !insn_field(insn, FIELD_GDS))
         strides->used = MAX(strides->used, stride_of(strides, insn->operands[SLOT_ADDRESS]));
-    for (enum slot slot = SLOT_SOURCE0; insn->op->action == ACTION_VALU && slot < SLOT_COUNT;
-         slot++)
-        stride = MAX(stride, stride_of(strides, insn->operands[slot]));
-    for (unsigned code = result.code; code < result.code + result.count && is_vgpr(code); code++) {
-        uint8_t *const held = &strides->of[code - REG_V0];
-        *held = strides->is_conditional ? MAX(*held, stride) : stride;
+    for (unsigned i = 0; i < count && opcode_unit(insn->op) == UNIT_VALU; i++)
+        if (uses[i].operand.flags & OPERAND_READ)
+            stride = MAX(stride, stride_of(strides, uses[i].operand));
+    for (unsigned i = 0; i < count; i++) {
+        const struct operand result = uses[i].operand;
+        const unsigned end = result.flags & OPERAND_WRITTEN ? result.code + result.count : 0;
+        for (unsigned code = result.code; code < end && is_vgpr(code); code++) {
+            uint8_t *const held = &strides->of[code - REG_V0];
+            *held = strides->is_conditional ? MAX(*held, stride) : stride;
+        }
     }
-    strides->is_conditional |= insn_writes(insn, (struct operand){REG_EXEC, 2});
+    strides->is_conditional |= insn_writes(isa, insn, (struct operand){REG_EXEC, 2});
 }
 
 static uint32_t usual_lds(void) {
@@ -45,7 +50,7 @@ uint32_t default_lds(const struct body *body, uint32_t lanes) {
     for (int pass = 0; pass <= body->has_branches; pass++)
         for (size_t i = 0; i < body_statement_count(body); i++)
             if (body_statements(body)[i].insn.op)
-                follow(&strides, &body_statements(body)[i].insn);
+                follow(&strides, body->assembler.isa, &body_statements(body)[i].insn);
     return MAX(usual_lds(), strides.used * lanes);
 }
 

@@ -103,7 +103,7 @@ bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t cap
         return false;
     if (probe->settings.value[SETTING_LDS] == UNSET)
         patcher->settings.value[SETTING_LDS] = (int32_t)default_lds(body, probe_group_lanes(probe));
-    lint_body(body, false);
+    lint_body(body, false, target_id_may_replay(&probe->target));
     lint_early_end(body);
     return true;
 }
@@ -133,17 +133,14 @@ static struct registers registers_for(const struct blob_section *section, const 
 static void write_body(const struct body *body, uint32_t sled_words, uint8_t *sled) {
     const struct isa isa = body->assembler.isa;
     size_t at = body_word_count(body);
-    uint32_t words[INSN_MAX_WORDS];
     if (at)
         memcpy(sled, body_words(body), at * sizeof(uint32_t));
     /* gfx101x mishandles a branch over exactly 63 words, so there it comes a NOP later. */
     at += target_in(isa.target, GFX101X) && sled_words - at - 1 == 63;
     if (at + 1 >= sled_words)
         return;
-    const struct insn branch = {.op = opcode_s_branch,
-                                .immediate = (uint16_t)(sled_words - at - 1)};
-    insn_encode(isa, &branch, words);
-    store32(sled + at * sizeof(uint32_t), words[0]);
+    const uint32_t branch = S_NOP_WORD | (uint32_t)opcode_find(isa.target, OP_S_BRANCH)->code << 16;
+    store32(sled + at * sizeof(uint32_t), branch | (uint16_t)(sled_words - at - 1));
 }
 
 static void write_parameters(const struct blob_layout *layout, const struct program *program,
@@ -204,7 +201,7 @@ bool writes_a_result(const cop_probe *probe, const struct body *body) {
         const struct operand registers = {(uint16_t)(file + ranges[i].first), ranges[i].count};
         for (size_t step = 0; step < body_statement_count(body); step++)
             if (!is_vector_column(ranges[i]) ||
-                insn_writes(&body_statements(body)[step].insn, registers))
+                insn_writes(body->assembler.isa, &body_statements(body)[step].insn, registers))
                 return true;
     }
     return false;

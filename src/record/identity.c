@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/sha256.h"
-#include "isa/mnemonic.h"
+#include "isa/renaming.h"
 
 static bool is_word_part(char c) {
     return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '$';
@@ -79,22 +79,10 @@ static uint64_t hash_loosely(uint64_t hash, struct text text) {
     return random_next(&hash);
 }
 
-const struct opcode *plainly_renamed(struct text mnemonic) {
-    for (size_t i = 0; mnemonic.length && i < target_count; i++) {
-        if (i && targets[i].family == targets[i - 1].family)
-            continue;
-        const struct opcode *const op = mnemonic_find(&targets[i], mnemonic);
-        if (op && op->later.name && !op->later.swaps_data &&
-            (text_is(mnemonic, op->name) || text_is(mnemonic, op->later.name)))
-            return op;
-    }
-    return NULL;
-}
-
 /* The target plays no part, so that equal text always gives equal hashes. */
 static struct text lasting_name(struct text mnemonic) {
-    const struct opcode *const op = plainly_renamed(mnemonic);
-    return op ? text_of(op->name) : mnemonic;
+    const struct opcode *const op = opcode_named_anywhere(mnemonic);
+    return op ? text_of(opcode_name(opcode_rows_of(op).first)) : mnemonic;
 }
 
 static uint64_t hash_body(const cop_probe *probe) {

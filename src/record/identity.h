@@ -29,8 +29,4 @@ struct body_line {
 };
 bool next_body_line(struct text *rest, struct body_line *line);
 
-/* The instruction that has this name on some target and another elsewhere, or NULL. ds_load_b32 is
- * ds_read_b32, but ds_cmpstore takes its data in another order than ds_cmpst, and gives NULL. */
-const struct opcode *plainly_renamed(struct text mnemonic);
-
 #endif

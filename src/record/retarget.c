@@ -1,14 +1,15 @@
 #include "record/retarget.h"
 
-#include "isa/mnemonic.h"
+#include "isa/renaming.h"
 #include "record/identity.h"
 
 /* A name that the probe's own target refuses is part of the question, and stays. */
 static const char *new_name(const struct target *from, const struct target *to, struct text name) {
-    if (!name.length || mnemonic_find(to, name) || (from && !mnemonic_find(from, name)))
+    if (!name.length || opcode_named(to, name))
         return NULL;
-    const struct opcode *const op = plainly_renamed(name);
-    return op && opcode_is_offered(op, to) ? opcode_name(op, to) : NULL;
+    const struct opcode *const old = from ? opcode_named(from, name) : opcode_named_anywhere(name);
+    const struct opcode *const op = old ? opcode_find(to, old->mnemonic) : NULL;
+    return op ? opcode_name(op) : NULL;
 }
 
 static bool respell(cop_probe *probe, const struct target *target, unsigned *changes,

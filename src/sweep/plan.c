@@ -10,7 +10,7 @@
 struct choice {
     struct text texts[LIMIT_VARIABLES];
     char rooms[LIMIT_VARIABLES][NUMBER_TEXT_SIZE];
-    unsigned families; /* that all of them are for */
+    unsigned sets; /* that all of them are for */
 };
 
 void plan_release(struct plan *plan) {
@@ -24,41 +24,41 @@ void plan_release(struct plan *plan) {
 
 /* The index counts the combinations of the variables in `used` only. False if it is past them. */
 static bool choose(const struct plan *plan, uint32_t used, uint64_t index, struct choice *choice) {
-    choice->families = EVERY_FAMILY;
+    choice->sets = EVERY_SET;
     for (size_t i = plan->variable_count; i-- > 0;) {
         const struct value_list *const list = &plan->values[i];
         if (!(used >> i & 1))
             continue;
         const struct value value = values_at(list, index % list->count, choice->rooms[i]);
         choice->texts[i] = value.text;
-        choice->families &= value.families;
+        choice->sets &= value.sets;
         index /= list->count;
     }
     return index == 0;
 }
 
 /* 0 for what is not a target. */
-static unsigned family_of(const struct plan *plan, const struct choice *choice) {
+static unsigned set_of(const struct plan *plan, const struct choice *choice) {
     struct buffer name = {0};
     struct target_id id;
     cop_message unused;
     template_fill(plan->target, choice->texts, &name);
     const bool known = target_id_parse(buffer_text(&name), &id, &unused);
     buffer_free(&name);
-    return known ? id.target->family->bit : 0;
+    return known ? 1U << id.target->set : 0;
 }
 
-bool plan_families(const struct plan *plan, unsigned *families, cop_message *error) {
+bool plan_sets(const struct plan *plan, unsigned *sets, cop_message *error) {
     enum { MOST_TARGETS = 1 << 16 };
     struct choice choice;
-    *families = plan->target ? 0 : plan->base.target.target->family->bit;
+    *sets = plan->target ? 0 : 1U << plan->base.target.target->set;
     for (uint64_t i = 0; plan->target && choose(plan, plan->target->uses, i, &choice); i++) {
         if (i == MOST_TARGETS)
             return refuse(error,
                           "the target has more values than the limit of %d\nlist the "
                           "targets, or use a pattern such as gfx11*",
                           MOST_TARGETS);
-        *families |= family_of(plan, &choice);
+        *sets |= set_of(plan, &choice);
     }
     return true;
 }
@@ -126,8 +126,8 @@ void plan_sign(struct plan *plan, uint64_t context) {
 static bool is_gap(const struct plan *plan, uint64_t index) {
     struct choice choice;
     choose(plan, UINT32_MAX, index, &choice);
-    const unsigned family = family_of(plan, &choice);
-    return family && !(choice.families & family);
+    const unsigned set = set_of(plan, &choice);
+    return set && !(choice.sets & set);
 }
 
 struct stretch plan_take(const struct plan *plan, struct stretch *rest, uint64_t count) {

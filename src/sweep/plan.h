@@ -44,8 +44,9 @@ struct stretch {
 
 void plan_release(struct plan *plan);
 
-/* The families of all the targets. The variables that the target uses must have their values. */
-bool plan_families(const struct plan *plan, unsigned *families, cop_message *error);
+/* The instruction sets of all the targets. The variables that the target uses must have their
+ * values. */
+bool plan_sets(const struct plan *plan, unsigned *sets, cop_message *error);
 
 /* Works out the size, once all variables have their values. */
 bool plan_measure(struct plan *plan, cop_message *error);

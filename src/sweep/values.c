@@ -3,7 +3,7 @@
 #include "base/comment.h"
 #include "base/hash.h"
 #include "base/lines.h"
-#include "isa/opcode.h"
+#include "isa/renaming.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -13,7 +13,7 @@ struct run {
     uint64_t first_index;
     int64_t first; /* a range's first number, or the place of the first text in `starts` */
     int64_t step;  /* 0 for texts */
-    uint64_t families;
+    uint64_t sets;
 };
 
 static size_t run_count(const struct value_list *list) {
@@ -26,12 +26,11 @@ void values_free(struct value_list *list) {
     buffer_free(&list->starts);
 }
 
-static bool add_text(struct value_list *list, struct text text, unsigned families,
-                     cop_message *error) {
+static bool add_text(struct value_list *list, struct text text, unsigned sets, cop_message *error) {
     const struct run *const runs = list->runs.data;
     const size_t count = run_count(list);
     const uint32_t start = (uint32_t)list->texts.size;
-    const struct run run = {list->count, (int64_t)(list->starts.size / sizeof start), 0, families};
+    const struct run run = {list->count, (int64_t)(list->starts.size / sizeof start), 0, sets};
     if (memchr(text.start, '\0', text.length))
         return refuse(error, "a value holds a NUL byte\ncheck that this is text in UTF-8");
     if (start + text.length >= LIMIT_VALUE_TEXT || run.first == LIMIT_LISTED_VALUES)
@@ -39,7 +38,7 @@ static bool add_text(struct value_list *list, struct text text, unsigned familie
                       "the values are past the limit of %d, or of %zu MiB\nuse a range, or split "
                       "them over several sweeps",
                       LIMIT_LISTED_VALUES, LIMIT_VALUE_TEXT / MIB);
-    if (!count || runs[count - 1].step || runs[count - 1].families != families)
+    if (!count || runs[count - 1].step || runs[count - 1].sets != sets)
         buffer_append(&list->runs, &run, sizeof run);
     buffer_append(&list->starts, &start, sizeof start);
     buffer_append(&list->texts, text.start, text.length);
@@ -84,7 +83,7 @@ static bool add_range(struct value_list *list, struct text text, const char *dot
                       "the range '" QUOTE "' is past the limit of %" PRIu64 " combinations\nuse a "
                       "shorter range or a larger step",
                       QUOTED(text), LIMIT_COMBINATIONS);
-    buffer_append(&list->runs, &(struct run){list->count, first, step, EVERY_FAMILY},
+    buffer_append(&list->runs, &(struct run){list->count, first, step, EVERY_SET},
                   sizeof(struct run));
     list->count += steps + 1;
     return !list->runs.failed || out_of_memory(error);
@@ -102,20 +101,24 @@ static bool is_pattern(struct text text) {
     return has_wildcard && !is_digit(text.start[0]) && text.start[0] != '-';
 }
 
-/* A renamed instruction matches by its first name too, where the target still takes that. */
-static bool add_mnemonic(struct value_list *list, const struct opcode *op, const char *pattern,
-                         unsigned families, cop_message *error) {
-    const bool later_matches = op->later.name && !fnmatch(pattern, op->later.name, FNM_CASEFOLD);
-    const unsigned offered = op->flags & MODEL_ONLY ? 0 : families & op->families;
-    const unsigned later = later_matches ? offered & op->later.families : 0;
-    const unsigned first =
-        offered & ~later & (~(unsigned)op->later.families | op->later.first_name);
-    return (!first || fnmatch(pattern, op->name, FNM_CASEFOLD) != 0 ||
-            add_text(list, text_of(op->name), first, error)) &&
-           (!later || add_text(list, text_of(op->later.name), later, error));
+/* A target gets an instruction under its own name if that matches, and else under another that it
+ * takes. */
+static bool add_mnemonic(struct value_list *list, const struct opcode *row, const char *pattern,
+                         unsigned sets, cop_message *error) {
+    unsigned takers = 0;
+    if (fnmatch(pattern, opcode_name(row), FNM_CASEFOLD) != 0 || !opcode_brings_name(row))
+        return true;
+    for (const struct target *target = targets; target < targets + target_count; target++) {
+        if (!(sets >> target->set & 1) || !opcode_name_is_taken(row, target))
+            continue;
+        const char *const own = opcode_name(opcode_find(target, row->mnemonic));
+        if (strcmp(own, opcode_name(row)) == 0 || fnmatch(pattern, own, FNM_CASEFOLD) != 0)
+            takers |= 1U << target->set;
+    }
+    return !takers || add_text(list, text_of(opcode_name(row)), takers, error);
 }
 
-static bool add_matches(struct value_list *list, struct text text, unsigned families,
+static bool add_matches(struct value_list *list, struct text text, unsigned sets,
                         cop_message *error) {
     const uint64_t before = list->count;
     const bool names_targets = text_starts_with(text, "gfx");
@@ -124,10 +127,10 @@ static bool add_matches(struct value_list *list, struct text text, unsigned fami
     list->has_mnemonics |= !names_targets;
     for (size_t i = 0; names_targets && i < target_count; i++)
         if (!targets[i].generic && !fnmatch(pattern, targets[i].name, FNM_CASEFOLD) &&
-            !add_text(list, text_of(targets[i].name), EVERY_FAMILY, error))
+            !add_text(list, text_of(targets[i].name), EVERY_SET, error))
             return false;
     for (size_t i = 0; !names_targets && i < opcode_count; i++)
-        if (!add_mnemonic(list, &opcodes[i], pattern, families, error))
+        if (!add_mnemonic(list, &opcodes[i], pattern, sets, error))
             return false;
     return list->count > before ||
            refuse(error, "no %s matches '" QUOTE "'\n'cop %s' lists them",
@@ -135,17 +138,15 @@ static bool add_matches(struct value_list *list, struct text text, unsigned fami
                   names_targets ? "targets" : "ops --target GPU");
 }
 
-static bool add_item(struct value_list *list, struct text item, unsigned families,
-                     cop_message *error) {
+static bool add_item(struct value_list *list, struct text item, unsigned sets, cop_message *error) {
     const char *const dots = memmem(item.start, item.length, "..", 2);
     if (dots && !memchr(item.start, '/', item.length))
         return add_range(list, item, dots, error);
-    return is_pattern(item) ? add_matches(list, item, families, error)
-                            : add_text(list, item, EVERY_FAMILY, error);
+    return is_pattern(item) ? add_matches(list, item, sets, error)
+                            : add_text(list, item, EVERY_SET, error);
 }
 
-bool values_parse(struct value_list *list, struct text text, unsigned families,
-                  cop_message *error) {
+bool values_parse(struct value_list *list, struct text text, unsigned sets, cop_message *error) {
     const char *start = text.start;
     size_t depth = 0;
     if (!text_trim(text).length)
@@ -155,14 +156,14 @@ bool values_parse(struct value_list *list, struct text text, unsigned families,
         depth -= depth && (*at == ')' || *at == ']');
         if (*at != ',' || depth)
             continue;
-        if (!add_item(list, text_trim(text_between(start, at)), families, error))
+        if (!add_item(list, text_trim(text_between(start, at)), sets, error))
             return false;
         start = at + 1;
     }
     if (depth)
         return refuse(error, "a parenthesis or bracket is not closed\nclose it; a comma within one "
                              "does not separate values");
-    return add_item(list, text_trim(text_between(start, text_end(text))), families, error);
+    return add_item(list, text_trim(text_between(start, text_end(text))), sets, error);
 }
 
 /* A line without its comment, and without what a spreadsheet adds: empty cells and quotes. */
@@ -211,7 +212,7 @@ bool values_read(struct value_list *list, const char *path, struct text name, ui
     for (struct text line; ok && lines_next(&lines, &line, error);) {
         line = value_of_line(line);
         first_line = list->count ? first_line : lines.number;
-        ok = !line.length || add_text(list, line, EVERY_FAMILY, error);
+        ok = !line.length || add_text(list, line, EVERY_SET, error);
         error->line = lines.number;
     }
     lines_close(&lines);
@@ -238,10 +239,10 @@ struct value values_at(const struct value_list *list, uint64_t index, char room[
     const uint64_t within = index - run->first_index;
     if (run->step) {
         const int64_t number = (int64_t)((uint64_t)run->first + within * (uint64_t)run->step);
-        return (struct value){text_between(room, put_integer(room, number)), EVERY_FAMILY};
+        return (struct value){text_between(room, put_integer(room, number)), EVERY_SET};
     }
     const uint32_t start = ((const uint32_t *)list->starts.data)[(uint64_t)run->first + within];
-    return (struct value){text_of((const char *)list->texts.data + start), (unsigned)run->families};
+    return (struct value){text_of((const char *)list->texts.data + start), (unsigned)run->sets};
 }
 
 /* Of the values alone, so that an untidy file counts as the clean one. */
@@ -254,8 +255,10 @@ uint64_t values_hash(const struct value_list *list, uint64_t hash) {
             const struct text text = values_at(list, index, room).text;
             hash = hash_bytes(hash, text.start, text.length);
         }
-        if (runs[i].step)
-            hash = hash_bytes(hash, &runs[i], sizeof runs[i]);
+        /* Files of results hold this hash, so the last field stays as version 1.0 had it. */
+        const struct run range = {runs[i].first_index, runs[i].first, runs[i].step, 0x3ff};
+        if (range.step)
+            hash = hash_bytes(hash, &range, sizeof range);
     }
     return hash_bytes(hash, &list->count, sizeof list->count);
 }

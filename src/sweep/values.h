@@ -7,6 +7,7 @@
 
 #define LIMIT_COMBINATIONS UINT64_C(1000000000000)
 #define LIMIT_VALUE_TEXT (16 * MIB) /* the listed values of a sweep, as text */
+#define EVERY_SET UINT32_MAX        /* of instructions; a mask has a bit for each target->set */
 
 enum {
     LIMIT_LISTED_VALUES = 1 << 22, /* of a sweep; a range counts as one */
@@ -25,11 +26,11 @@ struct value_list {
 
 struct value {
     struct text text;
-    unsigned families; /* that it is for */
+    unsigned sets; /* that it is for */
 };
 
-/* A pattern such as ds_*_b32 is matched against the instructions of `families`. */
-bool values_parse(struct value_list *list, struct text text, unsigned families, cop_message *error);
+/* A pattern such as ds_*_b32 is matched against the instructions of `sets`. */
+bool values_parse(struct value_list *list, struct text text, unsigned sets, cop_message *error);
 
 /* Reads a value from each line. A first line that is `name`, or a word above numbers, is a header:
  * `*header_line` is then its number. */

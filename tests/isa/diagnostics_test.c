@@ -131,10 +131,9 @@ Test(decode, takes_every_way_of_writing_words) {
 }
 
 Test(decode, unknown_words_are_kept) {
-    /* v_fma_f32, whose second word would pass for v_cndmask_b32; then a stray word, and a cut one.
-     */
-    write_text("in", "d6130001 02020702\ndeadbeef\nd8340000 00000401\nd8340000\n");
+    /* No opcode, whose second word would pass for v_cndmask_b32; a stray word, and a cut one. */
+    write_text("in", "d7ff0001 02020702\ndeadbeef\nd8340000 00000401\nd8340000\n");
     cr_assert_str_eq(
         sh_ok("cop decode --target gfx1100 in"),
-        ".long 0xd6130001, 0x02020702\n.long 0xdeadbeef\nds_store_b32 v1, v4\n.long 0xd8340000\n");
+        ".long 0xd7ff0001, 0x02020702\n.long 0xdeadbeef\nds_store_b32 v1, v4\n.long 0xd8340000\n");
 }

@@ -157,10 +157,10 @@ Test(formula, gives_the_values_that_it_was_found_from) {
         char text[FORMULA_SIZE];
         cop_message error;
         for (unsigned lane = 0; lane < 64; lane++) {
-            const unsigned forms[] = {(lane & 7) * factor + (lane >> shift) + base,
-                                      (lane << 4 ^ (lane & mask) << shift ^ factor) + 4096,
-                                      20000 - factor * lane, (lane + base) & 63};
-            values[lane] = round % 8 < 4 || lane < 48 ? (int32_t)forms[round % 4] : NO_VALUE;
+            const unsigned spellings[] = {(lane & 7) * factor + (lane >> shift) + base,
+                                          (lane << 4 ^ (lane & mask) << shift ^ factor) + 4096,
+                                          20000 - factor * lane, (lane + base) & 63};
+            values[lane] = round % 8 < 4 || lane < 48 ? (int32_t)spellings[round % 4] : NO_VALUE;
         }
         cr_assert(formula_find((struct samples){values, 64, 1}, text, &(bool){false}), "round %u",
                   round);

@@ -15,40 +15,25 @@ static bool starts_family(const struct target *target) {
     return !target->generic && (target == targets || target[-1].family != target->family);
 }
 
-Test(bank_timing, clock_words_are_llvms) {
-    need_tool("llvm-mc-22");
-    for (const struct target *target = targets; target < targets + target_count; target++) {
-        const struct shader_clock *const clock = shader_clock(target);
-        const char *bytes = "";
-        if (!starts_family(target))
-            continue;
-        for (unsigned i = 0; i < 4 * clock->word_count; i++)
-            bytes = format_text("%s%s0x%02x", bytes, i ? "," : "",
-                                clock->words[i / 4] >> i % 4 * 8 & 255);
-        assert_contains(sh_ok("echo '%s' | llvm-mc-22 -triple amdgcn -mcpu=%s -show-encoding",
-                              clock->text, target->name),
-                        format_text("[%s]", bytes));
-    }
-}
-
 /* The clock is replaced by a count of the accesses so far, which an atomic keeps in LDS. */
 Test(bank_timing, the_body_times_its_accesses_and_an_empty_loop) {
     for (const struct target *target = targets; target < targets + target_count; target++) {
         if (!starts_family(target))
             continue;
         const struct lds_access access = access_for(target, "ds_add_u32");
-        const char *const first_word = format_text(".long 0x%08x", shader_clock(target)->words[0]);
         const char *const wait =
             target_in(target, FROM_GFX12) ? "s_wait_dscnt 0" : "s_waitcnt lgkmcnt(0)";
         struct buffer timed = {0};
         struct buffer body = {0};
         size_t columns;
         timing_write_body(&access, &timed);
+        write_text("timed.s", buffer_text(&timed));
+        sh_ok("cop encode --target %s timed.s", target->name);
         buffer_puts(&body, "v_mov_b32 v12, 1\n");
         for (struct text rest = text_of(buffer_text(&timed)), line; text_next_line(&rest, &line);) {
-            if (text_is(line, first_word))
+            if (text_compare(line, text_of(shader_clock(target)->text)) == 0)
                 buffer_printf(&body, "ds_read_b32 v3, v4\n%s\nv_readfirstlane_b32 s8, v3\n", wait);
-            else if (!text_starts_with(line, ".long"))
+            else
                 buffer_printf(&body, "%.*s\n", (int)line.length, line.start);
         }
         const cop_record *const record =
@@ -80,7 +65,7 @@ Test(bank_timing, summarises) {
 /* A latency, `cost` for each predicted cycle, jitter of about `noise`, and a stall now and then. */
 static bool solve(const struct phase_table *truth, double cost, double noise,
                   struct phase_table *found, cop_message *error) {
-    const struct lds_access model = access_for(truth->isa.target, truth->op->name);
+    const struct lds_access model = access_for(truth->isa.target, opcode_name(truth->op));
     struct buffer plan = {0};
     unsigned seed = truth->banks + truth->phase_count;
     cr_assert(discover_plan(&model, &plan, error));

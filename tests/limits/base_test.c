@@ -109,24 +109,25 @@ Test(labels, padding_that_puts_a_label_out_of_reach_is_an_error) {
 
 /* Each branch crosses the next, and is brought to 63 words by that one's s_nop. */
 Test(labels, padding_takes_linear_time) {
-    enum { BRANCHES = 40000 };
+    enum { LABELS = 40000 };
     struct buffer text = {0};
-    for (int i = 1; i <= BRANCHES; i++) {
+    for (int i = 1; i <= LABELS; i++) {
         buffer_printf(&text, "s_branch l%d\nl%d: .long 0", i, i - 1);
-        for (int word = 1; word < (i < BRANCHES ? 61 : 63); word++)
+        for (int word = 1; word < (i < LABELS ? 61 : 63); word++)
             buffer_puts(&text, ",0");
         buffer_puts(&text, "\n");
     }
-    buffer_printf(&text, "l%d:\n", BRANCHES);
+    buffer_printf(&text, "l%d:\n", LABELS);
     write_text("chain.s", buffer_text(&text));
     buffer_free(&text);
     cr_assert_str_eq(sh_ok("ulimit -t 10; cop encode --target gfx1010 chain.s | grep -c bf800000"),
                      "40000\n");
 }
 
-Test(base, two_sizes_of_literal_in_one_instruction_stay_raw_words) {
-    cr_assert_str_eq(sh_ok("echo 9898feff 9898 0 | cop decode --target gfx1250"),
-                     ".long 0x9898feff, 0x00009898, 0x00000000\n");
+Test(base, two_sizes_of_literal_in_one_instruction_survive_decoding) {
+    cr_assert_str_eq(
+        sh_ok("echo 9898feff 9898 0 | cop decode --target gfx1250 | cop encode --target gfx1250"),
+        "9898feff 00009898 00000000\n");
 }
 
 Test(base, the_json_writer_agrees_with_jansson) {

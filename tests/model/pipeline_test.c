@@ -72,8 +72,8 @@ Test(pipeline, both_halves_of_vopd_read_before_they_write) {
 Test(pipeline, indexed_registers) {
     check(RDNA2, "s_mov_b32 m0, 2 / v_movrels_b32 v10, v4", NULL, 0, "c0000000", "");
     check(RDNA2, "s_mov_b32 m0, 300 / v_movrels_b32 v10, v4", NULL, 0, "????????", "beyond those that the kernel allocates");
-    check(RDNA2, "v_movreld_b32 v10, v4", NULL, 0, "????????", "reads m0");
-    check(GCN, "s_set_gpr_idx_on 1, gpr_idx(SRC1,DST) / v_xor_b32 v10, v4, v5 / s_set_gpr_idx_off / v_mov_b32 v12, v4", "1 2 4", 0, "00000000 00000005 00000001", "");
+    check(RDNA2 " outs=1", "v_movreld_b32 v10, v4", NULL, 0, "????????", "reads m0");
+    check(GCN " outs=3", "s_set_gpr_idx_on 1, gpr_idx(SRC1,DST) / v_xor_b32 v10, v4, v5 / s_set_gpr_idx_off / v_mov_b32 v12, v4", "1 2 4", 0, "00000000 00000005 00000001", "");
 }
 
 Test(pipeline, the_mode_register) {
@@ -97,9 +97,8 @@ Test(pipeline, undefined_bytes_move_with_their_bits) {
 /* clang-format on */
 
 static const char *about(const char *body, const char *rows) {
-    size_t columns;
     cop_record *const record = run_on_model(RDNA3, body, rows);
-    const cop_values values = cop_record_about(record, &columns);
+    const cop_values values = cop_record_about(record);
     cr_assert_str_eq(hex_row(record, 0), "????????", "%s", body);
     return values.count && !values.undefined[0] ? format_text("%08x", values.words[0]) : "none";
 }

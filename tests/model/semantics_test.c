@@ -1,5 +1,5 @@
 /* Each expectation is worked out from the rule in docs/model.md, not taken from the model. */
-#include "isa/parse.h"
+#include "isa/example.h"
 #include "probe/blob.h"
 #include "support/probes.h"
 
@@ -141,9 +141,9 @@ Test(model, faults_and_endless_loops_are_errors) {
 static void run_every_ds_row(const struct target *target, unsigned wave) {
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
         char text[INSN_TEXT_SIZE];
-        if (op->format != FORMAT_DS || !opcode_is_offered(op, target))
+        if (opcode_unit(op) != UNIT_LDS || !opcode_exists(op, target))
             continue;
-        insn_example((struct isa){target, wave}, op, text);
+        insn_example_text((struct isa){target, wave}, op, text);
         const cop_record *const record =
             run_on_model(format_text("target=%s wave=%u lds-fill=index8", target->name, wave),
                          format_text("s_mov_b32 m0, 0 / s_nop 0 / %s", text), NULL);

@@ -22,7 +22,7 @@ static void compare(cop_record *expected, cop_record *result) {
     const char *const body = buffer_text(&cop_record_probe(expected)->body);
     size_t columns;
     const cop_values wanted = cop_record_out(expected, &columns);
-    const cop_values about = cop_record_about(result, &(size_t){0});
+    const cop_values about = cop_record_about(result);
     const cop_values got = cop_record_out(result, &(size_t){0});
     cr_assert_null(cop_record_error(result), "%s: %s", id, cop_record_error(result)->text);
     for (size_t i = 0; i < wanted.count; i++) {

@@ -23,6 +23,15 @@ Test(disassemble, lists_the_words_of_llvm_objdump) {
                      theirs);
 }
 
+Test(disassemble, a_listing_assembles_to_its_own_words) {
+    write_library();
+    const char *const listing = sh_ok("cop disassemble two.hipfb --target gfx1100 | tee k.s");
+    assert_contains(listing, "; function of member 0, for gfx1100 in wave32\nhelper:\n");
+    assert_contains(listing, "\n.L1_");
+    cr_assert_str_eq(sh_ok("cop encode --target gfx1100 k.s"),
+                     sh_ok("sed -n 's|.*// [0-9a-f]*: ||p' k.s"));
+}
+
 Test(disassemble, json_gives_offsets_and_destinations) {
     need_tool("jq");
     write_text("b.s", "a: ds_swizzle_b32 v10, v4 offset:swizzle(BITMASK_PERM,\"01pip\")\n"

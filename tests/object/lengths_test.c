@@ -2,7 +2,6 @@
  * each kind of source, and its assembler then gives the true encoding of those that it knew. */
 #include "base/hash.h"
 #include "inspect/code_map.h"
-#include "isa/format.h"
 #include "support/shell.h"
 
 #include <stdlib.h>
@@ -86,8 +85,8 @@ static bool starts(const char *text, const char *prefix) {
 }
 
 static void check_line(const struct target *target, const char *line) {
-    uint8_t bytes[4 * LONGEST_INSN] = {0};
-    uint32_t words[LONGEST_INSN];
+    uint8_t bytes[4 * INSN_MAX_WORDS] = {0};
+    uint32_t words[INSN_MAX_WORDS];
     int64_t distance;
     size_t size = 0;
     for (char *at = strchr(strstr(line, "encoding:"), '['); *at != ']' && size < sizeof bytes;)
@@ -96,16 +95,16 @@ static void check_line(const struct target *target, const char *line) {
     const bool is_ds =
         starts(line, "ds_") && !starts(line, "ds_param_load") && !starts(line, "ds_direct_load");
     const bool branches =
-        starts(line, "s_branch") ||
-        (starts(line, "s_cbranch") && !strstr(line, "_fork") && !strstr(line, "_join"));
+        starts(line, "s_branch") || starts(line, "s_call") || starts(line, "s_subvector_loop") ||
+        (starts(line, "s_cbranch") && !strstr(line, "g_fork") && !strstr(line, "_join"));
     const bool ends =
         starts(line, "s_branch") || starts(line, "s_endpgm") || starts(line, "s_code_end");
-    if (insn_length(target, words, LONGEST_INSN) != size / 4 ||
+    if (insn_length(target, words, INSN_MAX_WORDS) != size / 4 ||
         (format_of(target, words[0]) == FORMAT_DS) != is_ds ||
         word_is_branch(target, words[0], &distance) != branches ||
         word_ends_flow(target, words[0]) != ends)
         cr_expect_fail("%s: length %u for %s", target->name,
-                       insn_length(target, words, LONGEST_INSN), line);
+                       insn_length(target, words, INSN_MAX_WORDS), line);
 }
 
 static void check_target(unsigned elf_machine) {

@@ -38,9 +38,9 @@ static bool has_hazard(struct isa isa, struct buffer *text) {
     cop_message error;
     bool found = false;
     cr_assert(body_assemble(&body, isa, (struct text){buffer_text(text), text->size},
-                            LINT_MAX_STEPS, &error),
+                            1 << 16, &error),
               "%s", error.text);
-    lint_body(&body, true);
+    lint_body(&body, true, true);
     for (size_t i = 0; i < messages_count(&body.assembler.warnings); i++)
         found |= strstr(messages_at(&body.assembler.warnings, i)->text, "hazard") != NULL;
     body_free(&body);

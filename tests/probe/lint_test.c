@@ -74,7 +74,7 @@ Test(lint, reach_and_raw_words) {
     warns("gfx1100", "ds_store_b32 v2, v4 offset:2112", "lane 31 reaches LDS byte 4099, beyond the 4096 bytes allocated");
     is_clean("gfx1100", "ds_store_b32 v2, v4 offset:2108");
     warns("gfx1100", "v_mov_b32 v3, 8192 / ds_store_b32 v3, v4", "2: lane 0 reaches LDS byte 8195");
-    warns("gfx1100", ".long 0xd6130001, 0x040e0703", "unchecked");
+    warns("gfx1100", ".long 0xffffffff", "unchecked");
     warns("gfx1100", ".long 0xd8d80000 / .long 0x0a000001 / v_mov_b32 v11, v10", "line 3 reads v10, which line 1");
 }
 /* clang-format on */

@@ -139,7 +139,9 @@ Test(patch, raw_words_and_vgprs_raise_the_counts) {
     need_tool("llvm-readelf-22");
     const char *const command =
         "cop patch --target gfx900 -o p.co %s && llvm-readelf-22 -n p.co | tr -s ' '";
-    const char *notes = sh_ok(command, "--insn '.long 0xd1cb0001, 0x040e0703'");
+    /* v_fma_f32 v40, v3, v3, v3 */
+    assert_contains(sh_ok(command, "--insn '.long 0xd1cb0028, 0x040e0703'"), ".vgpr_count: 41\n");
+    const char *notes = sh_ok(command, "--insn '.long 0xffffffff'");
     assert_contains(notes, ".vgpr_count: 128\n");
     assert_contains(notes, ".sgpr_count: 54\n");
     assert_contains(notes, ".max_flat_workgroup_size: 512\n");

@@ -1,4 +1,4 @@
-#include "support/shell.h"
+#include "support/llvm.h"
 #include "sweep/random_rows.h"
 #include "sweep/values.h"
 
@@ -11,10 +11,11 @@ static const char *joined(struct value_list *list, bool ok, const cop_message *e
     return text;
 }
 
-static const char *parsed(const char *text, unsigned families) {
+static const char *parsed(const char *text, const char *target) {
     struct value_list list = {0};
     cop_message error;
-    return joined(&list, values_parse(&list, text_of(text), families, &error), &error);
+    return joined(
+        &list, values_parse(&list, text_of(text), 1U << target_named(target)->set, &error), &error);
 }
 
 static const char *from_file(const char *content) {
@@ -42,8 +43,8 @@ Test(sweep_values, lists_ranges_and_patterns) {
         {"ds_read_u8_d1?", "ds_read_u8_d16"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        cr_expect_str_eq(parsed(cases[i][0], GFX11XX), cases[i][1]);
-    cr_expect_str_eq(parsed("ds_*_u8", GFX942), "ds_read_u8");
+        cr_expect_str_eq(parsed(cases[i][0], "gfx1100"), cases[i][1]);
+    cr_expect_str_eq(parsed("ds_*_u8", "gfx942"), "ds_read_u8");
 }
 
 Test(sweep_values, faults) {
@@ -60,7 +61,7 @@ Test(sweep_values, faults) {
         {"-9223372036854775807..9223372036854775807", "limit"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_contains(parsed(cases[i][0], GFX11XX), cases[i][1]);
+        assert_contains(parsed(cases[i][0], "gfx1100"), cases[i][1]);
 }
 
 Test(sweep_values, untidy_files) {

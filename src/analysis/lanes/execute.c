@@ -209,7 +209,7 @@ static bool is_within_model(const struct execution *run) {
     return calculator_choose(run->wave->calculator, &run->insn);
 }
 
-void wave_execute(struct lane_wave *wave, const struct step *step, struct lane_state *state) {
+void lanes_execute(struct lane_wave *wave, const struct step *step, struct lane_state *state) {
     struct execution run = {wave, &wave->store, step, graph_index_of(wave->graph, step),
                             .state = state, .exec = wave_mask(wave, state, REG_EXEC)};
     if (step->kinds & (KIND(CALL) | KIND(UNKNOWN))) {

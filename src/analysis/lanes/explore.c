@@ -113,7 +113,7 @@ static void run_block(struct exploration *run, uint32_t index) {
     for (uint32_t i = block->first; i < block->end && run->wave.store.contents.size < MOST_BYTES; i++) {
         if (graph_step(graph, i)->kinds & run->kinds)
             run->visit(run->context, &run->wave, graph_step(graph, i), &state);
-        wave_execute(&run->wave, graph_step(graph, i), &state);
+        lanes_execute(&run->wave, graph_step(graph, i), &state);
     }
     run->visits += block->end - block->first;
     const enum decision decision = decide(run, graph_step(graph, block->end - 1), &state);

@@ -46,6 +46,6 @@ void wave_enter(struct lane_wave *wave, struct lane_state *state);
 /* The value of a word of the arguments or of the dispatch packet, or of any other uniform load. */
 uint32_t wave_load(struct lane_wave *wave, uint32_t address, unsigned bytes);
 
-void wave_execute(struct lane_wave *wave, const struct step *step, struct lane_state *state);
+void lanes_execute(struct lane_wave *wave, const struct step *step, struct lane_state *state);
 
 #endif

@@ -5,7 +5,7 @@
 
 enum { QUEUE_PACKETS = 2 * MOST_LAUNCHES, KERNARG_ALIGNMENT = 64 };
 
-struct allocation {
+struct pool_memory {
     uint8_t *address;
     size_t size;
     rocr_pool pool;
@@ -27,9 +27,9 @@ struct hsa {
     rocr_executable executable;
     struct loaded_kernel kernels[MOST_KERNELS];
     bool is_coarse; /* the two buffers are then beyond the host's reach */
-    struct allocation input;
-    struct allocation output;
-    struct allocation kernargs;
+    struct pool_memory input;
+    struct pool_memory output;
+    struct pool_memory kernargs;
 };
 
 /* From code object version 5, compilers expect the grid after a kernel's own arguments. */
@@ -92,9 +92,9 @@ static bool find(void *state, uint32_t index, const char *name, const char *symb
            CALL(hsa_executable_symbol_get_info, found, ROCR_SYMBOL_SCRATCH, &kernel->scratch);
 }
 
-static bool release(const struct hsa *hsa, struct allocation *memory, cop_message *error) {
+static bool release(const struct hsa *hsa, struct pool_memory *memory, cop_message *error) {
     void *const address = memory->address;
-    *memory = (struct allocation){0};
+    *memory = (struct pool_memory){0};
     return !address || CALL(hsa_amd_memory_pool_free, address);
 }
 
@@ -105,7 +105,7 @@ static bool unload(void *state, cop_message *error) {
            CALL(hsa_code_object_reader_destroy, hsa->reader);
 }
 
-static bool reserve(const struct hsa *hsa, rocr_pool pool, struct allocation *memory, size_t size,
+static bool reserve(const struct hsa *hsa, rocr_pool pool, struct pool_memory *memory, size_t size,
                     cop_message *error) {
     void *address;
     if (memory->address && memory->size >= size && memory->pool.handle == pool.handle)
@@ -113,7 +113,7 @@ static bool reserve(const struct hsa *hsa, rocr_pool pool, struct allocation *me
     if (!release(hsa, memory, error) ||
         !CALL(hsa_amd_memory_pool_allocate, pool, size, 0, &address))
         return false;
-    *memory = (struct allocation){address, size, pool};
+    *memory = (struct pool_memory){address, size, pool};
     return CALL(hsa_amd_agents_allow_access, 1, &hsa->system.gpus[hsa->device], NULL, address);
 }
 

@@ -20,9 +20,9 @@ static bool find_gpu(cop_runner *runner, const cop_probe *settings, const char *
 
 enum exit_status banks_measure(cop_runner *runner, const cop_probe *settings,
                                const struct lds_access *access, struct measurement *measurement) {
-    enum { PROBES = 8, SAMPLES = PROBES * PROBE_SAMPLES };
+    enum { PROBES = 8, SAMPLE_COUNT = PROBES * PROBE_SAMPLES };
     struct lds_access accesses[2 * PROBES];
-    double samples[2 * SAMPLES];
+    double samples[2 * SAMPLE_COUNT];
     struct placement placement;
     cop_message error;
     for (unsigned i = 0; i < 2 * PROBES; i++) {
@@ -35,7 +35,8 @@ enum exit_status banks_measure(cop_runner *runner, const cop_probe *settings,
         return report_error(NULL, &error);
     *measurement = (struct measurement){
         placement.backend->devices[placement.device].name, backend_names[placement.backend->kind],
-        timing_summarise(samples, SAMPLES), timing_summarise(samples + SAMPLES, SAMPLES), SAMPLES};
+        timing_summarise(samples, SAMPLE_COUNT),
+        timing_summarise(samples + SAMPLE_COUNT, SAMPLE_COUNT), SAMPLE_COUNT};
     if (measurement->access.median <= 0)
         notice("the access took no time, so this clock is not a real GPU's");
     return EXIT_DONE;

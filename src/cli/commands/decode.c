@@ -2,7 +2,6 @@
 
 #include "isa/codec.h"
 #include "isa/insn.h"
-#include "isa/line_shapes.h"
 #include "isa/source/words.h"
 
 /* Returns how many words it printed. With `may_wait`, it leaves an instruction that is cut short,
@@ -39,7 +38,7 @@ static void settle_leftovers(struct codec_stream *stream, size_t leftovers) {
     const char *text;
     if (count == leftovers + 1) /* a word a line: lines say nothing of where instructions end */
         return;
-    if (cop_decode(stream->codec, words, count, &text) && text[0] != '.')
+    if (cop_decode(stream->codec, words, count, &text) && (text[0] != '.' || strstr(text, "//")))
         return;
     stream->words.size = leftovers * sizeof *words;
     decode_words(stream, false);
@@ -92,7 +91,7 @@ static inline bool print_whole(struct codec_block *block, const uint32_t *words,
     return false;
 }
 
-static bool decode_any_line_ahead(struct codec_block *block, struct line_shapes *shapes) {
+static bool decode_line_ahead(struct codec_block *block) {
     const struct text rest = block->lines.whole;
     struct text line;
     if (!lines_next(&block->lines, &line, &block->error))
@@ -105,22 +104,12 @@ static bool decode_any_line_ahead(struct codec_block *block, struct line_shapes 
         lines_put_back(&block->lines, rest);
         return false;
     }
-    line_shapes_learn(shapes, text_between(rest.start, block->lines.whole.start), count);
     return true;
 }
 
 static void decode_ahead(struct codec_block *block) {
-    struct line_shapes shapes = {0};
-    struct shaped_line batch[64];
-    size_t count;
-    do {
-        count = line_shapes_read(&shapes, block->lines.whole, batch, COUNT_OF(batch));
-        for (size_t i = 0; i < count; i++) {
-            if (!print_whole(block, batch[i].words, batch[i].count))
-                return;
-            lines_skip(&block->lines, batch[i].length);
-        }
-    } while (count == COUNT_OF(batch) || decode_any_line_ahead(block, &shapes));
+    while (decode_line_ahead(block))
+        continue;
 }
 
 static bool decode_adopt(struct codec_stream *stream, const struct codec_block *block) {

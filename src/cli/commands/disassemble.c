@@ -6,7 +6,7 @@
 enum { COMMENT_COLUMN = 58, LINE_ROOM = INSN_TEXT_SIZE + 256 };
 
 struct lister {
-    struct buffer items; /* of struct disassembled */
+    struct buffer insns; /* of struct disassembled */
     struct buffer out;
     struct buffer opening; /* what each JSON line of a routine starts with */
 };
@@ -32,7 +32,7 @@ static char *put_line(char *out, const struct routine *routine, const struct dis
         out = put_string(put_label(out, routine, item->at), ":\n");
     char *const comment = out + COMMENT_COLUMN;
     out = disassembled_print(put_string(out, "  "), &routine->code, item);
-    if (item->destination != NO_DESTINATION) {
+    if (item->destination != NO_LABEL) {
         while (out[-1] != ' ') /* the distance is a branch's last operand */
             out--;
         out = put_label(out, routine, item->destination);
@@ -63,7 +63,7 @@ static char *put_json_line(char *out, const struct routine *routine,
     out = put_string(out, "\"");
     if (item->is_destination)
         out = put_string(put_label(put_string(out, ",\"label\":\""), routine, item->at), "\"");
-    if (item->destination != NO_DESTINATION)
+    if (item->destination != NO_LABEL)
         out =
             put_decimal(put_string(out, ",\"destination\":"), sizeof(uint32_t) * item->destination);
     return put_string(out, "}\n");
@@ -91,19 +91,19 @@ static bool list_routine(const void *wants_json, void *state, const struct routi
                          cop_message *error) {
     const bool json = *(const bool *)wants_json;
     struct lister *const lister = state;
-    if (!disassemble(&routine->code, &lister->items, error))
+    if (!disassemble(&routine->code, &lister->insns, error))
         return false;
     start_routine(lister, routine, json);
-    const struct disassembled *const items = lister->items.data;
+    const struct disassembled *const insns = lister->insns.data;
     const struct text opening = {buffer_text(&lister->opening), lister->opening.size};
-    for (size_t i = 0; i < lister->items.size / sizeof *items; i++) {
+    for (size_t i = 0; i < lister->insns.size / sizeof *insns; i++) {
         char *const out = buffer_reserve(&lister->out, opening.length + LINE_ROOM);
         if (!out || lister->opening.failed)
             return out_of_memory(error);
         buffer_commit(&lister->out, json
                                         ? put_json_line(mempcpy(out, opening.start, opening.length),
-                                                        routine, &items[i])
-                                        : put_line(out, routine, &items[i]));
+                                                        routine, &insns[i])
+                                        : put_line(out, routine, &insns[i]));
     }
     buffer_puts(&lister->out, json ? "" : "\n");
     return true;
@@ -116,7 +116,7 @@ static bool deliver(void *context, void *state, cop_message *error) {
 
 static void release(void *state) {
     struct lister *const lister = state;
-    buffer_free(&lister->items);
+    buffer_free(&lister->insns);
     buffer_free(&lister->out);
     buffer_free(&lister->opening);
 }

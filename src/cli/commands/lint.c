@@ -137,7 +137,7 @@ static void summarise(const struct totals *totals) {
 static enum exit_status list_rules(bool json) {
     struct buffer out = {0};
     cop_message error;
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+    for (enum lint_rule rule = 0; rule < RULE_COUNT; rule++) {
         if (!json) {
             buffer_printf(&out, "%-15s %s\n", rule_name(rule), rule_summary(rule));
             continue;

@@ -1,30 +1,36 @@
 #include "cli/output/json_output.h"
 #include "cli/output/report.h"
-#include "isa/parse.h"
+#include "isa/example.h"
+#include "isa/renaming.h"
 #include "model/evidence.h"
+#include "model/meaning.h"
 
 static bool is_listed(const struct arguments *arguments, const struct opcode *op,
                       const struct target *target) {
-    return opcode_is_offered(op, target) && (op->format == FORMAT_DS || argument(arguments, "all"));
+    return opcode_exists(op, target) && (opcode_unit(op) == UNIT_LDS || argument(arguments, "all"));
 }
 
 /* Results count as confirmation only for the GPU that gave them. */
 static bool is_confirmed(const struct opcode *op, const struct target *target) {
-    return strstr(evidence_captured_on(op, target), target->name) != NULL;
+    char captured[CAPTURES_TEXT_SIZE];
+    return strstr(evidence_captured_on(op, target, captured), target->name) != NULL;
 }
 
 static void add_op(struct buffer *out, struct isa isa, const struct opcode *op) {
-    const char *const captured = evidence_captured_on(op, isa.target);
+    char captured[CAPTURES_TEXT_SIZE];
     char example[INSN_TEXT_SIZE];
+    evidence_captured_on(op, isa.target, captured);
     json_open_object(out, NULL);
-    json_add_string(out, "name", opcode_name(op, isa.target));
+    json_add_string(out, "name", opcode_name(op));
     json_open_array(out, "aliases");
-    if (target_in(isa.target, op->later.first_name))
-        json_add_string(out, NULL, op->name);
+    for (struct opcode_rows rows = opcode_rows_of(op); rows.first < rows.end; rows.first++)
+        if (opcode_brings_name(rows.first) && opcode_name_is_taken(rows.first, isa.target) &&
+            strcmp(opcode_name(rows.first), opcode_name(op)) != 0)
+            json_add_string(out, NULL, opcode_name(rows.first));
     json_close_array(out);
-    json_add_signed(out, "opcode", op->code[isa.target->family->generation]);
-    json_add_string(out, "example", insn_example(isa, op, example));
-    json_add_bool(out, "modelled", op->action != ACTION_UNMODELLED);
+    json_add_signed(out, "opcode", op->code);
+    json_add_string(out, "example", insn_example_text(isa, op, example));
+    json_add_bool(out, "modelled", is_modelled(isa.target, op));
     json_add_bool(out, "confirmed", is_confirmed(op, isa.target));
     json_add_string(out, "captured_on", *captured ? captured : NULL);
     json_close_object(out);
@@ -41,10 +47,11 @@ static enum exit_status print_as_json(const struct arguments *arguments, struct 
 }
 
 static void print_op(struct isa isa, const struct opcode *op) {
-    const char *const captured = evidence_captured_on(op, isa.target);
+    char captured[CAPTURES_TEXT_SIZE];
     char example[INSN_TEXT_SIZE];
-    insn_example(isa, op, example);
-    printf("%-8s %-11s %s\n", op->action == ACTION_UNMODELLED ? "no" : "yes",
+    evidence_captured_on(op, isa.target, captured);
+    insn_example_text(isa, op, example);
+    printf("%-8s %-11s %s\n", is_modelled(isa.target, op) ? "yes" : "no",
            is_confirmed(op, isa.target) ? "confirmed"
            : *captured                  ? "other GPU"
                                         : "none",
@@ -70,7 +77,7 @@ static enum exit_status run(const struct arguments *arguments) {
         if (is_listed(arguments, op, id.target))
             print_op(isa, op);
     printf("\nconfirmed: the model reproduces published results captured on a %s.\n"
-           "other GPU: it does so for a gfx1035 or gfx1036, but none are known for this one.\n"
+           "other GPU: it does so for another GPU, but none are known for this one.\n"
            "none:      it follows the manuals, test suites or AMD's emulator.\n",
            id.target->name);
     return EXIT_DONE;
@@ -79,7 +86,7 @@ static enum exit_status run(const struct arguments *arguments) {
 static const struct option_group selection_options = {
     "Selection",
     (const struct option_doc[]){{"target", "GPU", "such as gfx1100 or gfx11-generic"},
-                                {"all", NULL, "also the scalar and vector instructions"},
+                                {"all", NULL, "every instruction, not only those of DS"},
                                 {0}}};
 
 const struct command ops_command = {

@@ -164,7 +164,7 @@ static const char *file_of_values(const struct plan *plan, size_t variable) {
     return stat(text, &status) == 0 && !S_ISDIR(status.st_mode) ? text : NULL;
 }
 
-static enum exit_status load_variable(struct plan *plan, size_t variable, unsigned families) {
+static enum exit_status load_variable(struct plan *plan, size_t variable, unsigned sets) {
     const char *const path = file_of_values(plan, variable);
     const struct text name = plan->names[variable];
     struct value_list *const list = &plan->values[variable];
@@ -172,7 +172,7 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
     char place[LIMIT_NAME + 16];
     cop_message error;
     if (path ? values_read(list, path, name, &header_line, &error)
-             : values_parse(list, text_of(values_text(plan, variable)), families, &error)) {
+             : values_parse(list, text_of(values_text(plan, variable)), sets, &error)) {
         if (path == values_text(plan, variable) && !strpbrk(path, "./-"))
             notice("the values of " QUOTE " come from the file %s; write @%s to say so",
                    QUOTED(name), path, path);
@@ -196,16 +196,16 @@ enum exit_status protect_inputs(const struct arguments *arguments, const struct 
 enum exit_status load_values(struct plan *plan) {
     const uint32_t in_target = plan->target ? plan->target->uses : 0;
     enum exit_status status = EXIT_DONE;
-    unsigned families = 0;
+    unsigned sets = 0;
     cop_message error;
     /* Patterns depend on the targets, so those come first. */
     for (size_t i = 0; !status && i < plan->variable_count; i++)
         if (in_target >> i & 1)
-            status = load_variable(plan, i, EVERY_FAMILY);
-    if (!status && !plan_families(plan, &families, &error))
+            status = load_variable(plan, i, EVERY_SET);
+    if (!status && !plan_sets(plan, &sets, &error))
         status = report_error(NULL, &error);
     for (size_t i = 0; !status && i < plan->variable_count; i++)
         if (!(in_target >> i & 1))
-            status = load_variable(plan, i, families);
+            status = load_variable(plan, i, sets);
     return status || plan_measure(plan, &error) ? status : report_error(NULL, &error);
 }

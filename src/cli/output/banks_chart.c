@@ -60,7 +60,7 @@ static void add_band(struct chart *chart, const struct banks_report *report, uns
     const struct lds_access *const access = &report->access;
     const struct prediction *const prediction = &report->prediction;
     const unsigned step = banks_in_column(access);
-    const unsigned used = step == 1 ? 1 : opcode_access_size(access->insn.op) / BANK_BYTES;
+    const unsigned used = step == 1 ? 1 : opcode_behaviour(access->insn.op)->bytes / BANK_BYTES;
     struct bank_queue queue;
     chart_add_row(chart, true, "bank");
     for (unsigned bank = first; bank < end; bank += step) {
@@ -136,7 +136,7 @@ static void put_fixed_offsets(const struct lds_access *access, struct buffer *te
     if (access_parts(access) > 1)
         buffer_puts(text, "The instruction's two offsets were held fixed. To search more layouts,\n"
                           "try an instruction with one address.\n");
-    else if (insn_byte_offset(&access->insn, 0))
+    else if (access_offset(access, 0))
         buffer_puts(text, "The instruction's offset was held fixed. To search more layouts, leave\n"
                           "it out and add it to the addresses.\n");
 }
@@ -188,7 +188,7 @@ static void build_picture(struct chart *chart, const void *subject, unsigned col
     build_grid(chart, subject, columns);
     if (prediction->ways > 1)
         buffer_printf(&chart->legend, "Red lanes collide: %s.\n",
-                      report->access.insn.op->action == ACTION_DS_ATOMIC
+                      access_is_atomic(&report->access)
                           ? "in an atomic they take turns at a bank, even for the same word"
                           : "they want different words of one bank");
     for (unsigned i = 0; i < prediction->phase_count; i++)

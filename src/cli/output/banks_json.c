@@ -13,7 +13,7 @@ static void add_phase(struct buffer *out, const struct banks_report *report,
                       const struct phase *phase) {
     json_open_object(out, NULL);
     add_lanes(out, phase->lanes);
-    json_add_unsigned(out, "offset", insn_byte_offset(&report->access.insn, phase->part));
+    json_add_unsigned(out, "offset", access_offset(&report->access, phase->part));
     json_add_unsigned(out, "ways", phase->ways);
     json_open_array(out, "conflicts");
     for (struct conflict conflict = {0};
@@ -91,7 +91,7 @@ enum exit_status banks_print_json(const struct banks_report *report) {
     json_open_object(&out, NULL);
     json_add_string(&out, "target", access->isa.target->name);
     json_add_unsigned(&out, "wave", access->isa.wave);
-    json_add_string(&out, "op", opcode_name(access->insn.op, access->isa.target));
+    json_add_string(&out, "op", opcode_name(access->insn.op));
     add_prediction(&out, report);
     json_open_array(&out, "addresses");
     for (unsigned lane = 0; lane < access->isa.wave && access_has_lane(access, lane); lane++)

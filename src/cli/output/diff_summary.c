@@ -9,13 +9,13 @@
 
 enum { SLOTS = 1 << 15, MOST_KINDS = SLOTS / 2, MOST_SHOWN = 40, MNEMONIC_SIZE = 48 };
 
-struct kind {
+struct difference_kind {
     char mnemonic[MNEMONIC_SIZE];
     struct settings settings;
 };
 
 struct tally {
-    struct kind kind;
+    struct difference_kind kind;
     uint64_t pairs;
     uint64_t differing;
     uint64_t last_pair; /* so that a body's repeats count once */
@@ -33,7 +33,7 @@ struct summary *summary_new(void) {
     return calloc(1, sizeof(struct summary));
 }
 
-static struct tally *find_tally(struct summary *summary, const struct kind *kind) {
+static struct tally *find_tally(struct summary *summary, const struct difference_kind *kind) {
     size_t slot = hash_bytes(0, kind, sizeof *kind) % SLOTS;
     for (; summary->slots[slot]; slot = (slot + 1) % SLOTS)
         if (memcmp(&summary->tallies[summary->slots[slot] - 1].kind, kind, sizeof *kind) == 0)
@@ -56,7 +56,7 @@ void summary_add(struct summary *summary, const cop_record *record, bool differs
     struct text rest = probe_body(&record->probe);
     summary->pairs++;
     for (struct body_line line; next_body_line(&rest, &line);) {
-        struct kind kind = {0};
+        struct difference_kind kind = {0};
         if (!line.mnemonic.length || only_waits(line.mnemonic))
             continue;
         for (size_t i = 0; i < MIN(line.mnemonic.length, MNEMONIC_SIZE - 1); i++)

@@ -2,7 +2,6 @@
 
 #include "base/input_limits.h"
 #include "isa/expression.h"
-#include "isa/layout.h"
 #include "isa/parse.h"
 #include "isa/parse_operand.h"
 #include "isa/source/comments.h"
@@ -58,20 +57,6 @@ struct statement *assembler_begin_statement(struct assembler *assembler, struct 
     return statement;
 }
 
-/* LLVM cuts the code of src_scc and its like to fit a narrow field, which names another register.
- */
-static void cut_to_field(struct assembler *assembler, struct statement *statement, enum slot slot) {
-    const struct target *const target = assembler->isa.target;
-    struct operand *const operand = &statement->insn.operands[slot];
-    if (layout_of_insn(target, &statement->insn)->slots[slot].width != 7)
-        return;
-    const struct operand_name written = operand_name(target, *operand);
-    operand->code = (uint16_t)renumber_operand(target, operand->code % SCALAR_REGISTERS);
-    messages_add(&assembler->warnings, statement->line, statement->columns[slot],
-                 "%s does not fit here, and becomes %s, as in LLVM\nuse an SGPR", written.text,
-                 operand_name(target, *operand).text);
-}
-
 static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, struct text name) {
     struct parsed_insn parsed;
     if (!parse_insn(scanner, assembler->isa, name, &parsed))
@@ -83,14 +68,17 @@ static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, 
     if (parsed.label.length && !label_refer(assembler, scanner, parsed.label))
         return false;
     statement->insn = parsed.insn;
-    statement->length = insn_encode(assembler->isa, &parsed.insn, words);
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const struct operand operand = parsed.insn.operands[slot];
-        if (!operand.count)
-            continue;
-        statement->columns[slot] = assembler_column(assembler, parsed.places[slot]);
-        if (operand.code >= SCALAR_REGISTERS && operand.code < REG_V0)
-            cut_to_field(assembler, statement, slot);
+    statement->length = parsed.insn.length;
+    memcpy(words, parsed.insn.words, INSN_MAX_WORDS * sizeof *words);
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        statement->columns[slot] = parsed.insn.operands[slot].count && parsed.places[slot]
+                                       ? assembler_column(assembler, parsed.places[slot])
+                                       : statement->column;
+    if (parsed.has_warning) {
+        parsed.warning.line = statement->line;
+        parsed.warning.column =
+            source_line_column(assembler->current, MAX(parsed.warning.column, 1) - 1);
+        messages_push(&assembler->warnings, &parsed.warning);
     }
     assembler->words.size += statement->length * sizeof *words;
     assembler->statements.size += sizeof *statement;

@@ -12,7 +12,7 @@ struct statement {
     uint32_t length;
     uint32_t line;
     uint32_t column;
-    uint32_t columns[SLOT_COUNT]; /* of the operands that it has */
+    uint32_t columns[SLOT_COUNT]; /* of its operands; `column` where it has none */
 };
 
 struct assembler {

@@ -208,8 +208,9 @@ static void write_offsets(struct assembler *assembler) {
     uint32_t *const words = assembler->words.data;
     for (size_t i = 0; i < branch_count(assembler); i++) {
         struct statement *const statement = statement_of(assembler, &branches[i]);
-        statement->insn.immediate = (uint16_t)distance_of(assembler, &branches[i]);
-        words[statement->first] |= statement->insn.immediate;
+        insn_set_field(&statement->insn, FIELD_IMMEDIATE,
+                       (uint16_t)distance_of(assembler, &branches[i]));
+        words[statement->first] = statement->insn.words[0];
         if (!is_in_reach(assembler, &branches[i]) || assembler->words.failed)
             statement->length = 0;
     }

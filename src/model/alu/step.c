@@ -1,5 +1,6 @@
 #include "model/alu/step.h"
 
+#include "isa/constant.h"
 #include "model/integer/integer.h"
 
 static bool is_packed(const struct step *step, enum element element) {
@@ -12,20 +13,19 @@ static bool field_bit(const struct insn *insn, enum field field, size_t bit) {
 
 /* A 16-bit float gets its own form of a float constant, and a 16-bit integer the f32's bits. */
 static uint64_t narrow_constant(const struct step *step, enum element element, unsigned code) {
-    static const uint16_t halves[] = {0x3800, 0xb800, 0x3c00, 0xbc00, 0x4000,
-                                      0xc000, 0x4400, 0xc400, 0x3118};
     const struct target *const target = step->operation.target;
-    const uint32_t word = (uint32_t)inline_constant_value(code, 1);
+    const uint32_t word = (uint32_t)inline_constant_value(code, TYPE_B32);
     uint32_t value = word;
     if (code >= CONSTANT_FLOATS && (element == ELEMENT_F16 || element == ELEMENT_F16_PAIR))
-        value = halves[code - CONSTANT_FLOATS];
+        value = (uint32_t)inline_constant_value(code, TYPE_F16);
     /* On gfx125x, op_sel has to fetch a bf16 from the f32's upper half (CDNA5 manual, 7.7.2). */
-    if (code >= CONSTANT_FLOATS && (element == ELEMENT_BF16_PAIR ||
-                                    (element == ELEMENT_BF16 && !target_in(target, GFX125X))))
+    if (code >= CONSTANT_FLOATS &&
+        (element == ELEMENT_BF16_PAIR || (element == ELEMENT_BF16 && !target_in(target, GFX125X))))
         value = word >> 16;
     /* From gfx11, the packed forms that cannot select a half get the constant in both. */
-    const bool repeats = is_packed(step, element) && target_in(target, FROM_GFX11) &&
-                         (element == ELEMENT_BF16_PAIR || !insn_takes(&step->insn, FIELD_OP_SEL_HI));
+    const bool repeats =
+        is_packed(step, element) && target_in(target, FROM_GFX11) &&
+        (element == ELEMENT_BF16_PAIR || !insn_takes(&step->insn, FIELD_OP_SEL_HI));
     return repeats ? (value & 0xffff) * 0x10001 : value;
 }
 
@@ -33,7 +33,7 @@ static uint64_t constant_of(const struct step *step, enum element element, struc
     const uint64_t literal = step->insn.literal;
     const bool is_wide = element_bits(element) == 64 && operand.type != TYPE_PK_F32;
     if (is_inline_constant(operand.code))
-        return is_wide ? inline_constant_value(operand.code, 2)
+        return is_wide ? inline_constant_value(operand.code, TYPE_B64)
                        : narrow_constant(step, element, operand.code);
     if (!is_wide || operand.code == LITERAL64)
         return literal;
@@ -103,7 +103,8 @@ static void add_source(struct step *step, struct operand operand) {
                     &source->width);
     else if (element_is_float(element) && insn_takes(insn, FIELD_NEG_HI))
         prepare_signs(insn, index, source);
-    else if ((operand.flags & OPERAND_HIGH) && element_bits(element) <= 16 && !(step->meaning->flags & OWN_OP_SEL))
+    else if ((operand.flags & OPERAND_HIGH) && element_bits(element) <= 16 &&
+             !(step->meaning->flags & OWN_OP_SEL))
         source->shift[0] = 16;
     step->operation.op_sel |= (uint8_t)((operand.flags & OPERAND_HIGH ? 1U : 0U) << index);
     step->operation.sources[index] = element;
@@ -154,7 +155,8 @@ static enum rest upper_half(const struct step *step) {
         return REST_ZERO;
     if (!target_in(target, ANY_GFX9) || (flags & LOW_HALF) || insn_takes(&step->insn, FIELD_OP_SEL))
         return REST_KEPT;
-    return step->source_count == 3 && ((flags & ACCUMULATES) || insn_format(&step->insn) == FORMAT_VOP2)
+    return step->source_count == 3 &&
+                   ((flags & ACCUMULATES) || insn_format(&step->insn) == FORMAT_VOP2)
                ? REST_DISPUTED
                : REST_ZERO;
 }
@@ -202,7 +204,8 @@ void step_prepare(struct isa isa, struct step *step) {
         .omod = (uint8_t)insn_field(insn, FIELD_OMOD),
         .op_sel = (uint8_t)insn_field(insn, FIELD_OP_SEL),
         .neg = (uint8_t)insn_field(insn, FIELD_NEG_LO),
-        .selector = (uint8_t)(insn_field(insn, FIELD_BYTE_SEL) | insn_field(insn, FIELD_SCALE_SEL) | insn_field(insn, FIELD_BITOP3)),
+        .selector = (uint8_t)(insn_field(insn, FIELD_BYTE_SEL) | insn_field(insn, FIELD_SCALE_SEL) |
+                              insn_field(insn, FIELD_BITOP3)),
     };
     step->has_dpp = extension == EXTENSION_DPP16 || extension == EXTENSION_DPP8;
     add_sources(isa, step);

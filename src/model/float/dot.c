@@ -196,7 +196,9 @@ struct outcome float_dot(const struct operation *operation, const struct lane *l
 
 struct outcome float_dot_integers(const struct operation *operation, const struct lane *lane) {
     const unsigned width = operation->variant & DOT_WIDTH_MASK;
-    const unsigned signs = operation->variant & DOT_SIGNED_BY_NEG ? operation->neg
+    /* Before gfx11 the "iu" forms are named "i", and always signed. */
+    const unsigned chosen = target_in(operation->target, FROM_GFX11) ? operation->neg : 3;
+    const unsigned signs = operation->variant & DOT_SIGNED_BY_NEG ? chosen
                            : operation->variant & DOT_SIGNED      ? 3
                                                                   : 0;
     int64_t sum = (int64_t)lane->sources[2];

@@ -64,7 +64,7 @@ void map_start_group(struct model *model, uint32_t group) {
     buffer_clear(&model->memory.saved);
 }
 
-void map_free(struct memory *memory) {
+void memory_map_free(struct memory *memory) {
     tallies_free(memory->tallies);
     buffer_free(&memory->input);
     buffer_free(&memory->saved);

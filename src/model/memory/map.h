@@ -46,6 +46,6 @@ void map_start_group(struct model *model, uint32_t group);
 /* Takes back what the current workgroup has written, so that it can run again. */
 void map_undo_group(struct model *model);
 
-void map_free(struct memory *memory);
+void memory_map_free(struct memory *memory);
 
 #endif

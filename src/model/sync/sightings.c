@@ -22,10 +22,10 @@ void sightings_change(struct sightings *sightings, const struct clock *when, uns
                       enum tally tally) {
     clock_merge(&sightings->changes[barrier][tally], when);
     for (size_t wave = 0; wave < MAX_WAVES; wave++) {
-        const struct sighting *const items = sightings->items[wave];
+        const struct sighting *const own = sightings->items[wave];
         uint64_t overtaken = sightings->overtaken[wave];
-        for (size_t i = sightings->counts[wave]; i-- > 0 && items[i].event > when->events[wave];)
-            overtaken |= (uint64_t)(items[i].barrier == barrier && items[i].tally == tally) << i;
+        for (size_t i = sightings->counts[wave]; i-- > 0 && own[i].event > when->events[wave];)
+            overtaken |= (uint64_t)(own[i].barrier == barrier && own[i].tally == tally) << i;
         sightings->learned |= overtaken != sightings->overtaken[wave];
         sightings->overtaken[wave] = overtaken;
     }
