@@ -66,6 +66,7 @@ enum matrix_pipe {
 
 struct matrix {
     struct isa isa;
+    const char *name;
     bool is_mfma; /* MFMA or SMFMAC, and not WMMA or SWMMAC */
     bool is_sparse;
     bool has_formats;    /* f8f6f4 */
@@ -82,6 +83,16 @@ struct matrix {
  * matrix product. It does not check that the target has the instruction. */
 bool matrix_read_name(struct matrix *matrix, struct isa isa, const char *name,
                       struct matrix_modifiers modifiers);
+
+/* The same for an instruction, with its modifiers. */
+bool matrix_describe(struct matrix *matrix, struct isa isa, const struct insn *insn);
+
+/* Reads a mnemonic or a whole instruction, in any spelling that the target takes, and places its
+ * operands. It does not check the modifiers. */
+bool matrix_parse(struct matrix *matrix, struct isa isa, const char *text, cop_message *error);
+
+/* Describes the instruction anew with other modifiers, checks them, and places its operands. */
+bool matrix_modify(struct matrix *matrix, struct matrix_modifiers modifiers, cop_message *error);
 
 /* Refuses modifiers for which the manuals define no result. */
 bool matrix_check_modifiers(const struct matrix *matrix, cop_message *error);
@@ -106,6 +117,15 @@ const char *matrix_operand_name(enum matrix_operand operand);
  * several copies, this is the one in the lowest lane. */
 struct matrix_place matrix_locate(const struct matrix *matrix, enum matrix_operand operand,
                                   struct matrix_element element);
+
+struct matrix_entry {
+    struct matrix_place place;
+    struct matrix_element element;
+};
+
+/* Fills the buffer with an entry for each copy of each element, in the order of lanes and bits. */
+void matrix_list_entries(const struct matrix *matrix, enum matrix_operand operand,
+                         struct buffer *entries);
 
 /* Whether cbsz or blgp make the instruction read this operand from other lanes. */
 bool matrix_broadcasts(const struct matrix *matrix, enum matrix_operand operand);

@@ -128,7 +128,7 @@ bool matrix_read_name(struct matrix *matrix, struct isa isa, const char *name,
                       struct matrix_modifiers modifiers) {
     static const enum matrix_type scale_types[] = {MATRIX_E8M0, MATRIX_E5M3, MATRIX_FP8,
                                                    MATRIX_FP8};
-    *matrix = (struct matrix){isa, .blocks = 1, .modifiers = modifiers};
+    *matrix = (struct matrix){isa, name, .blocks = 1, .modifiers = modifiers};
     if (!take_family(&name, matrix) || !take_type(&name, &matrix->types[MATRIX_D]))
         return false;
     if (!take_type(&name, &matrix->types[MATRIX_C])) /* only bf16f32 names C's too */

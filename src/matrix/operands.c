@@ -59,7 +59,7 @@ static struct placement_rule input_rule(const struct matrix *matrix, enum matrix
     struct placement_rule rule = placement_from_plan(input_plan(matrix, input));
     /* On gfx11, every 16 lanes hold the whole matrix. */
     if (target_in(matrix->isa.target, GFX11XX))
-        rule.copies = (uint8_t)(matrix->isa.wave - 16);
+        rule.copies = (uint8_t)(matrix->isa.wave - COPY_LANES);
     return rule;
 }
 

@@ -19,6 +19,7 @@ struct matrix_place {
 };
 
 enum { LANE_BITS = 6, MOST_AXIS_BITS = 7, NOT_DEALT = UINT8_MAX };
+enum { COPY_LANES = 16 }; /* from one copy of a matrix to the next */
 
 struct placement_rule {
     uint8_t wave;

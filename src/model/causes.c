@@ -124,6 +124,12 @@ static void explain_mistake(const struct model *model, const struct cause *cause
             "or --sgprs",
             place);
         break;
+    case CAUSE_COPY_EARLY:
+        say("loads into LDS, and those bytes are %s before a wait covers it\nwait for it first, as "
+            "with '%s'",
+            place, cause->detail ? "written again" : "read",
+            target_in(target, GFX125X) ? "s_wait_asynccnt 0" : "s_waitcnt vmcnt(0)");
+        break;
     case CAUSE_BARRIER_TIMING:
         say("reads a count of a barrier that another wave may or may not have changed yet\norder "
             "the waves with another barrier, or measure it on a GPU",

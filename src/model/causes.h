@@ -13,6 +13,7 @@ enum cause_kind {
     CAUSE_SCC_OVERWRITTEN,    /* likewise */
     CAUSE_UNWRITTEN_MEMORY,
     CAUSE_INDEX_BEYOND,
+    CAUSE_COPY_EARLY,        /* the pc is the copy's; the detail is 1 for a write */
     CAUSE_BARRIER_TIMING,
     CAUSE_LANES_RACE,
     CAUSE_WAVES_RACE, /* the detail is the pc of the other wave's write */

@@ -1,3 +1,4 @@
+#include "model/lds/copies.h"
 #include "model/control.h"
 
 #include "model/alu/evaluate.h"
@@ -91,6 +92,8 @@ void execute_wait(struct model *model, const struct decoded *decoded) {
         insn->operands[SLOT_SOURCE0].count ? wait_with_register(model, insn) : decoded->wait;
     land_flights(model, QUEUE_DS, wait.left[QUEUE_DS]);
     land_flights(model, QUEUE_LOADS, wait.left[QUEUE_LOADS]);
+    if (wave->copies.oldest != wave->copies.next)
+        land_copies(model, insn);
     if (wait.left[QUEUE_SCALAR] == 0) { /* they finish in any order */
         land_flights(model, QUEUE_SCALAR, 0);
         if (wave->scc_flight.active)

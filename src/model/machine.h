@@ -58,6 +58,23 @@ struct flights {
     uint32_t next;
 };
 
+/* A load into LDS that no wait has covered yet. */
+struct copy {
+    uint32_t addresses[MAX_LANES];
+    lane_mask lanes;
+    uint32_t size;
+    uint32_t flight;       /* its number among the loads */
+    uint8_t mark;          /* the cause that its bytes bear meanwhile */
+    uint8_t overlap_cause; /* for those that something else writes meanwhile */
+    bool is_overlapped;    /* by another copy */
+};
+
+struct copies {
+    struct copy items[QUEUE_LENGTH];
+    uint32_t oldest; /* as for flights */
+    uint32_t next;
+};
+
 /* The result of a barrier instruction, on its way to SCC. */
 struct scc_flight {
     bool active;
@@ -89,6 +106,7 @@ struct wave {
     struct flights flights[QUEUE_COUNT];
     struct vector vectors[OPERAND_CODES - REG_V0];
     struct footprint footprints[QUEUE_LENGTH]; /* of the DS flights, in the same places */
+    struct copies copies;
     struct clock clock;                        /* kept only while several waves run */
 };
 

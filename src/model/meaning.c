@@ -2,6 +2,7 @@
 
 #include "model/float/float.h"
 #include "model/integer/integer.h"
+#include "model/matrix/execute.h"
 
 /* SCALAR and VECTOR(mnemonic, function, variant, result, three sources, flags) are arithmetic.
  * ACCESS(mnemonic, action, variant, element, flags) moves data to or from memory.
@@ -42,10 +43,7 @@ const struct meaning *meaning_of(const struct opcode *op) {
 
 bool is_modelled(const struct target *target, const struct opcode *op) {
     const enum action action = meaning_of(op)->action;
-    /* Only gfx125x has the layouts of its DS transposes in the global ones too. */
-    if (action == ACTION_TRANSPOSE)
-        return target_in(target, GFX125X);
-    return action != ACTION_UNMODELLED && action != ACTION_MATRIX;
+    return action == ACTION_MATRIX ? matrix_is_modelled(target, op) : action != ACTION_UNMODELLED;
 }
 
 bool meaning_is_move(const struct meaning *meaning) {

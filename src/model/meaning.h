@@ -25,6 +25,7 @@ enum action {
     ACTION_DS_NOP,
     ACTION_LOAD, /* scalar, global or flat */
     ACTION_TRANSPOSE,
+    ACTION_COPY, /* from global memory to LDS; so is a load with FIELD_LDS set */
     ACTION_STORE,
     ACTION_ATOMIC,
     ACTION_CACHE,
@@ -139,7 +140,7 @@ bool meaning_is_move(const struct meaning *meaning);
 static inline bool meaning_touches_lds(const struct meaning *meaning) {
     return meaning->action == ACTION_DS_LOAD || meaning->action == ACTION_DS_STORE ||
            meaning->action == ACTION_DS_TRANSPOSE || meaning->action == ACTION_DS_ATOMIC ||
-           meaning->action == ACTION_DS_SRC2 || meaning->action == ACTION_DS_COUNTER;
+           meaning->action == ACTION_COPY || meaning->action == ACTION_DS_SRC2 || meaning->action == ACTION_DS_COUNTER;
 }
 
 #endif

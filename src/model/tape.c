@@ -22,18 +22,22 @@ static bool is_plain_arithmetic(const struct decoded *decoded) {
     const uint32_t unusual =
         READS_FLAG | SETS_FLAG | RELATIVE_SOURCE | RELATIVE_RESULT | SHARED_SCALES;
     return !decoded->is_dual && !step->has_dpp && !(step->meaning->flags & unusual) &&
-           function != FUNCTION_integer_count_lower_lanes && function != FUNCTION_integer_lane_index;
+           function != FUNCTION_integer_count_lower_lanes &&
+           function != FUNCTION_integer_lane_index;
 }
 
 /* Whether each lane's work is the same in a wave of any size. */
 static bool suits_tape(const struct model *model, const struct decoded *decoded) {
-    const struct meaning *const meaning = decoded->step.meaning;
+    const struct step *const step = &decoded->step;
+    const struct meaning *const meaning = step->meaning;
     const struct exec exec = read_exec(model);
     if (exec.active != model->all_lanes || exec.doubtful || model->wave->vector_modes)
         return false;
     return meaning->action == ACTION_VALU
                ? is_plain_arithmetic(decoded)
                : (meaning->action == ACTION_LOAD || meaning->action == ACTION_STORE) &&
+                     !insn_field(&step->insn, FIELD_LDS) &&
+                     MAX(step->result.count, step->insn.operands[SLOT_DATA0].count) <= 4 &&
                      !(meaning->flags & ADDS_LANE);
 }
 
@@ -63,8 +67,10 @@ static bool follow_registers(struct model *model, const struct step *step) {
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
         const struct operand operand = step->insn.operands[slot];
         const bool is_read = slot != SLOT_RESULT || writes_in_part(step);
-        for (unsigned code = operand.code; code >= REG_V0 && code < operand.code + operand.count; code++)
-            if (wave->awaited[code] || (is_read && wave->vector_states[code - REG_V0] == VECTOR_UNWRITTEN))
+        for (unsigned code = operand.code; code >= REG_V0 && code < operand.code + operand.count;
+             code++)
+            if (wave->awaited[code] ||
+                (is_read && wave->vector_states[code - REG_V0] == VECTOR_UNWRITTEN))
                 return false;
     }
     for (unsigned i = 0; i < step->result.count; i++)

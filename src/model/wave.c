@@ -4,6 +4,7 @@
 #include "model/control.h"
 #include "model/lds/ds.h"
 #include "model/lds/races.h"
+#include "model/matrix/execute.h"
 #include "model/memory/global.h"
 #include "model/memory/map.h"
 #include "model/mode.h"
@@ -51,7 +52,7 @@ void wave_start(struct model *model, uint32_t group, uint32_t index) {
     wave->pc = 0;
     wave->status = WAVE_RUNNING;
     wave->signalled = wave->in_body = wave->scc_flight.active = false;
-    wave->async_arrivals = 0;
+    wave->async_arrivals = wave->copies.oldest = wave->copies.next = 0;
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
         land_flights(model, queue, 0);
     forget_registers(model, (const uint64_t[8]){0}, 0);
@@ -84,8 +85,6 @@ static bool prepare(struct model *model, struct step *step) {
         return refuse_unmodelled(model, opcode_name(insn->op));
     if (insn_field(insn, FIELD_GDS))
         return refuse_unmodelled(model, "GDS");
-    if (insn_field(insn, FIELD_LDS))
-        return refuse_unmodelled(model, "a load straight into LDS");
     step_prepare(model->isa, step);
     return check_registers(model, insn);
 }
@@ -183,10 +182,12 @@ static bool execute(struct model *model, const struct decoded *decoded, uint32_t
         return true;
     case ACTION_LOAD:
     case ACTION_TRANSPOSE:
+    case ACTION_COPY:
     case ACTION_STORE:
     case ACTION_ATOMIC:
         return opcode_unit(insn->op) == UNIT_SMEM ? execute_scalar_memory(model, step)
                                                   : execute_vector_memory(model, step);
+    case ACTION_MATRIX: return execute_matrix(model, insn);
     case ACTION_CACHE: execute_cache(model, insn); return true;
     case ACTION_WAIT: execute_wait(model, decoded); return true;
     case ACTION_BRANCH: execute_branch(model, step, next); return true;

@@ -166,7 +166,7 @@ void lds_resolve(struct model *model, const struct step *step, struct view base,
         make_ready(&model->lds, lowest, highest + access->size);
     else
         sort_lanes(model, step, base, active, access);
-    if (races_matter(model) && part < 2)
+    if (races_matter(model) && part < NO_FOOTPRINT)
         keep_footprint(model, step, part, access);
 }
 

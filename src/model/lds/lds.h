@@ -14,6 +14,8 @@ extern const struct space lds_space;
 /* Makes all of LDS unwritten, without touching it. */
 void lds_reset(struct lds *lds, const struct target *target, uint32_t size);
 
+enum { NO_FOOTPRINT = 2 }; /* a `part` that races.c does not follow */
+
 /* Sorts the lanes for the addresses `base` + `offset`. `part` says which of an instruction's two
  * addresses this is. */
 void lds_resolve(struct model *model, const struct step *step, struct view base, uint32_t offset,

@@ -40,6 +40,9 @@ static inline lane_mask lanes_sharing(const struct access *access, lane_mask lan
     return sharing;
 }
 
+/* Extends the sign, and moves the value to the half that it is for. Returns the bytes written. */
+uint32_t widen_load(struct model *model, const struct meaning *meaning, struct vector *loaded);
+
 /* Widens or transposes the words that a load has fetched, writes them, and starts its flight.
  * Their causes may be stale only if it is a plain load of whole words, and `has_causes` false. */
 void finish_load(struct model *model, const struct step *step, struct vector loaded[4],

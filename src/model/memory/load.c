@@ -2,8 +2,7 @@
 #include "matrix/transpose.h"
 #include "model/memory/access.h"
 
-/* Extends the sign, and moves the value to the half that it is for. Returns the bytes written. */
-static uint32_t widen(struct model *model, const struct meaning *meaning, struct vector *loaded) {
+uint32_t widen_load(struct model *model, const struct meaning *meaning, struct vector *loaded) {
     const unsigned bits = element_bits(meaning->result);
     const uint32_t bytes = meaning->flags & LOW_HALF    ? 0xffff
                            : meaning->flags & HIGH_HALF ? 0xffff0000
@@ -45,6 +44,9 @@ static void copy_bit(const struct vector *from, unsigned from_lane, unsigned fro
 static void transpose(struct model *model, const struct step *step, struct vector loaded[4]) {
     const unsigned bits = element_bits(step->meaning->result);
     const unsigned elements = 32U * step->result.count / bits;
+    /* In gfx120x's wave64, the upper lanes get the later half of what wave32 gives the lower. */
+    const unsigned span = step->meaning->action == ACTION_TRANSPOSE ? 32 : model->isa.wave;
+    const unsigned fetched = elements * model->isa.wave / span;
     const struct exec exec = read_exec(model);
     struct vector rows[4];
     memcpy(rows, loaded, sizeof rows);
@@ -58,9 +60,9 @@ static void transpose(struct model *model, const struct step *step, struct vecto
     model->steps += 32;
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         for (unsigned n = 0; n < elements; n++) {
-            const unsigned source = transposed_lane(model->isa.target, bits, lane, n);
+            const unsigned source = transposed_lane(model->isa.target, bits, lane % span, lane / span * elements + n);
             for (unsigned bit = 0; bit < bits; bit++)
-                copy_bit(rows, source, lane % elements * bits + bit, loaded, lane, n * bits + bit);
+                copy_bit(rows, source, lane % fetched * bits + bit, loaded, lane, n * bits + bit);
         }
     }
 }
@@ -74,7 +76,7 @@ void finish_load(struct model *model, const struct step *step, struct vector loa
         transpose(model, step, loaded);
         has_causes = true;
     } else if (element_bits(meaning->result) < 32) {
-        bytes = widen(model, meaning, loaded);
+        bytes = widen_load(model, meaning, loaded);
     }
     if (bytes != UINT32_MAX) {
         bytes = settle_other_half(model, result.code, bytes, loaded);

@@ -1,4 +1,5 @@
 /* Global and flat accesses. A flat address is always one in the kernel's buffers. */
+#include "model/lds/copies.h"
 #include "model/memory/global.h"
 #include "model/memory/map.h"
 #include "model/memory/usual.h"
@@ -12,8 +13,14 @@ struct addresses {
     uint32_t scale;
 };
 
+static bool is_block(const struct step *step) {
+    return insn_mnemonic(&step->insn) == OP_GLOBAL_LOAD_BLOCK ||
+           insn_mnemonic(&step->insn) == OP_GLOBAL_STORE_BLOCK;
+}
+
+/* A block is moved a word at a time. */
 static uint32_t size_of(const struct step *step) {
-    return opcode_behaviour(step->insn.op)->bytes;
+    return is_block(step) ? 4 : opcode_behaviour(step->insn.op)->bytes;
 }
 
 /* False if an address is undefined, which loses the workgroup's results. */
@@ -56,6 +63,8 @@ static bool locate_lanes(struct model *model, const struct step *step,
     uint64_t end = 0;
     *access = (struct access){&global_space, .size = size_of(step),
                               .inside = read_exec(model).active, .rising = true};
+    if (action == ACTION_TRANSPOSE) /* in wave64 it ignores the addresses of the upper half */
+        access->inside &= UINT32_MAX;
     FOR_EACH_LANE (lane, access->inside) {
         const uint64_t address = address_of(model, step, addresses, lane);
         if (action == ACTION_ATOMIC && address % access->size)
@@ -81,20 +90,12 @@ static bool as_strands(const struct model *model, const struct step *step,
            read_exec(model).active == model->all_lanes;
 }
 
-static bool load(struct model *model, const struct step *step, const struct addresses *addresses) {
-    struct vector loaded[4];
-    uint32_t *const values[] = {loaded[0].values, loaded[1].values, loaded[2].values,
-                                loaded[3].values};
-    struct strands strands;
+static bool fetch_words(struct model *model, const struct step *step,
+                        const struct addresses *addresses, struct vector loaded[4]) {
     struct access access;
-    if (step->meaning->action == ACTION_LOAD && as_strands(model, step, addresses, &strands) &&
-        load_usually(model, &strands, values)) {
-        finish_load(model, step, loaded, false, QUEUE_LOADS);
-        return true;
-    }
     if (!locate_lanes(model, step, addresses, &access))
         return false;
-    memset(loaded, 0, sizeof loaded);
+    memset(loaded, 0, 4 * sizeof *loaded);
     for (uint32_t at = 0; at < access.size; at += 4) {
         FOR_EACH_LANE (lane, access.inside) {
             const struct scalar word =
@@ -103,7 +104,58 @@ static bool load(struct model *model, const struct step *step, const struct addr
             loaded[at / 4].causes[lane] = (uint32_t)causes_for(word.unknown, word.cause);
         }
     }
-    finish_load(model, step, loaded, true, QUEUE_LOADS);
+    return true;
+}
+
+static bool load(struct model *model, const struct step *step, const struct addresses *addresses) {
+    struct vector loaded[4];
+    uint32_t *const values[] = {loaded[0].values, loaded[1].values, loaded[2].values,
+                                loaded[3].values};
+    struct strands strands;
+    const bool is_usual = step->meaning->action == ACTION_LOAD &&
+                          as_strands(model, step, addresses, &strands) &&
+                          load_usually(model, &strands, values);
+    if (!is_usual && !fetch_words(model, step, addresses, loaded))
+        return false;
+    finish_load(model, step, loaded, !is_usual, QUEUE_LOADS);
+    return true;
+}
+
+static bool copy_to_lds(struct model *model, const struct step *step,
+                        const struct addresses *addresses) {
+    struct vector loaded[4];
+    if (!fetch_words(model, step, addresses, loaded))
+        return false;
+    if (size_of(step) < 4)
+        widen_load(model, step->meaning, loaded);
+    start_copy(model, step, loaded);
+    return true;
+}
+
+/* M0 has a bit for each register that takes part. The others leave gaps in memory. */
+static bool move_block(struct model *model, const struct step *step, struct addresses *addresses) {
+    const struct scalar mask = read_scalar(model, (struct operand){REG_M0, 1});
+    const bool loads = step->meaning->action == ACTION_LOAD;
+    struct store part = {0};
+    if (!can_steer(model, mask))
+        return true;
+    for (unsigned i = 0; i < 32; i++, addresses->start += 4) {
+        if (!(mask.value >> i & 1))
+            continue;
+        if (loads ? !fetch_words(model, step, addresses, part.scratch)
+                  : !locate_lanes(model, step, addresses, &part.access))
+            return false;
+        if (loads) {
+            write_vector(model, step->result.code + i,
+                         (struct view){part.scratch->values, part.scratch->causes}, UINT32_MAX,
+                         QUEUE_LOADS);
+        } else {
+            part.data[0] = read_vector(model, step->insn.operands[SLOT_DATA0].code + i, part.scratch);
+            store_lanes(model, &part, 1);
+        }
+    }
+    if (loads)
+        start_flight(model, QUEUE_LOADS, step->result, UINT32_MAX);
     return true;
 }
 
@@ -156,7 +208,8 @@ bool execute_vector_memory(struct model *model, const struct step *step) {
     addresses.words[0].values = NULL;
     if (!read_addresses(model, step, &addresses))
         return true;
-    return (action == ACTION_STORE    ? store(model, step, &addresses)
+    const bool copies = action == ACTION_COPY || insn_field(&step->insn, FIELD_LDS);
+    return (is_block(step) ? move_block(model, step, &addresses) : copies ? copy_to_lds(model, step, &addresses) : action == ACTION_STORE    ? store(model, step, &addresses)
             : action == ACTION_ATOMIC ? update(model, step, &addresses)
                                       : load(model, step, &addresses)) &&
            !model->memory.needs_care;

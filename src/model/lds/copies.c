@@ -1,0 +1,122 @@
+#include "model/lds/copies.h"
+
+#include "model/lds/lds.h"
+
+/* The DS store whose rules the write follows. All but the asynchronous loads widen to a word. */
+static struct step store_like(const struct model *model, const struct step *step) {
+    static const enum mnemonic stores[] = {OP_DS_WRITE_B8, OP_DS_WRITE_B32, OP_DS_WRITE_B64,
+                                           OP_DS_WRITE_B96, OP_DS_WRITE_B128};
+    const unsigned words = opcode_behaviour(step->insn.op)->bytes / 4;
+    struct step store = *step;
+    store.insn.op = opcode_find(model->isa.target,
+                                stores[opcode_has(step->insn.op, ASYNC) ? words : MAX(words, 1)]);
+    store.meaning = meaning_of(store.insn.op);
+    return store;
+}
+
+/* An asynchronous load has an LDS address for each lane. In the others, the lanes follow one
+ * another from M0, and three words take the room of four. */
+static struct view copy_base(struct model *model, const struct step *step, struct vector *scratch) {
+    if (opcode_has(step->insn.op, ASYNC))
+        return read_vector(model, step->insn.operands[SLOT_DATA0].code, scratch);
+    const uint32_t used = target_in(model->isa.target, GFX942 | GFX950) ? 0x3fffc : 0xfffc;
+    const uint32_t pitch = opcode_behaviour(step->insn.op)->bytes > 4 ? 16 : 4;
+    const struct scalar m0 = read_scalar(model, (struct operand){REG_M0, 1});
+    for (uint32_t lane = 0; lane < model->isa.wave; lane++) {
+        scratch->values[lane] = ((uint32_t)m0.value & used) + pitch * lane;
+        scratch->causes[lane] = all_bytes(m0.cause);
+    }
+    return (struct view){scratch->values, m0.unknown & used ? scratch->causes : NULL};
+}
+
+/* A byte that is undefined anyway keeps its own cause. */
+static void mark(struct model *model, const struct copy *copy, uint8_t cause) {
+    FOR_EACH_LANE (lane, copy->lanes)
+        for (uint32_t at = copy->addresses[lane]; at < copy->addresses[lane] + copy->size; at++)
+            model->lds.causes[at] = model->lds.causes[at] ? model->lds.causes[at] : cause;
+}
+
+/* A byte that no longer bears the copy's mark was written meanwhile, so either write may be last.
+ */
+static void land(struct model *model, const struct copy *copy) {
+    mark(model, copy, copy->overlap_cause);
+    FOR_EACH_LANE (lane, copy->is_overlapped ? 0 : copy->lanes) {
+        for (uint32_t at = copy->addresses[lane]; at < copy->addresses[lane] + copy->size; at++) {
+            const struct scalar byte = known(model->lds.bytes[at]);
+            if (model->lds.causes[at] != copy->mark)
+                continue;
+            lds_space.write(
+                model, &(struct update){PRIMITIVE_MOVE, ELEMENT_U8, at, 1, byte, .is_lds = true},
+                byte);
+        }
+    }
+    model->steps += copy->size;
+}
+
+static void land_oldest(struct model *model) {
+    struct copies *const copies = &model->wave->copies;
+    land(model, &copies->items[copies->oldest++ % QUEUE_LENGTH]);
+}
+
+/* Two copies to one place may land in either order. */
+static void note_overlaps(struct model *model, struct copy *copy) {
+    struct copies *const copies = &model->wave->copies;
+    for (uint32_t i = copies->oldest; i != copies->next; i++) {
+        struct copy *const earlier = &copies->items[i % QUEUE_LENGTH];
+        bool overlaps = false;
+        FOR_EACH_LANE (lane, copy->lanes)
+            for (unsigned other = 0; other < model->isa.wave; other++)
+                overlaps |= has_lane(earlier->lanes, other) &&
+                            copy->addresses[lane] < earlier->addresses[other] + earlier->size &&
+                            earlier->addresses[other] < copy->addresses[lane] + copy->size;
+        earlier->is_overlapped |= overlaps;
+        copy->is_overlapped |= overlaps;
+        model->steps += model->isa.wave;
+    }
+}
+
+void start_copy(struct model *model, const struct step *step, const struct vector loaded[4]) {
+    struct copies *const copies = &model->wave->copies;
+    const struct step like = store_like(model, step);
+    struct vector scratch;
+    struct store store = {0};
+    if (copies->next - copies->oldest == QUEUE_LENGTH - 1) /* the counter holds no more */
+        land_oldest(model);
+    lds_resolve(model, &like, copy_base(model, step, &scratch),
+                (uint32_t)insn_byte_offset(model->isa, &step->insn, 0), NO_FOOTPRINT,
+                &store.access);
+    for (size_t word = 0; word < COUNT_OF(store.data); word++)
+        store.data[word] = (struct view){loaded[word].values, loaded[word].causes};
+    store_lanes(model, &store, 1);
+    lds_spoil(model, &store.access);
+    struct copy copy = {.lanes = store.access.inside,
+                        .size = store.access.size,
+                        .flight = model->wave->flights[QUEUE_LOADS].next,
+                        .mark = cause_here(model, CAUSE_COPY_EARLY, 0),
+                        .overlap_cause = cause_here(model, CAUSE_COPY_EARLY, 1)};
+    memcpy(copy.addresses, store.access.addresses, sizeof copy.addresses);
+    note_overlaps(model, &copy);
+    mark(model, &copy, copy.mark);
+    copies->items[copies->next++ % QUEUE_LENGTH] = copy;
+    if (!opcode_has(step->insn.op, ASYNC))
+        start_flight(model, QUEUE_LOADS, (struct operand){0}, 0);
+}
+
+/* gfx125x has only the asynchronous loads, and the others only those that vmcnt counts. */
+void land_copies(struct model *model, const struct insn *wait) {
+    const struct copies *const copies = &model->wave->copies;
+    const struct flights *const loads = &model->wave->flights[QUEUE_LOADS];
+    const enum mnemonic mnemonic = insn_mnemonic(wait);
+    while (copies->oldest != copies->next) {
+        const uint32_t flight = copies->items[copies->oldest % QUEUE_LENGTH].flight;
+        const bool has_landed =
+            !target_in(model->isa.target, GFX125X)
+                ? loads->next - flight > loads->next - loads->oldest
+                : mnemonic == OP_S_WAIT_IDLE ||
+                      (mnemonic == OP_S_WAIT_ASYNCCNT &&
+                       copies->next - copies->oldest > insn_field(wait, FIELD_IMMEDIATE));
+        if (!has_landed)
+            return;
+        land_oldest(model);
+    }
+}

@@ -1,0 +1,98 @@
+/* Loads straight into LDS, blocks, and gfx120x's transposing loads. The expectations are worked
+ * from the manuals, on the default rows: lane L has 0xa0000000 + L, 0xb0000000 + L, and so on. */
+#include "support/probes.h"
+
+struct copy_case {
+    const char *settings, *body;
+    unsigned lane;
+    const char *row;
+};
+
+static void check_cases(const struct copy_case *cases, size_t count) {
+    for (const struct copy_case *each = cases; each < cases + count; each++) {
+        const char *const got = hex_row(run_on_model(each->settings, each->body, NULL), each->lane);
+        cr_expect_str_eq(got, each->row, "%s: %s gives %s", each->settings, each->body, got);
+    }
+}
+
+#define UNDEFINED "\?\?\?\?\?\?\?\?"
+#define M0 "s_mov_b32 m0, 64 / v_lshlrev_b32 v3, 2, v0 / "
+#define READ " / s_waitcnt vmcnt(0) / ds_read_b32 v10, v3 "
+#define ASYNC "global_load_async_to_lds_b64 v2, v1, s[4:5] offset:8 / "
+
+Test(copies, land_in_lds_at_a_wait) {
+    static const struct copy_case cases[] = {
+        {"target=gfx942", M0 "global_load_lds_dword v1, s[4:5] offset:4" READ "offset:68", 5,
+         "b0000005"},
+        {"target=gfx942", M0 "global_load_lds_sbyte v1, s[4:5] offset:8" READ "offset:72", 5,
+         "00000005"},
+        {"target=gfx942",
+         M0 "v_add_u32 v8, 2, v1 / global_load_lds_sshort v8, s[4:5]" READ "offset:64", 5,
+         "ffffa000"},
+        {"target=gfx942",
+         M0 "v_add_u32 v8, 3, v1 / global_load_lds_ubyte v8, s[4:5]" READ "offset:64", 5,
+         "000000a0"},
+        {"target=gfx942",
+         M0 "v_add_u32 v8, 2, v1 / global_load_lds_ushort v8, s[4:5]" READ "offset:64", 5,
+         "0000a000"},
+        {"target=gfx900", M0 "global_load_dword v1, s[4:5] lds" READ "offset:64", 63, "a000003f"},
+        {"target=gfx950", M0 "global_load_lds_dwordx4 v1, s[4:5]" READ "offset:64", 7, "d0000001"},
+        {"target=gfx950", M0 "global_load_lds_dwordx3 v1, s[4:5]" READ "offset:64", 6, "c0000001"},
+        {"target=gfx950", M0 "global_load_lds_dwordx3 v1, s[4:5]" READ "offset:64", 7, UNDEFINED},
+        {"target=gfx1250", ASYNC "s_wait_asynccnt 0 / ds_load_b64 v[10:11], v2 offset:8", 3,
+         "c0000003 d0000003"},
+        {"target=gfx1250",
+         "global_load_async_to_lds_b8 v2, v1, s[4:5] offset:7 / s_wait_asynccnt 0 / ds_load_u8 "
+         "v10, v2 offset:7",
+         3, "000000b0"},
+        {"target=gfx1250",
+         "global_load_async_to_lds_b32 v2, v1, s[4:5] / global_load_async_to_lds_b128 v1, v1, "
+         "s[4:5] / s_wait_idle / ds_load_b32 v10, v2",
+         31, UNDEFINED},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+Test(copies, are_undefined_when_used_early) {
+    static const struct copy_case cases[] = {
+        {"target=gfx942", M0 "global_load_lds_dword v1, s[4:5] / ds_read_b32 v10, v3 offset:64", 5,
+         UNDEFINED},
+        {"target=gfx942",
+         M0 "global_load_lds_dword v1, s[4:5] / ds_write_b32 v3, v5 offset:64" READ "offset:64", 5,
+         UNDEFINED},
+        {"target=gfx942",
+         M0
+         "global_load_lds_dword v1, s[4:5] / s_mov_b32 m0, 320 / s_nop 0 / global_load_lds_dword "
+         "v1, s[4:5] / s_waitcnt vmcnt(1) / ds_read2_b32 v[10:11], v3 offset0:16 offset1:80",
+         5, "a0000005 " UNDEFINED},
+        {"target=gfx1250", ASYNC "s_wait_loadcnt 0 / ds_load_b32 v10, v2 offset:8", 3, UNDEFINED},
+    };
+    check_cases(cases, COUNT_OF(cases));
+    assert_contains(notes_of(run_on_model(cases[0].settings, cases[0].body, NULL)), "line 3");
+}
+
+Test(copies, blocks_skip_the_registers_that_m0_leaves_out) {
+    static const struct copy_case cases[] = {
+        {"target=gfx1201 outs=4",
+         "s_mov_b32 m0, 10 / global_load_block v[10:41], v1, s[4:5] / s_wait_loadcnt 0", 2,
+         "00000000 b0000002 00000000 d0000002"},
+        {"target=gfx1201",
+         "s_mov_b32 m0, 5 / global_store_block v1, v[5:36], s[4:5] / s_wait_storecnt 0 / "
+         "global_load_b128 v[10:13], v1, s[4:5] / s_wait_loadcnt 0",
+         2, "b0000002 b0000002 d0000002 d0000002"},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+/* Lane 8 gets the first element at each address of lanes 8 to 15. */
+Test(copies, gfx120x_transposes_in_both_wave_sizes) {
+    static const struct copy_case cases[] = {
+        {"target=gfx1201", "global_load_tr_b128 v[10:13], v1, s[4:5] / s_wait_loadcnt 0", 8,
+         "00090008 000b000a 000d000c 000f000e"},
+        {"target=gfx1201 wave=64", "global_load_tr_b128 v[10:11], v1, s[4:5] / s_wait_loadcnt 0", 8,
+         "00090008 000b000a"},
+        {"target=gfx1201 wave=64", "global_load_tr_b128 v[10:11], v1, s[4:5] / s_wait_loadcnt 0",
+         40, "000d000c 000f000e"},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
