@@ -23,6 +23,7 @@ static const struct {
     {&disassemble_command},
     {&banks_command, "Lay out lanes, LDS and matrices"},
     {&swizzle_command},
+    {&layout_command},
     {&encode_command, "Translate and look up"},
     {&decode_command},
     {&ops_command},

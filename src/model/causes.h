@@ -13,7 +13,7 @@ enum cause_kind {
     CAUSE_SCC_OVERWRITTEN,    /* likewise */
     CAUSE_UNWRITTEN_MEMORY,
     CAUSE_INDEX_BEYOND,
-    CAUSE_COPY_EARLY,        /* the pc is the copy's; the detail is 1 for a write */
+    CAUSE_COPY_EARLY, /* the pc is the copy's; the detail is 1 for a write */
     CAUSE_BARRIER_TIMING,
     CAUSE_LANES_RACE,
     CAUSE_WAVES_RACE, /* the detail is the pc of the other wave's write */
@@ -28,7 +28,7 @@ enum cause_kind {
     CAUSE_LONE_WAVE,
     CAUSE_ODD_ARRIVAL,
     CAUSE_HARDWARE_STATE,
-    CAUSE_DOUBT, /* the detail is an enum doubt */
+    CAUSE_DOUBT,  /* the detail is an enum doubt */
     CAUSE_MISUSE, /* the detail is an enum misuse */
     CAUSE_BRANCH, /* the detail is the cause of its condition */
 };
@@ -45,7 +45,7 @@ enum misuse {
 };
 
 enum {
-    CAUSE_UNWRITTEN = 1, /* until a read turns it into a cause with a line */
+    CAUSE_UNWRITTEN = 1,    /* until a read turns it into a cause with a line */
     CAUSE_NEVER_STORED = 2, /* what a launch's output_causes should hold before it */
     /* Hardware only approximates this byte's value, or one that it was computed from. The byte
      * holds what correct rounding would give. */

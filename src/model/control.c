@@ -1,5 +1,5 @@
-#include "model/lds/copies.h"
 #include "model/control.h"
+#include "model/lds/copies.h"
 
 #include "model/alu/evaluate.h"
 #include "model/memory/map.h"
@@ -14,10 +14,11 @@ void execute_branch(struct model *model, const struct step *step, uint32_t *next
     const uint8_t mask_words = (uint8_t)(model->isa.wave / 32);
     bool is_taken = condition == IF_ALWAYS;
     if (condition != IF_ALWAYS && condition != IF_NEVER && distance) {
-        const struct operand tested =
-            condition == IF_SCC_CLEAR || condition == IF_SCC_SET   ? (struct operand){SOURCE_SCC, 1}
-            : condition == IF_VCC_CLEAR || condition == IF_VCC_SET ? (struct operand){REG_VCC, mask_words}
-                                                                   : (struct operand){REG_EXEC, mask_words};
+        const struct operand tested = condition == IF_SCC_CLEAR || condition == IF_SCC_SET
+                                          ? (struct operand){SOURCE_SCC, 1}
+                                      : condition == IF_VCC_CLEAR || condition == IF_VCC_SET
+                                          ? (struct operand){REG_VCC, mask_words}
+                                          : (struct operand){REG_EXEC, mask_words};
         const struct scalar is_set = scalar_is_nonzero(read_scalar(model, tested));
         is_taken = can_steer(model, is_set) &&
                    is_set.value == (condition == IF_SCC_SET || condition == IF_VCC_SET ||
@@ -29,7 +30,8 @@ void execute_branch(struct model *model, const struct step *step, uint32_t *next
 /* gfx10 can run a loop's body for each half of a wave64 in turn. The register holds the half of
  * EXEC that is not running. Returns whether the instruction branches. */
 static bool step_subvector_loop(struct model *model, const struct step *step) {
-    const struct operand saved = step->result.count ? step->result : step->insn.operands[SLOT_SOURCE0];
+    const struct operand saved =
+        step->result.count ? step->result : step->insn.operands[SLOT_SOURCE0];
     const struct operand halves[] = {{REG_EXEC, 1}, {REG_EXEC + 1, 1}};
     const struct scalar low = read_scalar(model, halves[0]);
     const struct scalar high = read_scalar(model, halves[1]);

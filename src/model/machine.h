@@ -4,8 +4,8 @@
 
 #include "isa/counters.h"
 #include "model/alu/step.h"
-#include "model/sync/clock.h"
 #include "model/model.h"
+#include "model/sync/clock.h"
 #include "model/tracked.h"
 
 enum { MAX_LANES = 64, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
@@ -91,9 +91,9 @@ struct wave {
     enum wave_status status;
     bool signalled; /* has signalled the workgroup's barrier, and not yet passed its wait */
     bool in_body;
-    uint32_t mode;         /* the MODE register */
-    uint32_t vector_modes; /* those of its bits that index or skip vector instructions */
-    struct modes modes;    /* its float fields */
+    uint32_t mode;           /* the MODE register */
+    uint32_t vector_modes;   /* those of its bits that index or skip vector instructions */
+    struct modes modes;      /* its float fields */
     uint32_t async_arrivals; /* that no wait has covered */
     struct scc_flight scc_flight;
     uint64_t sgprs_written[2]; /* a bit each; the rest of a register is stale until it is set */
@@ -107,7 +107,7 @@ struct wave {
     struct vector vectors[OPERAND_CODES - REG_V0];
     struct footprint footprints[QUEUE_LENGTH]; /* of the DS flights, in the same places */
     struct copies copies;
-    struct clock clock;                        /* kept only while several waves run */
+    struct clock clock; /* kept only while several waves run */
 };
 
 struct lds {
@@ -159,7 +159,7 @@ struct model {
     struct races *races;
     struct barriers *barriers;
     uint64_t steps;
-    uint8_t lost_cause; /* set when nothing can be said of the workgroup's results */
+    uint8_t lost_cause;  /* set when nothing can be said of the workgroup's results */
     bool is_approximate; /* an approximate value has steered the workgroup */
     enum evidence evidence;
     bool runs_wrapper; /* the instruction is part of the kernel around a body */

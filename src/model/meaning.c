@@ -9,8 +9,8 @@
  * OTHER(mnemonic, action, variant) is the rest.
  * ALIAS(mnemonic, other) means the same as another. */
 #define ROW(name, action, function, variant, flags, result, a, b, c)                               \
-    [OP_##name] = {ACTION_##action, FUNCTION_##function, variant, flags, ELEMENT_##result,         \
-                   {ELEMENT_##a, ELEMENT_##b, ELEMENT_##c}},
+    [OP_##name] = {ACTION_##action, FUNCTION_##function, variant,                                  \
+                   flags,           ELEMENT_##result,    {ELEMENT_##a, ELEMENT_##b, ELEMENT_##c}},
 #define SCALAR(name, function, variant, result, a, b, c, flags)                                    \
     ROW(name, SALU, function, variant, flags, result, a, b, c)
 #define VECTOR(name, function, variant, result, a, b, c, flags)                                    \

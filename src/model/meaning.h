@@ -58,7 +58,8 @@ enum meaning_flag {
     HIGH_HALF = 1 << 8,
     OWN_OP_SEL = 1 << 9,  /* the function gives op_sel its meaning */
     OWN_FINISH = 1 << 10, /* the function deals with omod and clamp */
-    /* M0 is added to a register's number. With both, the variant's SPLIT_INDEX may cut it in two. */
+    /* M0 is added to a register's number. With both, the variant's SPLIT_INDEX may cut it in two.
+     */
     RELATIVE_SOURCE = 1 << 11,
     RELATIVE_RESULT = 1 << 12,
     ADDS_LANE = 1 << 13,      /* the address is a base + offset + 4 * lane */
@@ -105,7 +106,14 @@ enum condition {
 };
 
 /* Each also writes the next instruction's address, if it has a result. */
-enum jump { JUMP_NOWHERE, JUMP_TO_SOURCE, JUMP_BY_SOURCE, JUMP_BY_IMMEDIATE, JUMP_LOOP_BEGIN, JUMP_LOOP_END };
+enum jump {
+    JUMP_NOWHERE,
+    JUMP_TO_SOURCE,
+    JUMP_BY_SOURCE,
+    JUMP_BY_IMMEDIATE,
+    JUMP_LOOP_BEGIN,
+    JUMP_LOOP_END
+};
 
 enum mode_change {
     MODE_GET,
@@ -140,7 +148,8 @@ bool meaning_is_move(const struct meaning *meaning);
 static inline bool meaning_touches_lds(const struct meaning *meaning) {
     return meaning->action == ACTION_DS_LOAD || meaning->action == ACTION_DS_STORE ||
            meaning->action == ACTION_DS_TRANSPOSE || meaning->action == ACTION_DS_ATOMIC ||
-           meaning->action == ACTION_COPY || meaning->action == ACTION_DS_SRC2 || meaning->action == ACTION_DS_COUNTER;
+           meaning->action == ACTION_COPY || meaning->action == ACTION_DS_SRC2 ||
+           meaning->action == ACTION_DS_COUNTER;
 }
 
 #endif

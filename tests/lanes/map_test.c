@@ -246,3 +246,19 @@ Test(lane_map, the_legend_fits_mixed_sources) {
     assert_contains(svg, "In a cell from LDS, the colour");
     assert_contains(svg, "In a cell from a register");
 }
+
+Test(lane_map, follows_dpp_and_the_permlanes) {
+    static const char *const maps[][3] = {{"gfx900", "dpp", "lane ^ 4"},
+                                          {"gfx1201", "dpp8", "lane ^ 3"},
+                                          {"gfx950", "permlane", "lane ^ 32"},
+                                          {"gfx1100", "permlane", "lane ^ 16"},
+                                          {"gfx1100 --wave 64", "permlane", "lane ^ 33"},
+                                          {"gfx1250", "permlane", "lane ^ 17"}};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        const char *const out =
+            sh_ok("cop swizzle --target %s --method %s '%s' | cop patch --target "
+                  "%s --body - --run --backend model --format map",
+                  maps[i][0], maps[i][1], maps[i][2], maps[i][0]);
+        assert_contains(out, format_text("rule: v10 = v4 of lane (%s)\n", maps[i][2]));
+    }
+}

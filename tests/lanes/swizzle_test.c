@@ -39,9 +39,7 @@ static unsigned check_ways(const struct shuffle *shuffle) {
     unsigned methods = 0;
     cr_assert(shuffle_find_ways(shuffle, &ways, &error));
     for (unsigned i = 0; i < ways.count; i++) {
-        if (ways.items[i].method >= BY_SWIZZLE &&
-            !strstr(buffer_text(&ways.items[i].body), "permlane"))
-            check_body(shuffle, buffer_text(&ways.items[i].body));
+        check_body(shuffle, buffer_text(&ways.items[i].body));
         methods |= 1U << ways.items[i].method;
     }
     shuffle_free_ways(&ways);
@@ -114,6 +112,32 @@ Test(swizzle_command, drops_a_way_that_the_model_does_not_confirm) {
     cr_assert(shuffle_check_ways(&shuffle, &ways, &error), "%s", error.text);
     cr_assert(ways.count == 1 && ways.items[0].method == BY_SWIZZLE);
     shuffle_free_ways(&ways);
+}
+
+Test(swizzle_command, gives_the_cheapest_way_first) {
+    static const char *const cases[][2] = {
+        {"gfx1100 --wave 64 'lane ^ 32'", "v_permlane64_b32 v10, v4\n"},
+        {"gfx1100 'lane ^ 1'", "v_mov_b32_dpp v10, v4 quad_perm:[1,0,3,2] "},
+        {"gfx1030 'lane ^ 5'", "v_mov_b32_dpp v10, v4 row_xmask:5 "},
+        {"gfx900 '(lane + 1) % 64'", "v_mov_b32_dpp v10, v4 wave_rol:1 "},
+        {"gfx942 'lane % 16 ? lane - 1 : lane'",
+         "v_mov_b32 v10, v4\ns_nop 1\nv_mov_b32_dpp v10, v4 row_shr:1 "},
+        {"gfx1100 3,0,6,1,7,7,2,4", "v_mov_b32_dpp v10, v4 dpp8:[3,0,6,1,7,7,2,4]\n"},
+        {"gfx1100 'lane ^ 16'",
+         "s_mov_b32 s16, 0x76543210\nv_permlanex16_b32 v10, v4, s16, 0xfedcba98\n"},
+        {"gfx1201 --wave 64 'lane ^ 33'",
+         "v_permlane64_b32 v9, v4\nv_mov_b32_dpp v10, v9 quad_perm"},
+        {"gfx950 'lane ^ 32'",
+         "v_mov_b32 v8, v4\nv_mov_b32 v10, v4\ns_nop 1\nv_permlane32_swap_b32 "},
+        {"gfx1250 'lane ^ 17'", "v_permlane_xor_b32 v10, v4, 17, 32\n"},
+        {"gfx900 40", "v_readlane_b32 s16, v4, 40\n"},
+        {"gfx900 'lane ^ 16'", "; the offset is 0x401f"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *const out = sh_ok("cop swizzle --target %s", cases[i][0]);
+        cr_expect(strstr(out, cases[i][1]) == out, "%s:\n%s", cases[i][0], out);
+    }
+    assert_contains(sh_ok("cop swizzle --target gfx1100 1,0 --format json"), "\"offset\":1055");
 }
 
 #define SWIZZLE "cop swizzle --target gfx1100 --method swizzle "

@@ -29,11 +29,13 @@ static void make_ready(struct lds *lds, uint32_t from, uint32_t to) {
 
 struct view lds_base(struct model *model, const struct step *step, struct vector *scratch) {
     if (step->insn.operands[SLOT_ADDRESS].count)
-        return settle_view(model, read_vector(model, step->insn.operands[SLOT_ADDRESS].code, scratch), scratch);
+        return settle_view(
+            model, read_vector(model, step->insn.operands[SLOT_ADDRESS].code, scratch), scratch);
     const bool adds_lane = step->meaning->flags & ADDS_LANE;
     const unsigned m0_bits = target_in(model->isa.target, GFX125X) ? 20 : 16;
     const struct scalar m0 =
-        adds_lane ? settle(model, scalar_bits(read_scalar(model, (struct operand){REG_M0, 1}), 0, m0_bits))
+        adds_lane ? settle(model,
+                           scalar_bits(read_scalar(model, (struct operand){REG_M0, 1}), 0, m0_bits))
                   : known(0);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         scratch->values[lane] = (uint32_t)m0.value + (adds_lane ? 4 * lane : 0);
@@ -46,7 +48,7 @@ static void warn_once(struct model *model, unsigned lane, uint64_t end) {
     const struct statement *const statement = statement_at(model, model->wave->pc);
     const uint32_t row = model->wave->index * model->isa.wave + lane;
     if (statement && row < model->dispatch->shown_lanes && !has_warned_of(model, statement->line))
-    warn_of_reach(&model->warnings, model->isa.target, statement, row, end, model->lds.size);
+        warn_of_reach(&model->warnings, model->isa.target, statement, row, end, model->lds.size);
 }
 
 static bool is_plain_access(const struct step *step) {
@@ -214,7 +216,8 @@ static void spoil(struct model *model, uint32_t from, uint32_t to, uint8_t cause
     for (uint32_t at = from; at < to; at += 8) {
         const struct scalar unknown = {0, UINT64_MAX, cause};
         lds_write(model,
-                  &(struct update){PRIMITIVE_MOVE, ELEMENT_U64, at, MIN(8, to - at), unknown, .is_lds = true},
+                  &(struct update){PRIMITIVE_MOVE, ELEMENT_U64, at, MIN(8, to - at), unknown,
+                                   .is_lds = true},
                   unknown);
     }
 }
@@ -231,4 +234,3 @@ void lds_spoil(struct model *model, const struct access *access) {
               access->causes[lane]);
     }
 }
-

@@ -2,8 +2,8 @@
 #ifndef MODEL_LDS_H
 #define MODEL_LDS_H
 
-#include "model/lds/races.h"
 #include "model/lds/ds.h"
+#include "model/lds/races.h"
 #include "model/memory/access.h"
 
 /* An access that straddles the end of LDS leaves its tail in the spare bytes. */

@@ -6,7 +6,7 @@ uint32_t widen_load(struct model *model, const struct meaning *meaning, struct v
     const unsigned bits = element_bits(meaning->result);
     const uint32_t bytes = meaning->flags & LOW_HALF    ? 0xffff
                            : meaning->flags & HIGH_HALF ? 0xffff0000
-                                                   : UINT32_MAX;
+                                                        : UINT32_MAX;
     const unsigned shift = meaning->flags & HIGH_HALF ? 16 : 0;
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         if (element_is_signed(meaning->result)) {
@@ -38,7 +38,8 @@ static void copy_bit(const struct vector *from, unsigned from_lane, unsigned fro
     to->values[to_lane] |= field_get(from[from_bit / 32].values[from_lane], from_bit % 32, 1)
                            << to_bit % 32;
     const uint8_t old = (uint8_t)field_get(to->causes[to_lane], to_bit & 24, 8);
-    to->causes[to_lane] = field_set(to->causes[to_lane], to_bit & 24, 8, worse_cause((uint8_t)cause, old));
+    to->causes[to_lane] =
+        field_set(to->causes[to_lane], to_bit & 24, 8, worse_cause((uint8_t)cause, old));
 }
 
 static void transpose(struct model *model, const struct step *step, struct vector loaded[4]) {
@@ -60,7 +61,8 @@ static void transpose(struct model *model, const struct step *step, struct vecto
     model->steps += 32;
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         for (unsigned n = 0; n < elements; n++) {
-            const unsigned source = transposed_lane(model->isa.target, bits, lane % span, lane / span * elements + n);
+            const unsigned source =
+                transposed_lane(model->isa.target, bits, lane % span, lane / span * elements + n);
             for (unsigned bit = 0; bit < bits; bit++)
                 copy_bit(rows, source, lane % fetched * bits + bit, loaded, lane, n * bits + bit);
         }

@@ -73,7 +73,8 @@ static bool locate_lanes(struct model *model, const struct step *step,
                               "misaligned address\nuse a multiple of %u",
                               (unsigned)lane, 8 * access->size, access->size);
         if (!map_locate(model, address, access->size, action != ACTION_STORE,
-                        action == ACTION_STORE || action == ACTION_ATOMIC, &access->addresses[lane]))
+                        action == ACTION_STORE || action == ACTION_ATOMIC,
+                        &access->addresses[lane]))
             return false;
         access->rising &= address >= end;
         end = address + access->size;
@@ -150,7 +151,8 @@ static bool move_block(struct model *model, const struct step *step, struct addr
                          (struct view){part.scratch->values, part.scratch->causes}, UINT32_MAX,
                          QUEUE_LOADS);
         } else {
-            part.data[0] = read_vector(model, step->insn.operands[SLOT_DATA0].code + i, part.scratch);
+            part.data[0] =
+                read_vector(model, step->insn.operands[SLOT_DATA0].code + i, part.scratch);
             store_lanes(model, &part, 1);
         }
     }
@@ -169,7 +171,8 @@ static bool store(struct model *model, const struct step *step, const struct add
     struct store part;
     struct strands strands;
     store_read_data(model, step, SLOT_DATA0, &part);
-    if (!as_strands(model, step, addresses, &strands) || !store_usually(model, &strands, part.data)) {
+    if (!as_strands(model, step, addresses, &strands) ||
+        !store_usually(model, &strands, part.data)) {
         if (!locate_lanes(model, step, addresses, &part.access))
             return false;
         store_lanes(model, &part, 1);
@@ -179,7 +182,8 @@ static bool store(struct model *model, const struct step *step, const struct add
 }
 
 /* The data of a compare-and-swap is the new value, and then the one to compare. */
-static bool update(struct model *model, const struct step *step, const struct addresses *addresses) {
+static bool update(struct model *model, const struct step *step,
+                   const struct addresses *addresses) {
     const uint8_t words = (uint8_t)(size_of(step) / 4);
     const struct operand data = {step->insn.operands[SLOT_DATA0].code, words};
     const struct operand compared = {(uint16_t)(data.code + words), words};
@@ -209,7 +213,9 @@ bool execute_vector_memory(struct model *model, const struct step *step) {
     if (!read_addresses(model, step, &addresses))
         return true;
     const bool copies = action == ACTION_COPY || insn_field(&step->insn, FIELD_LDS);
-    return (is_block(step) ? move_block(model, step, &addresses) : copies ? copy_to_lds(model, step, &addresses) : action == ACTION_STORE    ? store(model, step, &addresses)
+    return (is_block(step)            ? move_block(model, step, &addresses)
+            : copies                  ? copy_to_lds(model, step, &addresses)
+            : action == ACTION_STORE  ? store(model, step, &addresses)
             : action == ACTION_ATOMIC ? update(model, step, &addresses)
                                       : load(model, step, &addresses)) &&
            !model->memory.needs_care;
