@@ -80,6 +80,7 @@ typedef struct cop_file_patch_options {
     uint32_t has_at;
     uint32_t force;    /* change the wave size of compiled code, or overwrite a kernel's end */
     uint32_t reserved; /* must be 0 */
+    uint64_t insert; /* with has_at: put the body before that instruction, and overwrite nothing */
 } cop_file_patch_options;
 
 /* Makes a copy of the whole file in which one kernel has the probe's body, if it has one, and the

@@ -1,6 +1,8 @@
 /* Patching one kernel of someone else's file. */
 #include "base/options.h"
+#include "inspect/clobbers.h"
 #include "inspect/file.h"
+#include "inspect/insert.h"
 #include "inspect/own_probe.h"
 #include "object/metadata.h"
 #include "probe/lint.h"
@@ -31,14 +33,17 @@ static bool gives_probe_setting(const cop_probe *probe) {
            probe->extras[EXTRA_OUTS];
 }
 
+static bool gives_setting(const cop_probe *probe) {
+    const struct settings unset = settings_unset();
+    return gives_probe_setting(probe) || probe_is_wide(probe) || probe->extras[EXTRA_VGPRS] ||
+           memcmp(&probe->settings, &unset, sizeof unset) != 0;
+}
+
 static bool asks_for_change(const struct edit *edit, enum file_kind kind) {
     const cop_probe *const probe = edit->probe;
-    const struct settings unset = settings_unset();
     const bool states_feature =
         probe->target.xnack >= FEATURE_OFF || probe->target.sramecc >= FEATURE_OFF;
-    return has_body(edit) || gives_probe_setting(probe) || probe_is_wide(probe) ||
-           probe->extras[EXTRA_VGPRS] || memcmp(&probe->settings, &unset, sizeof unset) != 0 ||
-           (kind == FILE_AMDGPU && states_feature);
+    return has_body(edit) || gives_setting(probe) || (kind == FILE_AMDGPU && states_feature);
 }
 
 static bool check_settings(struct edit *edit, cop_message *error) {
@@ -71,6 +76,41 @@ static bool check_settings(struct edit *edit, cop_message *error) {
                edit->code.isa.wave, value[SETTING_WAVE]);
 }
 
+/* Until insert_body, the site has no words, so that nothing is overwritten. */
+static bool prepare_insertion(struct edit *edit, struct isa isa, cop_message *error) {
+    edit->site.words = 0;
+    if (!body_assemble(&edit->body, isa, probe_body(edit->probe), MOST_BODY_WORDS, error))
+        return false;
+    if (!body_word_count(&edit->body))
+        return refuse(error,
+                      "the body is empty, so there is nothing to insert\ngive an instruction");
+    if (edit->layout.section_at && !body_check_reserved(&edit->body, error))
+        return false;
+    lint_body(&edit->body, true, target_id_may_replay(&edit->target));
+    return clobbers_check(&edit->code, edit->site.at, &edit->body, error);
+}
+
+/* Comes last, since everything after the place moves. */
+static bool insert_body(struct edit *edit, cop_message *error) {
+    struct buffer *const bytes = &edit->patched.bytes;
+    struct buffer insertions = {0};
+    struct buffer grown = {0};
+    struct code_object object;
+    if (!code_object_open(&object, bytes->data, bytes->size, error))
+        return false;
+    const struct routine routine = {&object, .code = code_of_kernel(&object, edit->kernel),
+                                    .address = edit->kernel->code_address};
+    insertion_add(&insertions, &routine, sizeof(uint32_t) * edit->site.at, GROWTH_BEFORE,
+                  body_words(&edit->body), sizeof(uint32_t) * body_word_count(&edit->body));
+    const bool ok =
+        insertions_apply(&object, &insertions, &grown, &edit->body.assembler.warnings, error);
+    code_object_close(&object);
+    buffer_free(&insertions);
+    buffer_free(bytes);
+    *bytes = grown;
+    return ok;
+}
+
 static bool place_body(struct edit *edit, cop_message *error) {
     const cop_file_patch_options *const options = &edit->options;
     const int32_t wave = edit->probe->settings.value[SETTING_WAVE];
@@ -83,6 +123,8 @@ static bool place_body(struct edit *edit, cop_message *error) {
             ? !site_at_offset(edit->kernel, &edit->code, options->at, &edit->site, error)
             : !site_of_sled(&edit->object, edit->kernel, options->sled, &edit->site, error))
         return false;
+    if (options->insert)
+        return prepare_insertion(edit, isa, error);
     if (!body_assemble(&edit->body, isa, probe_body(edit->probe),
                        MAX(edit->site.words, MOST_BODY_WORDS), error))
         return false;
@@ -164,6 +206,8 @@ static void write_body(struct edit *edit) {
 }
 
 static bool finish_own_probe(struct edit *edit, cop_message *error) {
+    if (edit->options.insert && !gives_setting(edit->probe))
+        return true;
     struct buffer *const bytes = &edit->patched.bytes;
     const struct descriptor descriptor =
         descriptor_load((const uint8_t *)bytes->data + edit->kernel->descriptor_at);
@@ -200,6 +244,7 @@ static bool edit_kernel(struct edit *edit, cop_message *error) {
     warn_of_new_target(edit);
     return check_group(edit, error) &&
            (!edit->layout.section_at || finish_own_probe(edit, error)) &&
+           (!edit->options.insert || insert_body(edit, error)) &&
            lint_conclude(&edit->body.assembler.warnings, edit->probe->extras[EXTRA_STRICT], error);
 }
 
@@ -244,6 +289,9 @@ static bool patch_file(cop_file *file, struct edit *edit, cop_message *error) {
         probe->target.target ? target_id_format(&probe->target, target) : NULL,
         edit->options.kernel, edit->options.has_member ? edit->options.member : COP_NONE};
     size_t member;
+    if (edit->options.insert && !edit->options.has_at)
+        return refuse(
+            error, "--insert needs a place\nadd --at OFFSET; 'cop disassemble' shows the offsets");
     if (probe->body.failed)
         return out_of_memory(error);
     if (asks_for_change(edit, file->container.kind) || file->container.kind == FILE_AMDGPU)

@@ -80,6 +80,8 @@ static uint32_t end_of_access(struct isa isa, const struct insn *insn, uint32_t 
 void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds) {
     const struct graph *const graph = &body->linter.graph;
     bool v1_is_intact = true;
+    if (body->assembler.warnings.items.failed) /* the graph may be of an earlier body */
+        return;
     for (uint32_t i = 0; i < graph_step_count(graph); i++) {
         const struct step *const step = graph_step(graph, i);
         /* From here on, fewer lanes may be active. */

@@ -1,5 +1,8 @@
 #include "body_maker.h"
 
+#include "isa/parse.h"
+#include "model/meaning.h"
+
 struct maker {
     struct choices *choices;
     struct isa isa;
@@ -33,57 +36,57 @@ static unsigned choose_barrier(struct maker *maker) {
     return choose_from(maker->choices, ids);
 }
 
-static unsigned choose_operand(struct maker *maker, enum operand_class kind, unsigned count,
-                               bool written, bool in_agprs) {
-    const uint32_t source = kind == CLASS_SOURCE          ? choose_below(maker->choices, 4)
-                            : kind == CLASS_SCALAR_SOURCE ? 2 + choose_below(maker->choices, 2)
-                                                          : 0;
-    if (kind == CLASS_BARRIER)
+/* One of the kind that the example has there; a source may also become a scalar or a constant. */
+static unsigned choose_operand(struct maker *maker, const struct opcode *op, struct operand operand,
+                               bool in_agprs) {
+    const bool written = operand.flags & OPERAND_WRITTEN;
+    const bool is_source =
+        !written && (opcode_unit(op) == UNIT_VALU || opcode_unit(op) == UNIT_SALU);
+    const uint32_t source = is_source ? choose_below(maker->choices, 6) : 0;
+    if (opcode_has(op, BARRIER) && !written)
         return choose_barrier(maker);
-    if (source == 3)
+    if (source == 5)
         return choose_constant(maker);
-    if (source == 2 || kind == CLASS_SGPR || kind == CLASS_MASK)
-        return choose_scalar(maker, count);
-    const bool is_accumulator = kind == CLASS_AGPR || (kind == CLASS_DATA && in_agprs);
-    return (is_accumulator ? REG_A0 : REG_V0) + choose_vector(maker, count, written);
+    if (source == 4 || operand.code < REG_V0)
+        return choose_scalar(maker, operand.count);
+    return (in_agprs || is_agpr(operand.code) ? REG_A0 : REG_V0) +
+           choose_vector(maker, operand.count, written);
+}
+
+/* Nothing that leaves the body, or that sees where its code or its buffers lie. */
+static bool suits_body(const struct target *target, const struct opcode *op) {
+    return is_modelled(target, op) && !opcode_has(op, BRANCHES | JUMPS | RELATIVE) &&
+           op->mnemonic != OP_S_GETPC_B64 && op->mnemonic != OP_S_SET_GPR_IDX_ON;
 }
 
 static const struct opcode *choose_row(struct maker *maker, bool is_ds) {
-    for (size_t i = choose_below(maker->choices, 65536);; i += 97) {
-        const struct opcode *const op = &opcodes[(i + i / 65536) % opcode_count];
-        if (opcode_is_offered(op, maker->isa.target) && (op->format == FORMAT_DS) == is_ds &&
-            op->immediate != IMMEDIATE_LABEL && op->action != ACTION_UNMODELLED)
-            return op;
-    }
+    const struct opcode *op = choose_opcode(maker->choices, maker->isa.target);
+    while (!opcode_exists(op, maker->isa.target) || (opcode_unit(op) == UNIT_LDS) != is_ds ||
+           !suits_body(maker->isa.target, op))
+        op = op + 1 < opcodes + opcode_count ? op + 1 : opcodes;
+    return op;
 }
 
+/* The assembler is the judge of the operands. An instruction that it refuses is left out. */
 static void add_row(struct maker *maker, bool is_ds) {
-    struct insn insn = {.op = choose_row(maker, is_ds)};
-    const uint32_t style = choose_below(maker->choices, 8);
-    const bool in_agprs = style == 7 && target_in(maker->isa.target, WITH_UNIFIED_AGPRS);
-    enum slot culprit;
-    cop_message unused;
+    const struct opcode *const op = choose_row(maker, is_ds);
+    const bool in_agprs = choose_below(maker->choices, 8) == 7;
+    struct insn insn;
     char text[INSN_TEXT_SIZE];
+    if (!choose_insn(maker->choices, maker->isa, op, &insn))
+        return;
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const unsigned count = slot_registers(maker->isa, insn.op, slot);
-        if (!count)
+        struct operand *const operand = &insn.operands[slot];
+        if (!operand->count || is_literal(operand->code))
             continue;
-        const bool written = slot <= SLOT_MASK || (insn.op->flags & UPDATES_ADDRESS);
-        const unsigned code =
-            choose_operand(maker, insn.op->slots[slot].kind, count, written, in_agprs);
-        insn.operands[slot] = (struct operand){(uint16_t)code, (uint16_t)count};
-        if (code == LITERAL)
+        operand->code = (uint16_t)choose_operand(maker, op, *operand,
+                                                 in_agprs && is_ds && slot != SLOT_ADDRESS);
+        if (operand->code == LITERAL)
             insn.literal = choose_bytes(maker->choices, 4);
     }
-    if (insn.op->immediate != IMMEDIATE_NONE)
-        insn.immediate = (uint16_t)choose_bytes(maker->choices, style % 3);
-    if (!insn_check(maker->isa, &insn, &culprit, &unused)) {
-        insn.promoted = opcode_has_two_encodings(insn.op);
-        if (!insn_check(maker->isa, &insn, &culprit, &unused))
-            return;
-    }
-    buffer_append(maker->body, text, (size_t)(insn_print(text, maker->isa, &insn) - text));
-    buffer_puts(maker->body, "\n");
+    *insn_print(text, maker->isa, &insn) = '\0';
+    if (insn_from_text(maker->isa, text, &insn, &(cop_message){0}))
+        buffer_printf(maker->body, "%s\n", text);
 }
 
 static void add_wait(struct maker *maker) {

@@ -61,6 +61,7 @@ static cop_probe *choose_changes(struct choices *choices, cop_file_patch_options
     require(!cop_probe_set_body(probe, body, strlen(body), &error), "%s", error.text);
     options->force = place % 2;
     options->has_at = *body && place >= 32;
+    options->insert = options->has_at && options->force;
     options->at = place % 32 / 2 * 4;
     options->sled = *body && place < 8 ? "0" : NULL;
     return probe;

@@ -51,7 +51,7 @@ static void check_float(struct text text) {
 }
 
 /* Precedence in the GNU dialect of LLVM's assembler (AsmParser.cpp), and in C11 (6.5). */
-static const struct rule {
+static const struct operator_rule {
     const char *spelling;
     unsigned precedence[2];
 } rules[] = {

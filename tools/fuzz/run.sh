@@ -13,9 +13,9 @@ build=${COP_FUZZ_BUILD:-$root/build-fuzz}
 
 # A target's longest input, and the runs of its smoke test.
 declare -A longest=([assembly]=1024 [expressions]=600 [words]=256 [rows]=512 [model]=400
-    [records]=1024 [objects]=12000 [metadata]=2048 [bundles]=16000 [analysis]=600)
+    [records]=1024 [objects]=12000 [metadata]=2048 [bundles]=16000 [analysis]=600 [instructions]=48)
 declare -A smoke_runs=([assembly]=5000 [expressions]=30000 [words]=30000 [rows]=30000 [model]=1000
-    [records]=20000 [objects]=5000 [metadata]=3000 [bundles]=3000 [analysis]=3000)
+    [records]=20000 [objects]=5000 [metadata]=3000 [bundles]=3000 [analysis]=3000 [instructions]=30000)
 
 usage() {
     echo "usage: $0 SECONDS|--smoke [TARGET...]" >&2
@@ -110,7 +110,7 @@ make_seeds() {
     case $target in
     assembly | words) text_seeds "$target" "$folder" '\x00' '\x0c' '\x14' '\x21' '\x2a' '\x3a' '\x3e' ;;
     objects | metadata | bundles) file_seeds "$target" "$folder" ;;
-    model | analysis) random_seeds "$folder" ;;
+    model | analysis | instructions) random_seeds "$folder" ;;
     *) text_seeds "$target" "$folder" '' ;;
     esac
 }
@@ -122,7 +122,7 @@ make_dictionary() {
         echo 0xffffffff
         [ ! -f "$here/seeds/$target.txt" ] ||
             sed 's/\\[nrt]/ /g' "$here/seeds/$target.txt" | grep -oE '[A-Za-z_.][A-Za-z_0-9]+'
-        [ "$target" != assembly ] || grep -ohE '\b(ds|s|v)_[a-z0-9_]+' "$root"/src/isa/*.def
+        [ "$target" != assembly ] || grep -ohE '^[a-z][a-z0-9_]+' "$root"/src/isa/tables/opcodes/*
     } | sort -u | sed 's/.*/"&"/'
 }
 

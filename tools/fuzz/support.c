@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "isa/example.h"
+
 #include "base/utf8.h"
 
 #include <stdio.h>
@@ -34,6 +36,29 @@ struct isa choose_isa(struct choices *choices) {
     const struct target *const target = &targets[index];
     const bool is_wide = choice % 2 && target_in(target, WITH_WAVE64);
     return (struct isa){target, is_wide ? 64 : target_default_wave(target)};
+}
+
+const struct opcode *choose_opcode(struct choices *choices, const struct target *target) {
+    size_t index = choose_below(choices, (uint32_t)opcode_count);
+    while (!opcode_exists(&opcodes[index], target))
+        index = (index + 1) % opcode_count;
+    return &opcodes[index];
+}
+
+bool choose_insn(struct choices *choices, struct isa isa, const struct opcode *op,
+                 struct insn *insn) {
+    if (!insn_example(isa, op, choose_below(choices, opcode_form_count(op)), insn))
+        return false;
+    for (uint32_t changes = choose_below(choices, 8); changes; changes--) {
+        const uint32_t bit = choose_below(choices, 32U * insn->length);
+        uint32_t words[INSN_MAX_WORDS];
+        struct insn changed;
+        memcpy(words, insn->words, sizeof words);
+        words[bit / 32] ^= 1U << bit % 32;
+        if (insn_decode(isa, words, INSN_MAX_WORDS, &changed) && changed.op == op)
+            *insn = changed;
+    }
+    return true;
 }
 
 char *copy_ending_in(struct text text, char last) {

@@ -27,6 +27,14 @@ uint32_t choose_below(struct choices *choices, uint32_t bound);
 /* Takes one byte. The target is never a generic one. */
 struct isa choose_isa(struct choices *choices);
 
+/* Any row that the target has. */
+const struct opcode *choose_opcode(struct choices *choices, const struct target *target);
+
+/* An instance in any of the row's encodings, with a few bits changed as long as it stays that
+ * instruction. False if the wave size rules the encoding out. */
+bool choose_insn(struct choices *choices, struct isa isa, const struct opcode *op,
+                 struct insn *insn);
+
 static inline struct text remaining_text(struct choices choices) {
     return (struct text){(const char *)choices.data, choices.size};
 }

@@ -1,5 +1,7 @@
+#include "base/file.h"
 #include "base/json_writer.h"
 #include "base/utf8.h"
+#include "cli/commands/lint_fix.h"
 #include "cli/commands/routines.h"
 #include "inspect/lint_routine.h"
 
@@ -62,8 +64,7 @@ static void put_step(const struct graph *graph, uint32_t step, struct buffer *ou
     if (step == NOWHERE)
         return;
     snprintf(offset, sizeof offset, "0x%x", offset_of(graph, step));
-        buffer_printf(out, "%8s  %s\n", offset,
-                      graph_text(graph, graph_step(graph, step), text));
+    buffer_printf(out, "%8s  %s\n", offset, graph_text(graph, graph_step(graph, step), text));
 }
 
 static void put_text(const struct routine *routine, const struct graph *graph,
@@ -174,7 +175,14 @@ static enum exit_status run(const struct arguments *arguments) {
         return list_rules(listing.json);
     if (!read_disabled(arguments, &listing.disabled, &error))
         return report_error(NULL, &error);
-    const enum exit_status status = walk_file(arguments, arguments->operands[0], &steps);
+    const char *const fixed = argument(arguments, "output");
+    if (fixed || argument(arguments, "fix")) {
+        const enum exit_status status = lint_fix(arguments, listing.disabled);
+        if (status != EXIT_DIFFERENT || !fixed || is_standard_stream(fixed))
+            return status;
+    }
+    const enum exit_status status =
+        walk_file(arguments, fixed ? fixed : arguments->operands[0], &steps);
     if (listing.totals.instructions)
         summarise(&listing.totals);
     return status == EXIT_DONE && listing.totals.findings ? EXIT_DIFFERENT : status;
@@ -190,16 +198,18 @@ const struct command lint_command = {
     .name = "lint",
     .summary = "find missing waits, hazards and descriptor faults in kernels",
     .usage = "lint FILE [--kernel NAME] [--target GPU] [--disable RULES]\n"
+             "lint FILE --fix -o OUT [OPTION]...\n"
              "lint --rules",
     .description =
         "Follows every path through each kernel and function, and says what will go\n"
         "wrong when it runs. FILE is a code object, an offload bundle, or a HIP program\n"
         "or library. Offsets count bytes from the kernel's entry. The exit status is 1\n"
         "if there is a finding.",
-    .groups = {&routine_options, &rule_options, &table_or_json_options},
+    .groups = {&routine_options, &rule_options, &fix_options, &table_or_json_options},
     .examples = "cop patch --target gfx942 --insn 'ds_read_b32 v10, v1' -o p.co\n"
                 "cop lint p.co\n"
                 "cop lint p.co --disable clause,dpp-vgpr --format json\n"
+                "cop lint p.co --fix -o fixed.co\n"
                 "cop lint --rules",
     .most_operands = 1,
     .run = run,

@@ -15,6 +15,7 @@ const struct option_group patch_in_options = {
         {"member", "N", "which member, where --target and --kernel leave several"},
         {"sled", "N|NAME", "which sled takes the body, from 0 (the only one)"},
         {"at", "OFFSET", "overwrite instructions, this many bytes into the kernel"},
+        {"insert", NULL, "put the body before the instruction --at, and move the rest"},
         {"force", NULL, "change compiled code's wave size, or overwrite s_endpgm"},
         {0}}};
 
@@ -26,7 +27,8 @@ static enum exit_status load_options(const struct arguments *arguments,
                                         .sled = argument(arguments, "sled"),
                                         .has_member = argument(arguments, "member") != NULL,
                                         .has_at = argument(arguments, "at") != NULL,
-                                        .force = argument(arguments, "force") != NULL};
+                                        .force = argument(arguments, "force") != NULL,
+                                        .insert = argument(arguments, "insert") != NULL};
     if ((options->sled || options->has_at) && !has_body(arguments))
         return usage_error(arguments,
                            "--%s says where a body goes, but none is given\nadd --insn "
@@ -39,9 +41,8 @@ static enum exit_status load_options(const struct arguments *arguments,
     return EXIT_DONE;
 }
 
-/* A new copy of a program can be run by those who may read it, if the original can. */
-static bool write_copy(const char *input, const char *path, const void *bytes, size_t size,
-                       cop_message *error) {
+bool write_copy(const char *input, const char *path, const void *bytes, size_t size,
+                cop_message *error) {
     struct stat original;
     struct stat copy;
     const bool is_new = !is_standard_stream(path) && access(path, F_OK) != 0;

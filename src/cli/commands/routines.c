@@ -28,17 +28,23 @@ static void note_skipped(void *context, size_t member, bool is_damaged, const co
     skipped->has_damage = true;
 }
 
+bool load_routine_choice(const struct arguments *arguments, struct member_choice *choice) {
+    uint64_t member = COP_NONE;
+    const bool ok = argument_number(arguments, "member", 0, UINT32_MAX, &member);
+    *choice = (struct member_choice){argument(arguments, "target"), argument(arguments, "kernel"),
+                                     member};
+    return ok;
+}
+
 enum exit_status walk_file(const struct arguments *arguments, const char *path,
                            const struct walk_steps *steps) {
     struct skipped skipped = {input_name(path)};
     const struct source source = {.name = skipped.name};
-    uint64_t member = COP_NONE;
+    struct member_choice choice;
     cop_message error;
     cop_file *file;
-    if (!argument_number(arguments, "member", 0, UINT32_MAX, &member))
+    if (!load_routine_choice(arguments, &choice))
         return EXIT_BAD_INPUT;
-    const struct member_choice choice = {argument(arguments, "target"),
-                                         argument(arguments, "kernel"), member};
     const bool ok =
         cop_file_open(path, &file, &error) == COP_OK &&
         walk_routines(file, choice, steps, (struct walk_listener){note_skipped, &skipped}, &error);

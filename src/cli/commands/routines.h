@@ -7,6 +7,9 @@
 
 extern const struct option_group routine_options; /* --target, --member and --kernel */
 
+/* Reads those options. False after printing an error. */
+bool load_routine_choice(const struct arguments *arguments, struct member_choice *choice);
+
 /* Walks the file at `path` as those options say, and reports faults and members that are left out.
  * A damaged member gives EXIT_BAD_INPUT, after the others are done. */
 enum exit_status walk_file(const struct arguments *arguments, const char *path,
