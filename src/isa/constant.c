@@ -66,6 +66,16 @@ static unsigned inline_constant_for(uint64_t bits, struct type_rule rule) {
     return LITERAL;
 }
 
+/* The same where a float constant stands for both halves. LLVM takes an integer once or twice. */
+static unsigned inline_pair_for(uint32_t bits, struct type_rule rule) {
+    const unsigned whole = inline_constant_for(bits, rule);
+    if (whole < CONSTANT_FLOATS)
+        return whole;
+    rule.bits = 16;
+    rule.is_float = true;
+    return bits >> 16 == (uint16_t)bits ? inline_constant_for(bits, rule) : LITERAL;
+}
+
 /* Rounds to the nearest value of a format narrower than f64. */
 static enum number_fault narrow(double value, enum float_format format, uint64_t *bits) {
     static const struct {
@@ -137,7 +147,14 @@ static enum number_fault encode_wide(const struct target *target, const struct i
 
 enum number_fault number_encode(const struct target *target, const struct item *item,
                                 const struct number *number, struct constant *constant) {
-    const struct type_rule rule = type_rules[item->type];
+    const struct type_rule rule =
+        type_rules[item->constants == CONSTANTS_AS_INTEGERS ? TYPE_I16 : item->type];
+    if (item->constants == CONSTANTS_ANY_WORD) {
+        *constant =
+            (struct constant){LITERAL, (uint32_t)(number->is_float ? load64(&number->real)
+                                                                   : (uint64_t)number->integer)};
+        return number->signs ? NUMBER_HAS_SIGNS : NUMBER_FITS;
+    }
     if (rule.bits == 64)
         return encode_wide(target, item, number, constant);
     if (number->forcing == FORCED_LIT64 && !target_in(target, WITH_LITERAL64) &&
@@ -157,10 +174,14 @@ enum number_fault number_encode(const struct target *target, const struct item *
     } else if (!fits_bits(number->integer, rule.bits)) {
         return NUMBER_TOO_WIDE;
     }
-    bits = with_signs(bits, rule.bits, number->signs) & low_bits(rule.is_float ? rule.bits : 32);
-    const bool may_inline = !number->forcing && item->coding != CODING_CONSTANT;
-    *constant =
-        (struct constant){may_inline ? (uint16_t)inline_constant_for(bits, rule) : LITERAL, bits};
+    bits = with_signs(bits, rule.bits, number->signs) &
+           low_bits(rule.is_float && item->coding != CODING_CONSTANT ? rule.bits : 32);
+    const bool may_inline = !number->forcing && (item->accepts & KIND_INLINE);
+    *constant = (struct constant){LITERAL, bits};
+    if (may_inline && item->constants == CONSTANTS_DOUBLED)
+        constant->code = (uint16_t)inline_pair_for((uint32_t)bits, rule);
+    else if (may_inline)
+        constant->code = (uint16_t)inline_constant_for(bits, rule);
     return NUMBER_FITS;
 }
 
@@ -185,6 +206,12 @@ char *put_literal(char *out, const struct target *target, const struct item *ite
                   struct constant constant, bool *is_exact) {
     const struct type_rule rule = type_rules[item->type];
     const bool is_constant = item->coding == CODING_CONSTANT;
+    const struct operand alike = {(uint16_t)inline_constant_for(constant.literal, rule), 1,
+                                  item->type};
+    if (item->constants == CONSTANTS_ANY_WORD && alike.code != LITERAL) {
+        *is_exact &= alike.code < CONSTANT_FLOATS;
+        return put_inline_constant(out, alike);
+    }
     uint64_t shown = constant.literal;
     if (rule.bits == 16 && !is_constant)
         shown = (uint16_t)shown;

@@ -56,7 +56,10 @@ static bool read_unusual(struct isa isa, const struct item *item, struct insn *i
         struct image_address address;
         struct insn again = {.words = {insn->words[0], insn->words[1]}};
         image_read_address(isa, insn, item, &address);
-        again.words[2] = target_in(isa.target, FROM_GFX12) ? insn->words[2] % 256 : 0;
+        if (target_in(isa.target, FROM_GFX12)) {
+            again.words[1] &= insn_takes(insn, FIELD_UNORM) ? UINT32_MAX : 0xffffff;
+            again.words[2] = insn->words[2] % 256;
+        }
         insn->length = (uint8_t)image_write_address(isa, &address, &again);
         insn->has_stray_bits |=
             memcmp(again.words, insn->words, sizeof(uint32_t) * insn->length) != 0;

@@ -50,7 +50,7 @@ static void set_required_modifiers(struct insn *insn) {
     enum { ROW_SHARE_0 = 0x150, DIM_2D_MSAA = 6, MSG_RTN_GET_DOORBELL = 128 };
     const uint32_t rules = form_layout(insn->form)->rules;
     const struct item *const result = form_register(insn->form, SLOT_RESULT);
-    const bool returns = (rules & RULE_MUST_RETURN) || (result && (result->flags & ITEM_SWITCHED));
+    const bool returns = result && (result->flags & ITEM_SWITCHED);
     const struct {
         enum field field;
         uint32_t value;
@@ -60,15 +60,12 @@ static void set_required_modifiers(struct insn *insn) {
         {FIELD_TH, returns},
         {FIELD_DMASK, rules & RULE_SWAP ? 3 : 1},
         {FIELD_DIM, rules & RULE_MULTISAMPLED ? DIM_2D_MSAA : 1},
-        {FIELD_DPP_CTRL, result && result->count > 1 ? ROW_SHARE_0 : 0},
+        {FIELD_DPP_CTRL, rules & RULE_BROADCAST ? ROW_SHARE_0 : 0},
         {FIELD_IMMEDIATE, insn_format(insn) == FORMAT_SOP1 ? MSG_RTN_GET_DOORBELL : 0},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (insn_takes(insn, values[i].field))
             insn_set_field(insn, values[i].field, values[i].value);
-    const struct item *const source = form_register(insn->form, SLOT_SOURCE0);
-    if (insn_takes(insn, FIELD_DPP_CTRL) && source && source->count > 1)
-        insn_set_field(insn, FIELD_DPP_CTRL, ROW_SHARE_0);
 }
 
 static void make_half(struct isa isa, const struct opcode *op, const struct form *form,

@@ -77,6 +77,23 @@ static bool keep_literal(struct parser *parser, const struct written_operand *wr
     return true;
 }
 
+/* Where no literal fits, LLVM still takes lit() of an inline constant, and writes no literal. */
+static bool keep_missing_literal(struct parser *parser, const struct item *item,
+                                 const struct written_operand *written) {
+    struct number plain = written->number;
+    struct constant constant;
+    plain.forcing = UNFORCED;
+    if (number_encode(parser->isa.target, item, &plain, &constant) == NUMBER_FITS &&
+        !is_literal(constant.code) && !insn_extension(parser->insn) &&
+        (item->accepts & KIND_VGPR) && (item->accepts & KIND_NUMBERED)) {
+        parser_warn(
+            parser, written->place,
+            "there is no room for this literal, and it is left out, as in LLVM\nremove lit()");
+        parser->lacks_literal = true;
+    }
+    return true;
+}
+
 static bool fit_number(struct parser *parser, const struct item *item,
                        struct written_operand *written, struct operand *operand) {
     struct constant constant;
@@ -92,9 +109,15 @@ static bool fit_number(struct parser *parser, const struct item *item,
         number_encode(parser->isa.target, item, &written->number, &constant);
     if (fault != NUMBER_FITS)
         return refuse_number(parser, item, written, fault);
+    if (item->type == TYPE_F64 && (operand->flags & SIGNS) && !written->number.is_float &&
+        is_literal(constant.code))
+        return refuse_number(parser, item, written, NUMBER_HAS_SIGNS);
     operand->code = constant.code;
     const bool has_room =
         item->accepts & (constant.code == LITERAL ? KIND_LITERAL : KIND_LITERAL64);
+    if (is_literal(constant.code) && !has_room && written->number.forcing &&
+        target_in(parser->isa.target, ANY_GFX9))
+        return keep_missing_literal(parser, item, written);
     return !is_literal(constant.code) || !has_room || keep_literal(parser, written, constant);
 }
 
@@ -115,17 +138,22 @@ static bool fit_operand(struct parser *parser, const struct item *item,
     struct operand operand = {written->reg.code, written->reg.count, item->type,
                               (uint8_t)(written->reg.flags | item->uses)};
     parser->parsed->places[item->slot] = written->place;
+    parser->lacks_literal = false;
     if (written->kind != WRITTEN_OFF && !operand.count)
         operand.count =
             (uint8_t)(item->sizing == SIZING_LANE_MASK ? parser->isa.wave / 32 : item->count);
     if (written->kind == WRITTEN_NUMBER && !fit_number(parser, item, written, &operand))
         return false;
     const unsigned kind = operand.count ? operand_kind(target, operand) : KIND_OFF;
-    if (!(kind & item->accepts))
+    if (!(kind & item->accepts) && !(kind == KIND_LITERAL && parser->lacks_literal))
         return refuse_kind(parser, item, written, operand);
     if (((operand.flags & (SIGNS | OPERAND_SEXT)) || (item->flags & ITEM_HALF_IN_NUMBER)) &&
         !check_modifiers(parser, item, written->place, operand))
         return false;
+    if (item->off && operand.count && operand.code == REG_EXEC + 1)
+        return refuse_kind(parser, item, written, operand);
+    if (kind == KIND_NULL && item->off) /* they have the same code */
+        operand = (struct operand){0};
     if (item->flags & ITEM_REPEATS) /* LLVM does not look at what is written here */
         operand = parser->insn->operands[item->slot - 1];
     insn_put_operand(target, parser->insn, item, operand);
@@ -157,6 +185,23 @@ static bool fit_scattered(struct parser *parser, const struct item *item, const 
     return true;
 }
 
+/* LLVM takes a pair for a 32-bit DPP source on CDNA 2 and later, and on gfx10 a scratch access with
+ * null, which is 'off' there, and no VGPR. */
+static bool forgives_size(struct parser *parser, const struct item *item, const char *place) {
+    const struct operand operand = parser->insn->operands[item->slot];
+    const bool is_pair = insn_extension(parser->insn) == EXTENSION_DPP16 &&
+                         item->slot != SLOT_RESULT && item->count == 1 &&
+                         (item->flags & ITEM_TAKES_SIGNS) && operand.count == 2 &&
+                         target_in(parser->isa.target, WITH_UNIFIED_AGPRS);
+    const bool has_null =
+        item->sizing == SIZING_SCRATCH_ADDRESS && !operand.count &&
+        parser->written[parser->insn->form->operand_count - 1].reg.code == REG_NULL;
+    if (is_pair || has_null)
+        parser_warn(parser, place, "the %s becomes v%u, as in LLVM\nwrite that", item_name(item),
+                    operand.code % 256U);
+    return is_pair || has_null;
+}
+
 /* Sizes depend on other operands and on modifiers, so they are checked when all are in the words.
  */
 static bool check_size(struct parser *parser, const struct item *item, const char *place) {
@@ -165,6 +210,8 @@ static bool check_size(struct parser *parser, const struct item *item, const cha
         return fit_scattered(parser, item, place);
     const unsigned size = operand_size(parser->isa, parser->insn, item);
     const bool is_unwanted_result = !size && item->slot == SLOT_RESULT; /* a rule explains that */
+    if (operand.count != size && forgives_size(parser, item, place))
+        return true;
     return operand.count == size || is_unwanted_result ||
            (item->sizing == SIZING_IMAGE_ADDRESS &&
             image_address_may_have(parser->isa, parser->insn, item, operand.count)) ||

@@ -115,6 +115,7 @@ enum item_flag {
     ITEM_HALF_IN_NUMBER = 1 << 12, /* bit 7 of a VGPR's number chooses the upper half */
     ITEM_TAKES_SIGNS = 1 << 13,    /* neg and abs, which go into a constant if no bit holds them */
     ITEM_SWITCHED = 1 << 14,       /* the bit `when` says whether it is there */
+    ITEM_UNSUPPORTED = 1 << 15, /* LLVM writes its bit, but says that there is no such modifier */
 };
 
 /* What decides how many registers an operand has. */
@@ -128,6 +129,14 @@ enum sizing {
     SIZING_IMAGE_DATA,
     SIZING_IMAGE_ADDRESS,
     SIZING_MATRIX,
+};
+
+/* Where LLVM treats an operand's numbers otherwise than its type says. */
+enum constant_rule {
+    CONSTANTS_BY_TYPE,
+    CONSTANTS_AS_INTEGERS, /* an f16 whose bits never become an inline float */
+    CONSTANTS_DOUBLED,     /* an inline constant stands for both halves */
+    CONSTANTS_ANY_WORD,    /* a literal that is printed like the inline constant that it equals */
 };
 
 /* An operand or a modifier. */
@@ -147,6 +156,7 @@ struct item {
             uint8_t off;                  /* the field's value for 'off', if it has one */
             uint8_t neg, abs, sext, high; /* the place of each bit; 0 where there is none */
             uint8_t when;
+            uint8_t constants; /* enum constant_rule */
         };
         struct { /* for CODING_VALUE */
             uint8_t field;
@@ -162,20 +172,20 @@ struct item {
 /* The constraints that LLVM adds to an encoding. rules.c has them. */
 enum rule {
     RULE_CONSTANT_BUS = 1 << 0,
-    RULE_DPP = 1 << 1,
+    RULE_BROADCAST = 1 << 1,
     RULE_DUAL = 1 << 2,
     RULE_ACCUMULATOR = 1 << 3,
     RULE_ONE_FILE = 1 << 4,
     RULE_GDS = 1 << 5,
     RULE_RETURNING = 1 << 6,
-    RULE_CACHE = 1 << 7,
+    RULE_ONE_HALF = 1 << 7,
     RULE_IMAGE = 1 << 8,
     /* These vary one of the above. */
     RULE_ONE_SCALAR = 1 << 9,
     RULE_FREE_M0 = 1 << 10,
     RULE_ANY_ALIGNMENT = 1 << 11,
     RULE_NEEDS_GDS = 1 << 12,
-    RULE_MUST_RETURN = 1 << 13,
+    RULE_LOOSE_BANKS = 1 << 13,
     RULE_GATHER = 1 << 14,
     RULE_MULTISAMPLED = 1 << 15,
     RULE_SWAP = 1 << 16,
@@ -192,6 +202,7 @@ struct layout {
     uint8_t written_suffix;
     uint8_t printed_suffix;
     bool is_second_half;
+    bool is_ambiguous; /* an earlier form may take the text that this one prints */
 };
 
 /* Some bits of the first four words. */

@@ -104,10 +104,10 @@ bool image_address_may_have(struct isa isa, const struct insn *insn, const struc
     const unsigned least = address_registers(isa, insn, parts);
     if (!target_in(isa.target, ANY_GFX9))
         return !(item->flags & ITEM_SCATTERED) && registers == 8 && least >= 5 && least <= 7;
-    const unsigned most = !form_register(insn->form, SLOT_OFFSET)
+    const unsigned most = !opcode_has(insn->op, SAMPLES)
                               ? 4
                               : extra_arguments(parts) + 3 + !!(parts & IMAGE_LOD) +
                                     (parts & IMAGE_GRADIENTS ? 6 : 0);
-    return (registers >= least && registers <= MIN(most, 12)) || (registers == 8 && most >= 5) ||
-           (registers == 16 && most >= 9);
+    return (registers >= least && registers <= MIN(most, 12)) || (registers == 4 && least <= 4) ||
+           (registers == 8 && most >= 5) || (registers == 16 && most >= 9);
 }

@@ -29,6 +29,9 @@ bool insn_returns(const struct insn *insn) {
 
 uint64_t insn_constant(const struct insn *insn, enum slot slot) {
     const struct operand operand = insn->operands[slot];
+    if (operand.type == TYPE_PK_F16 && is_inline_constant(operand.code) &&
+        form_register(insn->form, slot)->constants == CONSTANTS_DOUBLED)
+        return inline_constant_value(operand.code, TYPE_F16) * 0x10001;
     if (!is_literal(operand.code))
         return inline_constant_value(operand.code, operand.type);
     if (operand.code == LITERAL && operand.type == TYPE_F64)

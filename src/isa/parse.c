@@ -164,6 +164,15 @@ static bool parse_second_half(struct parser *parser, struct insn *second, const 
                        opcode_name(op));
 }
 
+/* From gfx12 LLVM lets an atomic return a value, though no register is named for it. */
+static void warn_of_unnamed_result(struct parser *parser) {
+    if (insn_returns(parser->insn) && !parser->insn->operands[SLOT_RESULT].count)
+        parser_warn(
+            parser, parser->modifiers_place,
+            "this atomic returns its value in v0, as in LLVM\nname a register for the result "
+            "first, or remove the hint");
+}
+
 static bool parse_whole(struct parser *parser, const struct opcode *op, const struct form *form) {
     struct scanner *const scanner = parser->scanner;
     struct parsed_insn *const parsed = parser->parsed;
@@ -181,6 +190,8 @@ static bool parse_whole(struct parser *parser, const struct opcode *op, const st
             return false;
         checker.second = &second;
     }
+    if (form_layout(form)->rules & RULE_RETURNING)
+        warn_of_unnamed_result(parser);
     if (check_rules(&checker))
         return true;
     return scan_blame(scanner, checker.culprit == SLOT_COUNT ? parser->modifiers_place
@@ -189,6 +200,8 @@ static bool parse_whole(struct parser *parser, const struct opcode *op, const st
 }
 
 static bool may_imply_vcc(struct isa isa, const struct form *form) {
+    if (form_layout(form)->extension && target_in(isa.target, ANY_GFX9))
+        return false;
     const struct item *const mask = form_register(form, SLOT_MASK);
     const struct item *const condition = form_register(form, SLOT_SOURCE2);
     const bool has_mask = mask && mask->coding == CODING_VCC;
@@ -253,6 +266,11 @@ bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
     const bool ok = try_forms(&parser, op, suffix, NULL);
     scanner->is_quiet = false;
     scanner->error->status = status;
+    /* What was cut or dropped may have made it another instruction. */
+    struct insn made;
+    if (ok && parsed->has_warning &&
+        insn_decode(isa, parsed->insn.words, parsed->insn.length, &made))
+        parsed->insn = made;
     if (ok)
         return true;
     struct best_refusal best = {0};

@@ -33,7 +33,8 @@ static bool parse_number(struct parser *parser, const struct item *item, const c
     const int64_t low = is_signed ? -high - 1 : 0;
     const bool is_offset = item->field == FIELD_OFFSET;
     int64_t number = 0;
-    if (!scan_expression(parser->scanner, &number))
+    if (!(place == parser->scanner->at ? scan_short_constant : scan_expression)(parser->scanner,
+                                                                                &number))
         return false;
     parser->stage = STAGE_VALUE;
     *value = (uint32_t)number;
@@ -108,6 +109,14 @@ static bool parse_modifier_value(struct parser *parser, const struct item *item,
     struct scanner *const scanner = parser->scanner;
     if (item->style == STYLE_FLAG) {
         *value = name.length == item_names[item->name].length; /* and not "noglc" */
+        if (*value && !bits_width(&item->bits))
+            parser_warn(parser, name.start,
+                        "%s has no bit for %s, which is dropped, as in LLVM\nremove it",
+                        opcode_name(parser->insn->op), item_name(item));
+        if (*value && (item->flags & ITEM_UNSUPPORTED))
+            parser_warn(parser, name.start,
+                        "on %s %s has no %s; LLVM sets the bit, but calls it an error\nremove it",
+                        parser->isa.target->name, opcode_name(parser->insn->op), item_name(item));
         return true;
     }
     if (item->field == FIELD_DPP_CTRL)
@@ -123,7 +132,7 @@ static bool parse_modifier_value(struct parser *parser, const struct item *item,
     }
 }
 
-static bool modifier_is(const struct item *item, struct text name) {
+static bool modifier_is(const struct form *form, const struct item *item, struct text name) {
     if (item->field == FIELD_DPP_CTRL)
         return is_dpp_control_name(name);
     if (item->style == STYLE_OMOD)
@@ -131,14 +140,16 @@ static bool modifier_is(const struct item *item, struct text name) {
     if (item->style == STYLE_FLAG && name.length == item_names[item->name].length + 2U)
         return text_starts_with(name, "no") &&
                text_is((struct text){name.start + 2, name.length - 2}, item_name(item));
+    const enum format format = form_layout(form)->format;
+    const bool is_flat =
+        format == FORMAT_FLAT || format == FORMAT_GLOBAL || format == FORMAT_SCRATCH;
     return text_is(name, item_name(item)) ||
-           (item->field == FIELD_OFFSET && item->style == STYLE_SIGNED &&
-            text_is(name, "inst_offset"));
+           (item->field == FIELD_OFFSET && is_flat && text_is(name, "inst_offset"));
 }
 
 const struct item *modifier_named(const struct form *form, struct text name, unsigned *index) {
     for (; name.length && *index < form->modifier_count; ++*index)
-        if (modifier_is(form_modifier(form, *index), name))
+        if (modifier_is(form, form_modifier(form, *index), name))
             return form_modifier(form, *index);
     return NULL;
 }

@@ -28,6 +28,7 @@ struct parser {
     const char *modifiers_place;
     bool has_early_format;
     bool has_literal;
+    bool lacks_literal;
     uint64_t written_literal;
 };
 

@@ -1,5 +1,6 @@
 /* From an instruction to LLVM's text. */
 #include "isa/constant.h"
+#include "isa/parse.h"
 #include "isa/tables.h"
 
 struct printer {
@@ -76,6 +77,8 @@ static char *put_bare_operand(char *out, struct printer *printer, const struct i
     const struct target *const target = printer->isa.target;
     if (!operand.count)
         return put_string(out, "off");
+    if (item->constants == CONSTANTS_DOUBLED && is_inline_constant(operand.code))
+        printer->is_exact &= operand.code < CONSTANT_FLOATS;
     if (!is_literal(operand.code))
         return put_operand(out, target, operand);
     const struct constant constant = {operand.code, printer->insn->literal};
@@ -161,7 +164,17 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
 static char *put_exactly(char *out, struct isa isa, const struct insn *insn) {
     bool is_exact = !insn->has_stray_bits && insn_is_legal(isa, insn);
     char *const end = is_exact ? put_insn(out, isa, insn, &is_exact) : NULL;
-    return is_exact ? end : NULL;
+    if (!is_exact || !form_layout(insn->form)->is_ambiguous)
+        return is_exact ? end : NULL;
+    if (!insn->form->operand_count && !insn->form->modifier_count)
+        return put_string(end, suffix_name(form_layout(insn->form)->written_suffix));
+    struct insn again;
+    cop_message unused;
+    *end = '\0';
+    const bool is_same = insn_from_text(isa, out, &again, &unused) &&
+                         again.length == insn->length &&
+                         memcmp(again.words, insn->words, insn->length * sizeof *insn->words) == 0;
+    return is_same ? end : NULL;
 }
 
 bool insn_round_trips(struct isa isa, const struct insn *insn) {

@@ -75,14 +75,16 @@ static bool check_bus_of(struct checker *c, const struct insn *insn, struct bus 
     const bool is_wide_shift = rules_of(insn) & RULE_ONE_SCALAR;
     const unsigned limit = target_in(target, ANY_GFX9) || is_wide_shift ? 1 : 2;
     if (opcode_has(insn->op, READS_VCC))
-        bus_add(bus, (struct operand){REG_VCC, (uint8_t)(c->isa.wave / 32)});
+        bus_add(bus, (struct operand){REG_VCC, 2});
     if (opcode_has(insn->op, READS_M0))
         bus_add(bus, (struct operand){REG_M0, 1});
     for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++) {
-        const struct operand operand = insn->operands[slot];
+        struct operand operand = insn->operands[slot];
         if (!operand.count || !uses_constant_bus(operand.code) ||
             (operand.code == REG_M0 && slot == SLOT_SOURCE1 && (rules_of(insn) & RULE_FREE_M0)))
             continue;
+        if (operand.type == TYPE_MASK && insn_format(insn) == FORMAT_VOPD)
+            operand.count = 2; /* LLVM counts this VCC apart from vcc_lo */
         bus_add(bus, operand);
         if (bus->count > limit)
             return rule_refuse(
@@ -111,14 +113,11 @@ static bool check_constant_bus(struct checker *c) {
 }
 
 /* 64-bit data can only be broadcast within a row. */
-static bool check_dpp(struct checker *c) {
+static bool check_broadcast(struct checker *c) {
     enum { FIRST_BROADCAST = 0x150 };
-    const struct operand *const operands = c->insn->operands;
-    const bool is_wide = operands[SLOT_RESULT].count > 1 || operands[SLOT_SOURCE0].count > 1 ||
-                         operands[SLOT_SOURCE1].count > 1;
-    if (!is_wide || insn_field(c->insn, FIELD_DPP_CTRL) / 16 * 16 == FIRST_BROADCAST)
+    if (insn_field(c->insn, FIELD_DPP_CTRL) / 16 * 16 == FIRST_BROADCAST)
         return true;
-    return rule_refuse(c, SLOT_COUNT, "with 64-bit operands, DPP can only broadcast\nuse %s:N",
+    return rule_refuse(c, SLOT_COUNT, "in a 64-bit operation, DPP can only broadcast\nuse %s:N",
                        target_in(c->isa.target, ANY_GFX9) ? "row_newbcast" : "row_share");
 }
 
@@ -170,12 +169,11 @@ static bool check_gds(struct checker *c) {
 
 static bool check_returning(struct checker *c) {
     const struct insn *const insn = c->insn;
-    const bool has_result =
-        insn->operands[SLOT_RESULT].count || (rules_of(insn) & RULE_MUST_RETURN);
+    const bool has_result = insn->operands[SLOT_RESULT].count;
     const char *const modifier = insn_takes(insn, FIELD_TH)
                                      ? "th:TH_ATOMIC_RETURN"
                                      : item_name(form_value(insn->form, FIELD_GLC));
-    if (has_result == insn_returns(insn))
+    if (has_result == insn_returns(insn) || (!has_result && target_in(c->isa.target, FROM_GFX12)))
         return true;
     if (has_result)
         return rule_refuse(c, SLOT_COUNT,
@@ -186,14 +184,19 @@ static bool check_returning(struct checker *c) {
                        modifier);
 }
 
-static bool check_cache(struct checker *c) {
-    if (opcode_unit(c->insn->op) == UNIT_VMEM && insn_field(c->insn, FIELD_SCALE_OFFSET) &&
-        (opcode_space(c->insn->op) == SPACE_SCRATCH ? !c->insn->operands[SLOT_ADDRESS].count
-                                                    : !c->insn->operands[SLOT_BASE].count))
-        return rule_refuse(
-            c, SLOT_COUNT,
-            "scale_offset needs a 32-bit offset in a VGPR\nremove it, or give a VGPR "
-            "and a scalar address");
+/* A packed f32 instruction of gfx125x reads only the low half of a pair of SGPRs. */
+static bool check_one_half(struct checker *c) {
+    const unsigned upper = insn_field(c->insn, FIELD_OP_SEL) | insn_field(c->insn, FIELD_OP_SEL_HI);
+    for (enum slot slot = SLOT_SOURCE0; slot <= SLOT_SOURCE2; slot++) {
+        const struct operand operand = c->insn->operands[slot];
+        if (operand.count && uses_constant_bus(operand.code) && !is_literal(operand.code) &&
+            (upper >> (slot - SLOT_SOURCE0) & 1))
+            return rule_refuse(
+                c, slot,
+                "on %s this instruction cannot read the upper half of %s\nuse VGPRs, "
+                "or clear this source's bit in op_sel and op_sel_hi",
+                c->isa.target->name, name_of(c, slot).text);
+    }
     return true;
 }
 
@@ -221,10 +224,6 @@ static bool check_image(struct checker *c) {
     if (last.code + last.count > REG_A0)
         return rule_refuse(c, SLOT_ADDRESS, "the address runs past the last register\nuse %s",
                            nearest_fit(c, last, last.count).text);
-    if (target_in(c->isa.target, WITH_EVEN_TUPLES) && last.code % 2)
-        return rule_refuse(c, SLOT_ADDRESS,
-                           "on %s the address must start at an even register\nuse v%u",
-                           c->isa.target->name, last.code - REG_V0 - 1U);
     return true;
 }
 
@@ -233,13 +232,13 @@ bool check_rules(struct checker *c) {
         uint32_t rules;
         bool (*check)(struct checker *);
     } checks[] = {
-        {RULE_DPP, check_dpp},
+        {RULE_BROADCAST, check_broadcast},
         {RULE_DUAL, check_dual},
         {RULE_ACCUMULATOR, check_accumulator},
         {RULE_ONE_FILE, check_one_file},
         {RULE_GDS, check_gds},
-        {RULE_RETURNING | RULE_MUST_RETURN, check_returning},
-        {RULE_CACHE, check_cache},
+        {RULE_RETURNING, check_returning},
+        {RULE_ONE_HALF, check_one_half},
         {RULE_IMAGE, check_image},
     };
     const uint32_t rules = rules_of(c->insn);

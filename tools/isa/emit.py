@@ -62,7 +62,7 @@ def enum(name: str, values: Iterable[str]) -> str:
 
 
 class Emitter:
-    def __init__(self, targets: Targets, rows: list[Row], entries: list[Entry]) -> None:
+    def __init__(self, targets: Targets, rows: list[Row], entries: list[Entry], older: list[str]) -> None:
         self.targets, self.rows, self.entries = targets, rows, entries
         self.first_rows: dict[str, int] = {}
         for index, entry in enumerate(entries):
@@ -72,6 +72,8 @@ class Emitter:
             for member in row.codes:
                 for name in row.names_on(member):
                     self.meanings[name][row.name] |= {member}
+        for name in older:
+            self.meanings[name][""] = frozenset()
         self.offsets: dict[str, int] = {}
         offset = 1
         for name in sorted(self.meanings):
@@ -127,7 +129,7 @@ class Emitter:
         layout = f"{{{bits_text(form.opcode)}, {form.opcode_bias}, "
         layout += f"{bit_set('RULE_', set(form.rules))}, FORMAT_{form.format}, "
         layout += f"EXTENSION_{form.extension}, {form.words}, {form.wave}, {written}, {printed}, "
-        layout += f"{int(form.is_second)}}}"
+        layout += f"{int(form.is_second)}, {int(form.is_ambiguous)}}}"
         lists = (self.item_lists.add(map(self.items.add, part)) for part in form.parts())
         masks = (self.masks.add(mask) for mask in (form.template, form.checked, form.stray))
         members = [*lists, *masks, self.layouts.add(layout), *map(len, form.parts())]
@@ -153,7 +155,8 @@ class Emitter:
         for name, offset in self.offsets.items():
             first[name] = len(spellings)
             for mnemonic, sets in self.meanings[name].items():
-                spellings.append(f"{{{offset}, OP_{mnemonic.upper()}, {self.sets.add(sets)}}}")
+                value = f"OP_{mnemonic.upper()}" if mnemonic else "MNEMONIC_COUNT"
+                spellings.append(f"{{{offset}, {value}, {self.sets.add(sets)}}}")
         displacements, slots = perfect_hash(list(self.offsets))
         strings = "".join(f'    "\\{len(name):03o}{name}\\0"\n' for name in self.offsets)
         by_slot = (first[slots[at]] if at in slots else 0 for at in range(NAME_SLOTS))

@@ -13,7 +13,7 @@ SOURCES = {"src0", "src1", "src2"}
 STYLES = {"flag", "decimal", "hex", "signed", "signed_hex", "short", "word", "list", "omod"}
 STYLES |= {"bound_ctrl", "label", "hex16", "unsigned16", "decimal16", "any16"}
 FLAGS = {"required", "always", "wraps", "any_order", "optional", "hidden", "strict"}
-FLAGS |= {"with_result", "no_comma", "repeats", "scattered"}
+FLAGS |= {"with_result", "no_comma", "repeats", "scattered", "unsupported"}
 VECTORS = {"vgpr", "agpr"}
 
 
@@ -37,6 +37,7 @@ class Form:
     suffixes: tuple[str, ...]
     wave: int
     is_second: bool
+    is_ambiguous: bool
     opcode: Bits
     opcode_bias: int
     key: Bits
@@ -116,6 +117,8 @@ class FormMaker:
         traits |= {operand.role: "" for operand in operands}
         if operands and operands[0].role == "dst" and operands[0].type in FLOATS | {"pk_f16"}:
             traits["float_result"] = ""
+        if any("vgpr" in o.kinds and register_count(o, {}) != "1" for o in operands):
+            traits["wide"] = ""
         for steps, own in self.formats.choices(row.format, member, traits):
             for spelling in self._spellings(row, member):
                 try:
@@ -140,7 +143,7 @@ class FormMaker:
     ) -> Form | None:
         traits = dict(given)
         layout = self.formats.layout(steps, traits)
-        if "true16" in traits and "halves" not in layout.settings:
+        if "never" in layout.settings or ("true16" in traits and "halves" not in layout.settings):
             return None
         sources = sum(operand.role in SOURCES for operand in signature)
         modifiers = []
@@ -210,6 +213,7 @@ class FormMaker:
             "type": "TYPE_" + operand.type.upper(),
             "uses": bit_set("OPERAND_", uses),
             "sizing": "SIZING_" + sizing.upper(),
+            "constants": "CONSTANTS_" + operand.constants.upper() if operand.constants else "0",
             "off": options.get("off", "0") if "off" in kinds else "0",
         } | {name: str(bit) for name, bit in extra.items()}
         if "when" in extra:
@@ -238,6 +242,7 @@ def finish_form(layout: Layout, operands: list[Item], modifiers: list[Item]) -> 
         suffixes=settings["suffix"],
         wave=int(settings.get("wave", ("0",))[0]),
         is_second="second" in settings,
+        is_ambiguous="ambiguous" in settings,
         opcode=layout.opcode,
         opcode_bias=layout.opcode_bias,
         key=layout.key or layout.opcode,

@@ -10,7 +10,7 @@ from emit import Emitter
 from forms import FormMaker, bit_set
 from indexes import Entry, check_overlaps
 from layouts import Formats
-from tables import Row, Signatures, TableError, Targets, Traits, read_rows
+from tables import Row, Signatures, TableError, Targets, Traits, read_lines, read_rows
 
 ISA = Path(__file__).resolve().parents[2] / "src" / "isa"
 
@@ -66,7 +66,8 @@ def generate() -> dict[str, str]:
     rows = list(read_rows(ISA / "tables" / "opcodes", targets, signatures))
     entries = make_entries(rows, FormMaker(formats, signatures))
     check_overlaps(entries)
-    return Emitter(targets, rows, entries).files()
+    older = [name for line in read_lines(ISA / "tables" / "older.txt") for name in line.words]
+    return Emitter(targets, rows, entries, older).files()
 
 
 def main() -> int:

@@ -47,7 +47,9 @@ class Place:
     def amend(self, words: tuple[str, ...], shift: int) -> None:
         for word in words:
             name, _, value = word.partition("=")
-            if word[0].isdigit():
+            if word == "-":
+                self.bits = ()
+            elif word[0].isdigit():
                 self.bits = parse_bits(word, shift)
             elif name in CODINGS:
                 self.options["coding"] = name
@@ -56,7 +58,7 @@ class Place:
 
 
 CODINGS = {"vgpr", "source", "pair", "quad", "sdwa", "sdwa_mask", "vcc", "constant", "paired"}
-SETTINGS = {"format", "extension", "words", "suffix", "wave", "second", "halves"}
+SETTINGS = {"format", "extension", "words", "suffix", "wave", "second", "halves", "never", "ambiguous"}
 
 
 @dataclass

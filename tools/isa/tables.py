@@ -82,6 +82,7 @@ class Operand:
     kinds: frozenset[str]  # empty for a value
     type: str  # for a value, its style
     count: str
+    constants: str
     marks: str
 
 
@@ -113,11 +114,11 @@ class Signatures:
         return frozenset().union(*(self.classes.get(name, [name]) for name in names))
 
     def _operand(self, word: str, line: Line) -> Operand:
-        match = re.fullmatch(r"(\w+):(?:(\w+):)?(\w+)(?:\*([\w/|]+))?([+~!^]*)", word)
+        match = re.fullmatch(r"(\w+):(?:(\w+):)?(\w+)(?:\*([\w/|]+))?(?:=(\w+))?([+~!^]*)", word)
         if not match or (match[2] and match[1] not in self.roles):
             raise line.error(f"'{word}' is not ROLE:CLASS:TYPE or FIELD:STYLE")
-        role, kind, type_name, count, marks = match.groups("")
-        return Operand(role, self.kinds([kind] if kind else []), type_name, count, marks)
+        role, kind, *rest = match.groups("")
+        return Operand(role, self.kinds([kind] if kind else []), *rest)
 
 
 @dataclass
