@@ -3,7 +3,7 @@
 #include "base/input_limits.h"
 #include "isa/expression.h"
 #include "isa/parse.h"
-#include "isa/parse_operand.h"
+#include "isa/parser/operands.h"
 #include "isa/source/comments.h"
 #include "isa/source/conditions.h"
 #include "isa/source/directives.h"

@@ -1,7 +1,7 @@
 #include "isa/source/directives.h"
 
 #include "isa/expression.h"
-#include "isa/parse_operand.h"
+#include "isa/parser/operands.h"
 #include "isa/source/conditions.h"
 
 /* The parts of a name such as gfx90a: 9, 0 and 10. A generic target has only the first. */

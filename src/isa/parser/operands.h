@@ -1,6 +1,6 @@
 /* Reading one register or number, before it is known which operand it will be. */
-#ifndef ISA_PARSE_OPERAND_H
-#define ISA_PARSE_OPERAND_H
+#ifndef ISA_PARSER_OPERANDS_H
+#define ISA_PARSER_OPERANDS_H
 
 #include "isa/constant.h"
 #include "isa/scanner.h"

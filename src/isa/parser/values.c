@@ -1,6 +1,6 @@
 /* Reading modifiers, and the operands that are plain values. */
 #include "isa/expression.h"
-#include "isa/parser.h"
+#include "isa/parser/parser.h"
 #include "isa/symbolic/symbolic.h"
 
 #include <inttypes.h>

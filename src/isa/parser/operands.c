@@ -1,4 +1,4 @@
-#include "isa/parse_operand.h"
+#include "isa/parser/operands.h"
 
 #include "isa/expression.h"
 

@@ -1,10 +1,10 @@
 /* What the parts of the parser share while they read a line as one form of an instruction. */
-#ifndef ISA_PARSER_H
-#define ISA_PARSER_H
+#ifndef ISA_PARSER_PARSER_H
+#define ISA_PARSER_PARSER_H
 
 #include "isa/image.h"
 #include "isa/parse.h"
-#include "isa/parse_operand.h"
+#include "isa/parser/operands.h"
 
 enum { MAX_OPERANDS = 6 };
 
@@ -32,7 +32,7 @@ struct parser {
     uint64_t written_literal;
 };
 
-/* parse_value.c */
+/* values.c */
 bool parse_value_operand(struct parser *parser, const struct item *item);
 bool parse_modifiers(struct parser *parser);
 bool parse_early_format(struct parser *parser);

@@ -1,6 +1,6 @@
 /* Fits the operands, as they were written, to the form that is being tried. */
 #include "isa/encode.h"
-#include "isa/parser.h"
+#include "isa/parser/parser.h"
 #include "isa/sizing.h"
 
 enum { SIGNS = OPERAND_NEG | OPERAND_ABS };

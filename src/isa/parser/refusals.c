@@ -1,6 +1,6 @@
 /* The words for a line that does not fit a form: what is wrong, and what to write instead. */
 #include "isa/example.h"
-#include "isa/parser.h"
+#include "isa/parser/parser.h"
 #include "isa/rules.h"
 #include "isa/sizing.h"
 #include "isa/symbolic/symbolic.h"

@@ -1,7 +1,7 @@
 /* Reads a line as each form of its instruction in turn, until one fits. */
 #include "isa/encode.h"
 #include "isa/mnemonic.h"
-#include "isa/parser.h"
+#include "isa/parser/parser.h"
 #include "isa/rules.h"
 
 static enum suffix take_suffix(struct text *name) {
