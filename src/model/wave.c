@@ -67,16 +67,19 @@ void wave_start(struct model *model, uint32_t group, uint32_t index) {
 }
 
 static bool check_registers(struct model *model, const struct insn *insn) {
+    /* Compilers hand out the SGPRs that stand for VCC, XNACK_MASK and FLAT_SCRATCH if a kernel does
+     * without those. */
+    const uint32_t sgprs = total_scalar_registers(model->isa.target, model->allocated);
     struct registers used = {0};
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
         registers_cover(model->isa.target, &used, insn->operands[slot]);
     return (used.vgprs <= MIN(model->allocated.vgprs, 256) &&
-            used.agprs <= model->allocated.agprs && used.sgprs <= model->allocated.sgprs) ||
+            used.agprs <= model->allocated.agprs && used.sgprs <= sgprs) ||
            model_fail(
                model, COP_FAULT,
                "the instruction uses a register beyond the %u VGPRs, %u AGPRs and %u SGPRs that "
                "the descriptor allocates\nraise the kernel's register counts",
-               model->allocated.vgprs, model->allocated.agprs, model->allocated.sgprs);
+               model->allocated.vgprs, model->allocated.agprs, sgprs);
 }
 
 static bool prepare(struct model *model, struct step *step) {

@@ -1,5 +1,6 @@
 #include "model/alu/evaluate.h"
 
+#include "model/alu/some_nan.h"
 #include "model/float/float.h"
 
 #define FUNCTION(name) lane_function name;
@@ -54,8 +55,9 @@ struct scalar cut_element_slowly(const struct source *source, enum element eleme
                        cut_half(source, ELEMENT_U16, 1, bits), 16);
 }
 
-__attribute__((flatten)) void cut_plane(const struct source *source, enum element element, unsigned half,
-               struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]) {
+__attribute__((flatten)) void cut_plane(const struct source *source, enum element element,
+                                        unsigned half, struct wave_operands *wave, size_t index,
+                                        uint32_t into[2][MAX_LANES]) {
     for (size_t lane = 0; lane < wave->lanes; lane++) {
         const uint64_t bits = (uint64_t)wave->high[index][lane] << 32 | wave->low[index][lane];
         const uint64_t value = cut_element_slowly(source, element, half, known(bits)).value;
@@ -69,7 +71,8 @@ __attribute__((flatten)) void cut_plane(const struct source *source, enum elemen
 /* The bits of the result that undefined inputs reach. */
 static struct scalar reach_of_inputs(const struct function_entry *function,
                                      const struct operation *operation,
-                                     const struct tracked_lane *inputs, const struct lane *lane, unsigned ignored) {
+                                     const struct tracked_lane *inputs, const struct lane *lane,
+                                     unsigned ignored) {
     struct scalar reach = scalar_spoiled_by(known(0), inputs->flag);
     uint8_t moved_cause = 0;
     for (size_t i = 0; i < MOST_SOURCES; i++) {
@@ -88,7 +91,8 @@ static struct scalar reach_of_inputs(const struct function_entry *function,
         marks.sources[i] = inputs->sources[i].unknown;
         zeros.sources[i] = 0;
     }
-    reach.unknown = function->exact(operation, &marks).bits ^ function->exact(operation, &zeros).bits;
+    reach.unknown =
+        function->exact(operation, &marks).bits ^ function->exact(operation, &zeros).bits;
     return reach;
 }
 
@@ -113,28 +117,66 @@ static struct tracked_outcome call_exact(struct model *model, const struct step 
     if (has_output_modifiers(step, operation))
         float_finish(operation, &outcome);
     note_evidence(model, outcome.evidence);
-    const struct scalar reach = reach_of_inputs(function, operation, inputs, &lane, outcome.ignored);
+    const struct scalar reach =
+        reach_of_inputs(function, operation, inputs, &lane, outcome.ignored);
+    if (outcome.doubt == DOUBT_NAN_BITS && reach.unknown)
+        outcome.doubt = DOUBT_NAN_OF_ESTIMATE;
     /* A doubt that comes of an undefined input is not worth a note of its own. */
-    const uint8_t doubt = outcome.doubt && (outcome.unknown || outcome.flag_unknown) &&
-                                  !is_undefined(reach)
-                              ? cause_here(model, CAUSE_DOUBT, outcome.doubt)
-                              : 0;
-    const uint8_t cause =
-        worse_cause(worse_cause(scalar_cause(reach), doubt), outcome.approximate ? CAUSE_APPROXIMATE : 0);
+    const uint8_t doubt =
+        outcome.doubt && (outcome.unknown || outcome.flag_unknown) && !is_undefined(reach)
+            ? cause_here(model, CAUSE_DOUBT, outcome.doubt)
+            : 0;
+    const uint8_t cause = worse_cause(worse_cause(scalar_cause(reach), doubt),
+                                      outcome.approximate ? CAUSE_APPROXIMATE : 0);
     const uint64_t unknown = reach.unknown | (outcome.approximate ? UINT64_MAX : outcome.unknown);
+    if (is_undefined(reach))
+        outcome.bits &= ~unknown;
     return (struct tracked_outcome){{outcome.bits, unknown, cause},
                                     {outcome.flag, reach.unknown || outcome.flag_unknown, cause},
                                     outcome.kept};
+}
+
+/* What comes out alike for two very different NaNs does not depend on their bits. */
+static struct tracked_outcome call_with_nans(struct model *model, const struct step *step,
+                                             const struct operation *operation,
+                                             const struct tracked_lane *inputs,
+                                             struct lane_words *words) {
+    struct tracked_lane lane = *inputs;
+    struct tracked_lane other;
+    if (words || !assume_nans(model, operation, &lane, &other))
+        return call_exact(model, step, operation, inputs, words);
+    struct tracked_outcome outcome = call_exact(model, step, operation, &lane, NULL);
+    const struct tracked_outcome second = call_exact(model, step, operation, &other, NULL);
+    if (outcome.flag.value != second.flag.value)
+        return call_exact(model, step, operation, inputs, NULL);
+    if (outcome.value.value == second.value.value)
+        return outcome;
+    const enum doubt doubt =
+        scalar_cause(outcome.value) == CAUSE_APPROXIMATE ? DOUBT_NAN_OF_ESTIMATE : DOUBT_NAN_BITS;
+    if (!is_undefined(outcome.value))
+        outcome.value.cause = cause_here(model, CAUSE_DOUBT, doubt);
+    outcome.value.unknown |= outcome.value.value ^ second.value.value;
+    return outcome;
+}
+
+static bool only_copies(const struct step *step, const struct tracked_lane *lane) {
+    return meaning_is_move(step->meaning) ||
+           (step->meaning->function == FUNCTION_integer_select && !is_undefined(lane->flag));
 }
 
 struct tracked_outcome evaluate(struct model *model, const struct step *step,
                                 const struct operation *operation, const struct tracked_lane *lane,
                                 struct lane_words *words) {
     tracking_function *const tracking = functions[step->meaning->function].tracking;
-    if (!tracking)
-        return call_exact(model, step, operation, lane, words);
+    if (!tracking) {
+        const bool is_defined =
+            !(lane->sources[0].unknown | lane->sources[1].unknown | lane->sources[2].unknown);
+        return (is_defined ? call_exact : call_with_nans)(model, step, operation, lane, words);
+    }
     struct tracked_outcome outcome = tracking(operation, lane);
     if (outcome.doubt && !is_undefined(outcome.value))
         outcome.value = undefined(UINT64_MAX, cause_here(model, CAUSE_DOUBT, outcome.doubt));
+    if (is_undefined(outcome.value) && !only_copies(step, lane))
+        outcome.value.value &= ~outcome.value.unknown;
     return outcome;
 }

@@ -74,15 +74,19 @@ struct outcome float_divide_fixup(const struct operation *operation, const struc
     const int gap = float_exponent_field(type, denominator) - float_exponent_field(type, numerator);
     const struct real one = real_from_integer(sign ? -1 : 1);
     const uint64_t quotient = float_magnitude(type, lane->sources[0]);
+    struct outcome outcome = {0};
     if (float_is_nan(type, numerator) || float_is_nan(type, denominator))
-        return pass_nan(operation, float_is_nan(type, numerator) ? numerator : denominator);
-    if (is_infinite && is_zero)
-        return (struct outcome){float_default_nan(type)};
-    if (is_infinite || is_zero)
-        return (struct outcome){sign | (is_zero ? 0 : float_infinity(type))};
-    if (type != FLOAT_F16 && gap > format.bias + format.fraction_bits)
-        return float_result(operation, real_scale(one, -FAR_OUT_OF_RANGE));
-    if (quotient >= float_infinity(type))
+        outcome = pass_nan(operation, float_is_nan(type, numerator) ? numerator : denominator);
+    else if (is_infinite && is_zero)
+        outcome.bits = float_default_nan(type);
+    else if (is_infinite || is_zero)
+        outcome.bits = sign | (is_zero ? 0 : float_infinity(type));
+    else if (type != FLOAT_F16 && gap > format.bias + format.fraction_bits)
+        outcome = float_result(operation, real_scale(one, -FAR_OUT_OF_RANGE));
+    else if (quotient >= float_infinity(type))
         return float_result(operation, real_scale(one, FAR_OUT_OF_RANGE));
-    return (struct outcome){sign | quotient};
+    else
+        return (struct outcome){sign | quotient};
+    outcome.ignored = 1; /* the quotient, which is approximate or a NaN */
+    return outcome;
 }
