@@ -4,19 +4,10 @@
 #define TESTS_MODEL_FLOAT_NAMES_H
 
 #include "model/float/rows.h"
-
-#include <regex.h>
+#include "support/pattern.h"
 
 #define JUDGED_AS_COMPARISON "^._CMPX?_"
 #define JUDGED_AS_PACKED "^V_CVT_(SCALE|SR_|.*(FP|BF)8)"
-
-static inline bool name_matches(const char *name, const char *pattern) {
-    regex_t compiled;
-    cr_assert_eq(regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB), 0);
-    const bool found = regexec(&compiled, name, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return found;
-}
 
 struct named_type {
     const char *word;
