@@ -24,6 +24,8 @@ enum share share_of(const struct target *target, const struct opcode *op) {
         return SHARE_ELSEWHERE;
     if (opcode_unit(op) == UNIT_LDS)
         return SHARE_LDS;
+    if (strstr(name, "block"))
+        return SHARE_WORKED;
     if (action == ACTION_LOAD || action == ACTION_STORE || action == ACTION_ATOMIC)
         return SHARE_MEMORY;
     const bool is_unusual = opcode_has(op, RELATIVE) || strstr(name, "dual") ||

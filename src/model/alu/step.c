@@ -167,7 +167,7 @@ static void prepare_result(struct step *step) {
     const bool is_high = (step->result.flags & OPERAND_HIGH) || (flags & HIGH_HALF);
     step->result_width = 32;
     step->operation.op_sel |= step->result.flags & OPERAND_HIGH ? 8 : 0;
-    if (insn_extension(insn) == EXTENSION_SDWA && step->result.count) {
+    if (insn_takes(insn, FIELD_DST_SEL)) {
         select_part(insn_field(insn, FIELD_DST_SEL), &step->result_shift, &step->result_width);
         step->rest = (uint8_t)insn_field(insn, FIELD_DST_UNUSED);
     } else if (element_bits(step->operation.result) == 16 && !(flags & PACKED)) {

@@ -11,6 +11,7 @@ struct type {
     bool is_signed;
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): n is a name that it declares. */
 #define FOR(n, count) for (unsigned n = 0; (n) < (count); (n)++)
 
 /* The low bits of a value, extended as the type is. */

@@ -48,6 +48,19 @@ struct worked {
      " / *global_load_" name " v[28:" #last "], v2, s[6:7] / s_wait_loadcnt 0 / "                  \
      "v_xor_b32 v10, v10, v28 / v_xor_b32 v11, v11, v" #last,                                      \
      21, "00000000 00000000"}
+/* Lane 5 loads from this offset in its row, and reads the word that the load left in LDS. */
+#define INTO_LDS(size, offset, stride, expected)                                                   \
+    {"gfx950",                                                                                     \
+     "s_mov_b32 m0, 0 / v_add_u32 v8, " #offset ", v1 / *global_load_lds_" size                    \
+     " v8, s[4:5] / s_waitcnt 0 / v_mul_u32_u24 v3, " #stride                                      \
+     ", v0 / ds_read_b32 v10, v3 / s_waitcnt 0",                                                   \
+     5, expected}
+#define ASYNC_INTO_LDS(size, last_byte, expected)                                                  \
+    {"gfx1250",                                                                                    \
+     "*global_load_async_to_lds_" size                                                             \
+     " v2, v1, s[4:5] / s_wait_asynccnt 0 / ds_load_u8 v10, v2 offset:" #last_byte                 \
+     " / ds_load_u8 v11, v2 offset:" #last_byte "+1 / s_wait_dscnt 0",                             \
+     5, expected " 000000??"}
 #define FLOATS "2.0 3.0 4.0 0x40004000"
 #define DUAL(target, half, expected, rows)                                                         \
     {target, "v_mov_b32 v10, v6 / s_mov_b32 vcc_lo, 1 / *v_dual_mov_b32 v11, 0 :: v_dual_" half,   \
@@ -158,6 +171,21 @@ static const struct worked worked_cases[] = {
     {"gfx1250", NAMED_BARRIER " / *s_get_barrier_state s12, 1 / s_wait_kmcnt 0 / v_and_b32 v10, 0xffffff, s12", 0, "00000021", TWO_WAVES},
     {"gfx1250", NAMED_BARRIER " / v_cmp_eq_u32 vcc_lo, 0, v0 / s_cbranch_vccz end / s_cmp_eq_u32 0, 0 / *s_barrier_leave / s_wait_kmcnt 0 / s_cselect_b32 s12, 1, 2" SHOW("s12") " / end: s_nop 0", 0, "00000002", TWO_WAVES},
     {"gfx1201", "s_cmp_eq_u32 0, 1 / *s_barrier_signal_isfirst -1 / s_barrier_wait -1 / s_cselect_b32 s12, 1, 2" SHOW("s12"), 0, "00000002"},
+
+    /* Loads into LDS, and blocks, which move the registers that M0 names. */
+    INTO_LDS("ubyte", 3, 4, "000000a0"),
+    INTO_LDS("sbyte", 3, 4, "ffffffa0"),
+    INTO_LDS("ushort", 2, 4, "0000a000"),
+    INTO_LDS("sshort", 2, 4, "ffffa000"),
+    INTO_LDS("dword", 4, 4, "b0000005"),
+    INTO_LDS("dwordx3", 4, 16, "b0000005"),
+    INTO_LDS("dwordx4", 0, 4, "b0000001"),
+    ASYNC_INTO_LDS("b8", 0, "00000005"),
+    ASYNC_INTO_LDS("b32", 3, "000000a0"),
+    ASYNC_INTO_LDS("b64", 7, "000000b0"),
+    ASYNC_INTO_LDS("b128", 15, "000000d0"),
+    {"gfx1201", "s_mov_b32 m0, 2 / *global_load_block v[10:41], v1, s[4:5] / s_wait_loadcnt 0", 2, "00000000 b0000002 00000000"},
+    {"gfx1201", "s_mov_b32 m0, 2 / *global_store_block v1, v[6:37], s[4:5] / s_wait_storecnt 0 / global_load_b64 v[10:11], v1, s[4:5] / s_wait_loadcnt 0", 2, "a0000002 d0000002"},
 
     /* The DS instructions that no published record has. */
     {"gfx900", "v_mov_b32 v10, v4 / *ds_nop", 0, "a0000000"},
