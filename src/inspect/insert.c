@@ -48,14 +48,17 @@ static Elf64_Shdr section_holding(const struct code_object *object, size_t at) {
     }
 }
 
-/* The bytes of NOPs, or of s_code_end, that end at `end` and start no earlier than `start`. */
+/* The bytes of padding that end at `end` and start no earlier than `start`. Assemblers pad with
+ * NOPs or s_code_end, and linkers with zeros. */
 static size_t padding_before(const struct code_object *object, size_t start, size_t end) {
     const struct opcode *const code_end = opcode_find(object->target.target, OP_S_CODE_END);
     const uint32_t other = S_NOP_WORD | (code_end ? (uint32_t)code_end->code << 16 : 0);
     size_t at = end;
-    while (at >= start + 4 && (load32(object->bytes + at - 4) == S_NOP_WORD ||
-                               load32(object->bytes + at - 4) == other))
-        at -= 4;
+    for (; at >= start + sizeof(uint32_t); at -= sizeof(uint32_t)) {
+        const uint32_t word = load32(object->bytes + at - sizeof word);
+        if (word && word != S_NOP_WORD && word != other)
+            break;
+    }
     return end - at;
 }
 
