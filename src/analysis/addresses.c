@@ -1,7 +1,8 @@
 #include "analysis/addresses.h"
 
-/* Compilers finish an address within a few instructions of s_getpc_b64. */
-enum { LONGEST_SEQUENCE = 16 };
+/* How far an address is followed from s_getpc_b64. A function restores registers before its tail
+ * call. */
+enum { LONGEST_SEQUENCE = 128 };
 
 /* Only the low word is followed, since no code is 4 GiB away. */
 struct trail {
@@ -46,7 +47,8 @@ static bool writes(const struct graph *graph, const struct step *step, unsigned 
 static bool follow_step(const struct graph *graph, const struct step *step, struct trail *trail) {
     struct insn insn;
     uint32_t result;
-    if (graph_decode(graph, step, &insn) && result_of(trail, &insn, &result)) {
+    if ((step->kinds & KIND(SALU)) && graph_decode(graph, step, &insn) &&
+        result_of(trail, &insn, &result)) {
         const unsigned written = insn.operands[SLOT_RESULT].code;
         if (written == trail->low)
             trail->bytes = result;

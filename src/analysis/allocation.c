@@ -32,7 +32,8 @@ struct allocation allocation_of_kernel(const struct code_object *object,
                                        const struct kernel *kernel) {
     const struct target *const target = object->target.target;
     const struct descriptor descriptor = descriptor_load(object->bytes + kernel->descriptor_at);
-    struct allocation allocation = {object, kernel->code_address, descriptor_registers(target, &descriptor)};
+    struct allocation allocation = {object, kernel->code_address,
+                                    descriptor_registers(target, &descriptor)};
     if (target_in(target, ANY_GFX9))
         allocation.registers.sgprs = total_scalar_registers(target, allocation.registers);
     if (target_in(target, ANY_GFX10 | GFX11XX) && descriptor_wave(target, &descriptor) == 64)

@@ -197,5 +197,7 @@ void defect_describe(const struct graph *graph, const struct defect *defect,
     }
     if (!strchr(defect->wording, '\n'))
         put_cure(&writer);
-    message_format(message, rule_is_note(defect->rule) ? COP_OK : COP_FAULT, "%s", writer.text);
+    const int length = (int)strcspn(writer.text, "\n");
+    message_format(message, rule_is_note(defect->rule) ? COP_OK : COP_FAULT, "%.*s\n%s", length,
+                   writer.text, writer.text + length + (writer.text[length] != '\0'));
 }

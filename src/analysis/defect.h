@@ -52,7 +52,8 @@ PRINTF_LIKE(2, 3) void cure_add(struct defect *defect, const char *format, ...);
 /* Where in the code the cure goes, in bytes. */
 uint32_t defect_cure_offset(const struct graph *graph, const struct defect *defect);
 
-/* Steps are named by their lines if there is a function for that, and otherwise by their offsets. */
+/* Steps are named by their lines if there is a function for that, and otherwise by their offsets.
+ */
 struct step_lines {
     uint32_t (*line_of)(const void *context, const struct step *step);
     const void *context;

@@ -87,8 +87,10 @@ static bool merge(const struct pending *known, uint32_t count, const struct fact
     bool changed = false;
     facts_clear(merged);
     while (known < known_end || new < new_end) {
-        const bool takes_known = new == new_end || (known < known_end && key_of(known) <= key_of(new));
-        const bool takes_new = known == known_end || (new < new_end && key_of(new) <= key_of(known));
+        const bool takes_known =
+            new == new_end || (known < known_end && key_of(known) <= key_of(new));
+        const bool takes_new =
+            known == known_end || (new < new_end && key_of(new) <= key_of(known));
         const bool is_news = !takes_known || (takes_new && new->age < known->age);
         facts_add(merged, is_news ? *new : *known);
         changed |= is_news;

@@ -11,10 +11,21 @@ struct pending {
     uint8_t stage;
     uint16_t tag;
     uint16_t first; /* register */
-    uint16_t count;
+    uint8_t count;
+    uint8_t halves; /* of enum half */
     uint32_t origin;
     uint32_t age;
 };
+
+static inline void pending_cover(struct pending *item, const struct touch *touch) {
+    item->first = touch->first;
+    item->count = touch->count;
+    item->halves = touch->halves;
+}
+
+static inline bool pending_meets(const struct pending *item, const struct touch *touch) {
+    return touch_overlaps(touch, item->first, item->count) && (touch->halves & item->halves);
+}
 
 enum { MOST_PENDING = 768 };
 

@@ -79,7 +79,8 @@ static bool decode_steps(struct graph *graph) {
                               .destination = NO_DESTINATION,
                               .first_touch = (uint32_t)(graph->touches.size / sizeof *touches)};
         if (insn_decode(graph->isa, words + at, count - at, &insn))
-            graph->touches.size += step_describe(graph->isa, &insn, step, touches) * sizeof *touches;
+            graph->touches.size +=
+                step_describe(graph->isa, &insn, step, touches) * sizeof *touches;
         else
             step->length = (uint8_t)insn_length(graph->isa.target, words + at, count - at);
         graph->kinds |= step->kinds;

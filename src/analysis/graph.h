@@ -61,8 +61,8 @@ static inline const struct touch *graph_touches(const struct graph *graph,
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared here. */
 #define FOR_EACH_TOUCH(name, graph, step)                                                          \
-    for (const struct touch *name = graph_touches(graph, step),                                    \
-                            *const name##_end = name + (step)->touch_count;                        \
+    for (const struct touch *name = graph_touches(graph, step), *const name##_end =                \
+                                                                    name + (step)->touch_count;    \
          name < name##_end; name++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

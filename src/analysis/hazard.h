@@ -41,10 +41,10 @@ struct hazard {
     bool spares_gfx115x;
     unsigned (*needs)(const struct meeting *meeting);
 
-    uint64_t via;         /* it arises only with one of these kinds in between */
-    struct choice ends;   /* any of these in between ends it */
-    uint64_t ends_twice;  /* and so does the second of these */
-    bool ends_if_rewritten; /* by an instruction like the first */
+    uint64_t via;        /* it arises only with one of these kinds in between */
+    struct choice ends;  /* any of these in between ends it */
+    uint64_t ends_twice; /* and so does the second of these */
+    bool only_nearest;   /* a later instruction like the first hides it, in the registers it has */
 
     /* Without this, the cure is s_nop or v_nop, as the measure has it. */
     uint64_t cure; /* the kind of instruction to put between them */

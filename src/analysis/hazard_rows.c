@@ -24,13 +24,14 @@ static const char after_write[] = "hazard: $s $v $r $d after $o wrote it, and ne
 static const char after_exec[] = "hazard: $s comes $d after $o wrote EXEC, and needs $w";
 static const char after_read[] = "hazard: $s overwrites $r $d after $o read it, and needs $w";
 static const char after_step[] = "hazard: $s comes $d after $o, and needs $w";
-static const char in_valus[] =
-    "hazard: $s $v $r too soon after $o: it needs $n vector instructions between them, and has $h";
+static const char in_valus[] = "hazard: $s $v $r too soon after $o: $h of the $n vector "
+                               "instructions that must part them are there";
 static const char overtakes[] = "hazard: $s writes $r while $o may still read it";
 static const char only_branch[] = "hazard: only a branch parts $s from the access $p";
 
 static unsigned if_same_register(const struct meeting *meeting) {
-    return step_hardware_register(meeting->first) == step_hardware_register(meeting->second) ? 2 : 0;
+    return step_hardware_register(meeting->first) == step_hardware_register(meeting->second) ? 2
+                                                                                             : 0;
 }
 
 static unsigned if_trap_status(const struct meeting *meeting) {
@@ -97,12 +98,12 @@ const struct hazard hazards[] = {
     {RULE_MFMA_SOURCE, GFX908, {KIND(VALU_TO_SGPR)}, {KIND(MFMA) | KIND(ACC_WRITE)}, FOLLOWS_WRITE(FILE_EXEC), 4,
      .wording = after_exec},
     {RULE_MFMA_SOURCE, GFX908, {KIND(VALU)}, {KIND(MFMA) | KIND(ACC_WRITE)}, READS(FILE_VGPR), 2, .wording = after_write},
-    {RULE_MFMA_SOURCE, GFX908, {KIND(ACC_WRITE)}, {KIND(MFMA) | KIND(ACC_READ)}, READS(FILE_AGPR), 3,
+    {RULE_MFMA_SOURCE, GFX908, {KIND(ACC_WRITE)}, {KIND(MFMA) | ACC_MOVE}, USES(FILE_AGPR), 3,
      .needs = gfx908_after_acc_write, .wording = after_write},
     {RULE_MFMA_RESULT, GFX908, {KIND(MFMA)}, {KIND(MFMA) | ACC_MOVE}, USES(FILE_AGPR), 18,
-     .needs = gfx908_after_mfma, .wording = after_write},
+     .needs = gfx908_after_mfma, .only_nearest = true, .wording = after_write},
     {RULE_MFMA_ADDEND, GFX908, {KIND(MFMA)}, {KIND(ACC_WRITE)}, ROLE_ADDEND, ROLE_WRITE, FILE_AGPR, 13,
-     .needs = after_mfma_addend, .wording = after_read},
+     .needs = after_mfma_addend, .only_nearest = true, .wording = after_read},
     /* checkMAILdStHazards */
     {RULE_ACC_MEMORY, GFX908, {KIND(ACC_READ)}, {MEMORY}, READS(FILE_VGPR), 2, .wording = after_write},
     {RULE_ACC_MEMORY, GFX908, {KIND(VALU), KIND(MFMA) | ACC_MOVE}, {MEMORY}, READS(FILE_VGPR), 2, .via = ACC_MOVE,
@@ -114,14 +115,14 @@ const struct hazard hazards[] = {
     {RULE_MFMA_SOURCE, WITH_UNIFIED_AGPRS, {KIND(VALU), KIND(MFMA) | KIND(DOT)}, {KIND(MFMA)}, NAMES(ANY_VECTOR), 2,
      .wording = after_write},
     {RULE_MFMA_RESULT, WITH_UNIFIED_AGPRS, {KIND(MFMA)}, {KIND(MFMA)}, READS(ANY_VECTOR), 20,
-     .needs = between_mfmas, .ends_if_rewritten = true, .wording = after_write},
+     .needs = between_mfmas, .only_nearest = true, .wording = after_write},
     /* checkMAIVALUHazards */
     {RULE_MFMA_RESULT, WITH_UNIFIED_AGPRS, {KIND(MFMA)}, {VECTOR, KIND(MFMA)}, USES(ANY_VECTOR), 20,
-     .needs = after_mfma_result, .ends_if_rewritten = true, .wording = after_write},
+     .needs = after_mfma_result, .only_nearest = true, .wording = after_write},
     {RULE_MFMA_ADDEND, WITH_UNIFIED_AGPRS, {KIND(XDL)}, {VECTOR, KIND(MFMA)}, ROLE_ADDEND, ROLE_WRITE, ANY_VECTOR, 15,
-     .needs = after_mfma_addend, .ends_if_rewritten = true, .wording = after_read},
+     .needs = after_mfma_addend, .only_nearest = true, .wording = after_read},
     {RULE_DOT_RESULT, WITH_UNIFIED_AGPRS, {KIND(DOT)}, {VECTOR, KIND(MFMA)}, USES(FILE_VGPR), 3,
-     .needs = after_dot, .ends_if_rewritten = true, .wording = after_write},
+     .needs = after_dot, .only_nearest = true, .wording = after_write},
     {RULE_DGEMM, WITH_UNIFIED_AGPRS, {KIND(DGEMM)}, {KIND(FMA64)}, FOLLOWS, 2, .wording = after_step},
     {RULE_DGEMM, GFX90A, {KIND(VALU)}, {MEMORY}, READS(ANY_VECTOR), 2, .via = KIND(DGEMM),
      .wording = "hazard: $s reads $r too soon after $o wrote it, since an f64 MFMA lies between them"},
@@ -135,13 +136,13 @@ const struct hazard hazards[] = {
     {RULE_SMEM_SOURCE, GFX101X, {KIND(SMEM)}, {KIND(VALU_TO_SGPR)}, OVERWRITES(ANY_SCALAR), 1, UNTIL_CURED,
      .ends = {KIND(SALU) | KIND(WAIT_LGKM)}, .cure = KIND(SALU), .wording = overtakes},
     /* fixVcmpxExecWARHazard */
-    {RULE_EXEC_WRITE, GFX101X, {SCALAR | MEMORY | KIND(EXPORT)}, {KIND(VALU_TO_SGPR)}, OVERWRITES(FILE_EXEC), 1, UNTIL_CURED,
+    {RULE_EXEC_WRITE, GFX101X, {SCALAR | MEMORY | KIND(EXPORT), KIND(LDS_COPY)}, {KIND(VALU_TO_SGPR)}, OVERWRITES(FILE_EXEC), 1, UNTIL_CURED,
      .ends = {KIND(VALU_TO_SGPR) | KIND(WAIT_SA_SDST), KIND(READLANE)}, .cure = KIND(WAIT_SA_SDST), .wording = overtakes},
     /* fixLdsBranchVmemWARHazard */
-    {RULE_LDS_BRANCH, GFX101X, {KIND(DS)}, {KIND(VMEM), KIND(FLAT)}, FOLLOWS, 1, UNTIL_CURED, .via = KIND(BRANCH),
-     .ends = {MEMORY | KIND(WAIT_STORES), KIND(FLAT)}, .cure = KIND(WAIT_STORES), .wording = only_branch},
-    {RULE_LDS_BRANCH, GFX101X, {KIND(VMEM), KIND(FLAT)}, {KIND(DS)}, FOLLOWS, 1, UNTIL_CURED, .via = KIND(BRANCH),
-     .ends = {MEMORY | KIND(WAIT_STORES), KIND(FLAT)}, .cure = KIND(WAIT_STORES), .wording = only_branch},
+    {RULE_LDS_BRANCH, GFX101X, {KIND(DS) | KIND(LDS_COPY)}, {KIND(VMEM), KIND(LDS_COPY)}, FOLLOWS, 1, UNTIL_CURED, .via = KIND(BRANCH),
+     .ends = {MEMORY | KIND(WAIT_STORES)}, .cure = KIND(WAIT_STORES), .wording = only_branch},
+    {RULE_LDS_BRANCH, GFX101X, {KIND(VMEM), KIND(LDS_COPY)}, {KIND(DS) | KIND(LDS_COPY)}, FOLLOWS, 1, UNTIL_CURED, .via = KIND(BRANCH),
+     .ends = {MEMORY | KIND(WAIT_STORES)}, .cure = KIND(WAIT_STORES), .wording = only_branch},
     /* checkNSAtoVMEMHazard */
     {RULE_IMAGE_BUFFER, GFX101X, {KIND(LONG_IMAGE)}, {KIND(UNEVEN_BUFFER)}, FOLLOWS, 1, .wording = after_step},
     /* checkFPAtomicToDenormModeHazard */
@@ -154,7 +155,7 @@ const struct hazard hazards[] = {
 
     /* fixLdsDirectVALUHazard and fixLdsDirectVMEMHazard */
     {RULE_LDS_DIRECT, GFX11XX | GFX120X, {KIND(VALU)}, {KIND(LDSDIR)}, ROLE_READ | ROLE_WRITE, ROLE_WRITE, FILE_VGPR, 15, VALUS,
-     .needs = before_direct_load, .ends = {EMPTIES_VALU}, .cure = KIND(WAIT_VA_VDST),
+     .needs = before_direct_load, .only_nearest = true, .ends = {EMPTIES_VALU}, .cure = KIND(WAIT_VA_VDST),
      .wording = "hazard: $s writes $r while $o may still use it"},
     {RULE_LDS_DIRECT, GFX11XX | GFX120X, {MEMORY}, {KIND(LDSDIR), KIND(WAIT_VM_VSRC)}, ROLE_READ | ROLE_WRITE, ROLE_WRITE, FILE_VGPR, 1, UNTIL_CURED,
      .ends = {KIND(VALU) | KIND(EXPORT) | KIND(WAIT_ALL) | KIND(WAIT_VM_VSRC)}, .cure = KIND(WAIT_VM_VSRC), .wording = overtakes},
@@ -164,10 +165,10 @@ const struct hazard hazards[] = {
     /* fixWMMAHazards */
     {RULE_WMMA, FROM_GFX11, {KIND(WMMA)}, {KIND(WMMA)}, ROLE_WRITE, FACTORS, FILE_VGPR, 1, VALUS, .wording = in_valus},
 
-    /* fixVALUTransCoexecutionHazards */
+    /* fixVALUTransCoexecutionHazards, which lets VOPD overwrite a source. */
     {RULE_TRANS_USE, GFX125X, {KIND(TRANS)}, {KIND(VALU), KIND(TRANS)}, NAMES(FILE_VGPR | FILE_SGPR | FILE_VCC), 1, VALUS,
      .wording = in_valus},
-    {RULE_TRANS_USE, GFX125X, {KIND(TRANS)}, {KIND(VALU), KIND(TRANS)}, OVERWRITES(FILE_VGPR), 1, VALUS, .wording = in_valus},
+    {RULE_TRANS_USE, GFX125X, {KIND(TRANS)}, {KIND(VALU), KIND(TRANS) | KIND(DUAL)}, OVERWRITES(FILE_VGPR), 1, VALUS, .wording = in_valus},
     /* fixWMMACoexecutionHazards */
     {RULE_WMMA, GFX125X, {KIND(XDL)}, {KIND(XDL)}, ROLE_WRITE, FACTORS, FILE_VGPR, 9, VALUS,
      .needs = after_wmma, .wording = in_valus},

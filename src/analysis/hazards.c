@@ -1,5 +1,6 @@
 /* Follows each instruction that may start a hazard until it is far enough behind. An item's row is
- * the hazard's, its age the distance so far, and its stage counts the row's `via` or `ends_twice`. */
+ * the hazard's, its age the distance so far, and its stage counts the row's `via` or `ends_twice`.
+ */
 #include "analysis/checks.h"
 #include "analysis/counters.h"
 #include "analysis/hazard.h"
@@ -18,6 +19,13 @@ struct interval {
     unsigned wait_states;
     unsigned valus;
 };
+
+/* Copies to LDS issue as vector ALU instructions do. */
+static struct interval interval_of(const struct step *step) {
+    const bool is_valu = (step->kinds & (KIND(VALU) | KIND(LDS_COPY))) != 0;
+    return (struct interval){step->kinds | (is_valu ? KIND(VALU) : 0), step_wait_states(step),
+                             is_valu};
+}
 
 static unsigned distance_of(const struct hazard *hazard, struct interval interval) {
     switch ((enum measure)hazard->measure) {
@@ -70,6 +78,14 @@ static void weigh(const struct pass *pass, const struct step *step, struct clash
         *worst = clash;
 }
 
+static bool is_hidden(const struct facts *facts, const struct pending *item,
+                      const struct touch *touch) {
+    for (const struct pending *other = facts->items; other < facts->items + facts->count; other++)
+        if (other->row == item->row && other->age < item->age && pending_meets(other, touch))
+            return true;
+    return false;
+}
+
 static struct clash find_clash(const struct pass *pass, const struct step *step,
                                const struct facts *facts) {
     struct clash worst = {0};
@@ -80,8 +96,8 @@ static struct clash find_clash(const struct pass *pass, const struct step *step,
         if (!hazard->second_roles)
             weigh(pass, step, (struct clash){item}, &worst);
         FOR_EACH_TOUCH (touch, pass->graph, step)
-            if ((touch->roles & hazard->second_roles) &&
-                touch_overlaps(touch, item->first, item->count))
+            if ((touch->roles & hazard->second_roles) && pending_meets(item, touch) &&
+                !(hazard->only_nearest && is_hidden(facts, item, touch)))
                 weigh(pass, step, (struct clash){item, touch}, &worst);
     }
     return worst;
@@ -126,25 +142,15 @@ static struct interval write_cure(const struct pass *pass, const struct hazard *
 static void check_step(const struct pass *pass, const struct step *step, struct facts *facts) {
     for (struct clash clash; (clash = find_clash(pass, step, facts)).item;) {
         const struct hazard *const hazard = &hazards[clash.item->row];
-        struct defect defect = {hazard->rule, graph_index_of(pass->graph, step), clash.item->origin,
-                                hazard->wording, .has = clash.item->age, .needs = clash.needs};
+        struct defect defect = {hazard->rule,           graph_index_of(pass->graph, step),
+                                clash.item->origin,     hazard->wording,
+                                .has = clash.item->age, .needs = clash.needs};
         if (clash.touch)
             defect.touch = *clash.touch;
         const struct interval cure = write_cure(pass, hazard, &defect);
         linter_add(pass->linter, &defect);
         pass_over(facts, cure);
     }
-}
-
-static void forget_rewritten(struct facts *facts, unsigned row, const struct touch *touch) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < facts->count; i++) {
-        const struct pending *const item = &facts->items[i];
-        if (item->row != row || item->first < touch->first ||
-            item->first + item->count > touch->first + touch->count)
-            facts->items[kept++] = *item;
-    }
-    facts->count = kept;
 }
 
 static void start_hazard(const struct pass *pass, const struct step *step, uint8_t row,
@@ -160,10 +166,7 @@ static void start_hazard(const struct pass *pass, const struct step *step, uint8
     FOR_EACH_TOUCH (touch, pass->graph, step) {
         if (!(touch->roles & hazard->first_roles) || !(touch->file & hazard->files))
             continue;
-        if (hazard->ends_if_rewritten)
-            forget_rewritten(facts, row, touch);
-        item.first = touch->first;
-        item.count = touch->count;
+        pending_cover(&item, touch);
         facts_add(facts, item);
     }
 }
@@ -174,8 +177,7 @@ static void visit_block(void *context, const struct block *block, struct facts *
         const struct step *const step = graph_step(pass->graph, i);
         if (facts->count) {
             check_step(pass, step, facts);
-            pass_over(facts, (struct interval){step->kinds, step_wait_states(step),
-                                               (step->kinds & KIND(VALU)) != 0});
+            pass_over(facts, interval_of(step));
         }
         if (step->kinds & (KIND(CALL) | KIND(UNKNOWN)))
             facts->count = 0;

@@ -17,8 +17,8 @@ enum setting_of_code {
 
 struct lint_request {
     enum setting_of_code code;
-    bool may_replay;   /* XNACK is on, or may be */
-    uint64_t disabled; /* a rule_bit for each rule that is switched off */
+    bool may_replay;                     /* XNACK is on, or may be */
+    uint64_t disabled;                   /* a rule_bit for each rule that is switched off */
     const struct allocation *allocation; /* NULL where it is not known */
 };
 

@@ -8,6 +8,8 @@ static bool reads_addend(const struct meeting *meeting) {
 }
 
 unsigned gfx908_after_acc_write(const struct meeting *meeting) {
+    if ((meeting->second->kinds & KIND(MFMA)) && !(meeting->touch->roles & ROLE_READ))
+        return 0;
     return reads_addend(meeting) ? 1 : 3;
 }
 
@@ -77,6 +79,7 @@ unsigned after_mfma_result(const struct meeting *meeting) {
 }
 
 unsigned after_wmma(const struct meeting *meeting) {
-    const unsigned overlap = meeting->first->passes / (meeting->first->kinds & KIND(SPARSE) ? 4U : 2U);
+    const unsigned overlap =
+        meeting->first->passes / (meeting->first->kinds & KIND(SPARSE) ? 4U : 2U);
     return overlap + (meeting->second->kinds & KIND(XDL) ? 1 : 0);
 }

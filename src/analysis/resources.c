@@ -71,7 +71,8 @@ static void compare_counts(struct pass *pass, struct defect defect, struct regis
     } files[] = {
 #define WORDINGS(file, remedy)                                                                     \
     "$s uses $r, but the descriptor allows $h " file "\nthe code needs $n: raise " remedy,         \
-        "the functions that the kernel calls need $n " file ", but the descriptor allows $h\nraise " remedy
+        "the functions that the kernel calls need $n " file                                        \
+        ", but the descriptor allows $h\nraise " remedy
         {used.vgprs, all.vgprs, &pass->limits.vgprs,
          WORDINGS("VGPRs", ".amdhsa_next_free_vgpr, and .amdhsa_accum_offset if there is one")},
         {used.agprs, all.agprs, &pass->limits.agprs, WORDINGS("AGPRs", ".amdhsa_next_free_vgpr")},
@@ -94,10 +95,10 @@ static void check_registers(struct pass *pass, const struct step *step) {
     FOR_EACH_TOUCH (touch, graph, step) {
         struct registers used = {0};
         registers_cover_touch(graph->isa.target, &used, touch);
-        compare_counts(pass,
-                       (struct defect){RULE_REGISTERS, graph_index_of(graph, step), NOWHERE,
-                                       .touch = *touch},
-                       used, pass->survey.used);
+        compare_counts(
+            pass,
+            (struct defect){RULE_REGISTERS, graph_index_of(graph, step), NOWHERE, .touch = *touch},
+            used, pass->survey.used);
     }
 }
 
@@ -141,8 +142,8 @@ static void check_masks(struct pass *pass, const struct step *step) {
     const struct graph *const graph = &pass->linter->graph;
     const struct touch *const result = graph_find_touch(graph, step, ROLE_NAMED_WRITE, ANY_SCALAR);
     const struct touch *const exec = graph_find_touch(graph, step, ROLE_READ, FILE_EXEC);
-    if (!result || !exec || result->count == graph->isa.wave / 32 ||
-        step_is(step, OP_S_MOV_B32) || step_is(step, OP_S_MOV_B64) ||
+    if (!result || !exec || result->count == graph->isa.wave / 32 || step_is(step, OP_S_MOV_B32) ||
+        step_is(step, OP_S_MOV_B64) ||
         !graph_find_touch(graph, step, ROLE_WRITE, FILE_EXEC | FILE_VCC) ||
         (exec->slot < SLOT_COUNT && exec->count != result->count) ||
         (graph->isa.wave == 64 && pass->survey.names_exec_hi))
@@ -164,7 +165,8 @@ static void check_shift(struct pass *pass, const struct step *step) {
          step_is(step, OP_V_ASHRREV_I64)) &&
         amount && amount->first % 8 == 7 && amount->first + 1U - REG_V0 == registers->vgprs)
         linter_add(pass->linter,
-                   &(struct defect){RULE_SHIFT64, graph_index_of(&pass->linter->graph, step), NOWHERE,
+                   &(struct defect){RULE_SHIFT64, graph_index_of(&pass->linter->graph, step),
+                                    NOWHERE,
                                     "hazard: $s takes its amount from $r, the last VGPR, which "
                                     "gfx90a gets wrong\nuse another register, or allocate more",
                                     *amount});

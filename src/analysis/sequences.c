@@ -5,8 +5,8 @@
 
 enum { MODE_REGISTER = 1 };
 
-static struct defect defect_at(const struct linter *linter, enum lint_rule rule, const struct step *step,
-                               const char *wording) {
+static struct defect defect_at(const struct linter *linter, enum lint_rule rule,
+                               const struct step *step, const char *wording) {
     return (struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording};
 }
 
@@ -42,7 +42,7 @@ static bool check_clause(struct linter *linter, const struct step *step, const s
     if (!load)
         return false;
     struct defect defect = {RULE_CLAUSE, graph_index_of(graph, step), graph_index_of(graph, load)};
-    if (step->kinds & KIND(STORE))
+    if (step->kinds & (KIND(STORE) | KIND(LDS_COPY)))
         defect.wording = "hazard: $s stores in one clause with $o, which XNACK may replay after it";
     for (const struct step *writer = first; writer <= step && !defect.wording; writer++) {
         for (const struct step *reader = first; reader <= step && !defect.wording; reader++) {
@@ -71,9 +71,9 @@ struct search {
 
 /* One path of that search. */
 struct trail {
-    unsigned valus;     /* passed so far */
-    unsigned later_at;  /* the value of that at the nearest write of a source */
-    uint32_t written;   /* a bit for each of the reader's touches whose write has been passed */
+    unsigned valus;    /* passed so far */
+    unsigned later_at; /* the value of that at the nearest write of a source */
+    uint32_t written;  /* a bit for each of the reader's touches whose write has been passed */
     bool exec_was_written;
 };
 
@@ -83,6 +83,7 @@ static uint32_t sources_written_by(const struct search *search, const struct ste
     FOR_EACH_TOUCH (result, search->graph, step)
         for (unsigned i = 0; (result->roles & ROLE_WRITE) && i < search->reader->touch_count; i++)
             if (sources[i].file == FILE_VGPR && (sources[i].roles & ROLE_READ) &&
+                (sources[i].halves & result->halves) &&
                 touch_overlaps(result, sources[i].first, sources[i].count))
                 written |= 1U << i;
     return written;
@@ -218,8 +219,9 @@ static void check_block(struct linter *linter, uint32_t index, uint64_t single_k
     const struct target *const target = graph->isa.target;
     const struct block *const block = graph_block(graph, index);
     /* checkSoftClauseHazards */
-    const uint64_t clause_kinds =
-        linter->request.may_replay ? KIND(SMEM) | (target_in(target, ANY_GFX9) ? KIND(VMEM) : 0) : 0;
+    const uint64_t clause_kinds = linter->request.may_replay
+                                      ? KIND(SMEM) | (target_in(target, ANY_GFX9) ? KIND(VMEM) : 0)
+                                      : 0;
     /* fixVALUPartialForwardingHazard */
     const bool forwards_halves = target_in(target, GFX11XX) && graph->isa.wave == 64;
     const struct step *clause_start = graph_step(graph, block->first);

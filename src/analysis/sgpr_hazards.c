@@ -28,6 +28,15 @@ static void end_writes(struct facts *facts, uint64_t waits) {
     facts->count = kept;
 }
 
+/* Of VCC, only the last write counts. */
+static void forget_vcc(struct facts *facts) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < facts->count; i++)
+        if ((facts->items[i].first & ~1U) != REG_VCC)
+            facts->items[kept++] = facts->items[i];
+    facts->count = kept;
+}
+
 static void start_write(struct facts *facts, const struct step *step, uint32_t index,
                         const struct touch *touch) {
     const enum kind wait = !(step->kinds & KIND(VALU)) ? KIND_WAIT_SA_SDST
@@ -119,6 +128,8 @@ static void visit_gfx12_step(struct linter *linter, uint32_t index, struct facts
         if (!(touch->roles & ROLE_WRITE) || !(touch->file & WATCHED_FILES) ||
             !is_marked(facts, touch->first))
             continue;
+        if (touch->file == FILE_VCC)
+            forget_vcc(facts);
         start_write(facts, step, index, touch);
     }
 }

@@ -29,7 +29,6 @@ static uint64_t kinds_of_mnemonic(enum mnemonic mnemonic) {
     case OP_V_DIV_FMAS_F64: return KIND(DIV_FMAS);
     case OP_V_FMA_F64:
     case OP_V_FMAC_F64: return KIND(FMA64);
-    case OP_V_FMA_MIXHI_F16: return KIND(PART_WRITE);
     case OP_S_GETREG_B32: return KIND(GETREG);
     case OP_S_SETREG_B32:
     case OP_S_SETREG_IMM32_B32: return KIND(SETREG);
@@ -62,10 +61,7 @@ static uint64_t kinds_of_mnemonic(enum mnemonic mnemonic) {
 static uint64_t kinds_of_matrix(struct isa isa, const struct insn *insn, struct step *step) {
     struct matrix matrix;
     const bool is_mfma = target_in(isa.target, ANY_GFX9);
-    const struct matrix_modifiers modifiers = {
-        .formats = {(uint8_t)insn_field(insn, is_mfma ? FIELD_CBSZ : FIELD_MATRIX_A_FMT),
-                    (uint8_t)insn_field(insn, is_mfma ? FIELD_BLGP : FIELD_MATRIX_B_FMT)}};
-    if (!matrix_read_name(&matrix, isa, opcode_name(insn->op), modifiers))
+    if (!matrix_describe(&matrix, isa, insn))
         return 0;
     step->passes = (uint8_t)(is_mfma ? matrix_passes(&matrix) : matrix.cycles);
     return (is_mfma ? KIND(MFMA) : KIND(WMMA)) | (matrix.is_sparse ? KIND(SPARSE) : 0) |
@@ -74,13 +70,15 @@ static uint64_t kinds_of_matrix(struct isa isa, const struct insn *insn, struct 
 }
 
 /* SDWA and op_sel place a narrow result. The conversions to fp8 choose a byte with two bits of
- * op_sel, and those to fp4 always do. */
+ * op_sel, and those to fp4 always do. LLVM also pads packed arithmetic, whose op_sel_hi it mistakes
+ * for the result's op_sel. The CDNA manuals do not. */
 static bool writes_part(const struct insn *insn) {
     const char *const name = opcode_name(insn->op);
     if (insn_extension(insn) == EXTENSION_SDWA)
-        return insn_takes(insn, FIELD_DST_SEL) && insn_field(insn, FIELD_DST_SEL) != SDWA_WHOLE_WORD;
+        return insn_takes(insn, FIELD_DST_SEL) &&
+               insn_field(insn, FIELD_DST_SEL) != SDWA_WHOLE_WORD;
     if (insn_format(insn) != FORMAT_VOP3)
-        return false;
+        return insn_mnemonic(insn) == OP_V_FMA_MIXHI_F16 && (insn_field(insn, FIELD_OP_SEL_HI) & 1);
     const unsigned op_sel = insn_field(insn, FIELD_OP_SEL);
     return (op_sel & 8) || (name[2] == 'c' && strstr(name, "pk_fp4_")) ||
            ((op_sel & 4) && (strstr(name, "sr_fp8_") || strstr(name, "sr_bf8_")));
@@ -92,6 +90,7 @@ static uint64_t kinds_of_valu(struct isa isa, const struct insn *insn, struct st
     const enum extension extension = insn_extension(insn);
     uint64_t kinds = extension == EXTENSION_DPP16 || extension == EXTENSION_DPP8 ? KIND(DPP) : 0;
     kinds |= opcode_has(op, TRANSCENDENTAL) ? KIND(TRANS) : 0;
+    kinds |= insn_format(insn) == FORMAT_VOPD || insn_format(insn) == FORMAT_VOPD3 ? KIND(DUAL) : 0;
     kinds |= opcode_has(op, DOT) ? KIND(DOT) : 0;
     kinds |= opcode_has(op, COMPARES) && opcode_has(op, WRITES_EXEC) ? KIND(CMPX) : 0;
     if (opcode_has(op, CROSSES_LANES) && !(known & (KIND(READLANE) | KIND(LANE_SELECT))))
@@ -175,9 +174,10 @@ static uint64_t kinds_of(struct isa isa, const struct insn *insn, struct step *s
                (kinds & KIND(GDS_ONLY) ? 0 : KIND(NEEDS_M0));
     case UNIT_LDS_DIRECT:
         step->immediate = (uint16_t)insn_field(insn, FIELD_WAIT_VA_VDST);
-        return kinds | (insn_takes(insn, FIELD_WAIT_VM_VSRC) && !insn_field(insn, FIELD_WAIT_VM_VSRC)
-                            ? KIND(WAIT_VM_VSRC)
-                            : 0);
+        return kinds |
+               (insn_takes(insn, FIELD_WAIT_VM_VSRC) && !insn_field(insn, FIELD_WAIT_VM_VSRC)
+                    ? KIND(WAIT_VM_VSRC)
+                    : 0);
     case UNIT_EXPORT:
         step->immediate = (uint16_t)insn_field(insn, FIELD_EXPORT_TARGET);
         return kinds;
@@ -202,8 +202,8 @@ static unsigned roles_of_read(const struct use *use, uint64_t kinds) {
                                                      [SLOT_SOURCE1] = ROLE_SOURCE1,
                                                      [SLOT_SOURCE2] = ROLE_ADDEND};
     const bool is_index = use->slot == SLOT_SOURCE2 && (kinds & KIND(SPARSE));
-    const bool is_mask = use->operand.type == TYPE_MASK ||
-                         (use->operand.code == REG_VCC && use->slot == SLOT_COUNT);
+    const bool is_mask =
+        use->operand.type == TYPE_MASK || (use->operand.code == REG_VCC && use->slot == SLOT_COUNT);
     return ROLE_READ | (use->slot < SLOT_COUNT ? ROLE_NAMED_READ : 0) |
            (is_index ? ROLE_INDEX : of_slot[use->slot]) | (is_mask ? ROLE_MASK_READ : 0);
 }
@@ -227,9 +227,9 @@ static struct touch touch_of(const struct target *target, const struct insn *ins
     if (operand.flags & OPERAND_WRITTEN)
         roles |= ROLE_WRITE | (use->slot < SLOT_COUNT ? ROLE_NAMED_WRITE : 0) |
                  (use->slot == SLOT_RESULT && (kinds & KIND(DPP)) ? ROLE_KEEPS_LANES : 0);
-    return (struct touch){operand.code, (uint16_t)roles, operand.count,
-                          (uint8_t)file_of(target, operand.code), use->slot,
-                          (uint8_t)halves_of(insn, use)};
+    return (struct touch){operand.code,  (uint16_t)roles,
+                          operand.count, (uint8_t)file_of(target, operand.code),
+                          use->slot,     (uint8_t)halves_of(insn, use)};
 }
 
 static uint64_t kinds_of_result(const struct touch *touch, uint64_t kinds) {
@@ -242,8 +242,9 @@ static uint64_t kinds_of_result(const struct touch *touch, uint64_t kinds) {
 
 /* Adds the touch that stands for a read of the scratch base, if the step has one. */
 static void add_scratch_base(const struct insn *insn, struct step *step, struct touch *touches) {
-    unsigned half = step->kinds & KIND(GETREG) ? step_hardware_register(step) - SCRATCH_BASE_REGISTER
-                                               : UINT32_MAX;
+    unsigned half = step->kinds & KIND(GETREG)
+                        ? step_hardware_register(step) - SCRATCH_BASE_REGISTER
+                        : UINT32_MAX;
     uint8_t count = 1;
     for (enum slot slot = SLOT_SOURCE0; slot <= SLOT_SOURCE2 && half > 1; slot++) {
         half = insn->operands[slot].code - (unsigned)SOURCE_SCRATCH_BASE;
@@ -252,8 +253,12 @@ static void add_scratch_base(const struct insn *insn, struct step *step, struct 
     if (half > 1 || !count)
         return;
     step->kinds |= KIND(READS_SCRATCH_BASE);
-    touches[step->touch_count++] = (struct touch){
-        (uint16_t)(FORWARDED_SGPR + half), ROLE_SCRATCH_BASE, count, FILE_SGPR, SLOT_COUNT};
+    touches[step->touch_count++] = (struct touch){(uint16_t)(FORWARDED_SGPR + half),
+                                                  ROLE_SCRATCH_BASE,
+                                                  count,
+                                                  FILE_SGPR,
+                                                  SLOT_COUNT,
+                                                  BOTH_HALVES};
 }
 
 unsigned step_describe(struct isa isa, const struct insn *insn, struct step *step,

@@ -43,6 +43,7 @@ enum kind {
     KIND_ACC_READ,
     KIND_ACC_WRITE,
     KIND_DPP,
+    KIND_DUAL,
     KIND_CMPX,
     KIND_PERMLANE,
     KIND_READLANE,

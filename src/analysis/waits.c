@@ -1,6 +1,6 @@
-/* Follows every access until a wait covers it. An item's row is its queue, its stage the halves of
- * the registers, and its age the number of younger accesses in that queue. In an ordered queue an
- * access is over once the counter is no higher than its age, whatever else shares the counter. */
+/* Follows every access until a wait covers it. An item's row is its queue, and its age the number
+ * of younger accesses in that queue. In an ordered queue an access is over once the counter is no
+ * higher than its age, whatever else shares the counter. */
 #include "analysis/checks.h"
 #include "analysis/queues.h"
 
@@ -127,7 +127,7 @@ static bool clashes_with_result(const struct visit *visit, const struct pending 
     const bool is_result = touch->slot == SLOT_RESULT && !(kinds & KIND(STORE));
     const bool halves_are_apart = target_in(visit->target, FROM_GFX12) ||
                                   (target_in(visit->target, GFX11XX) && !(kinds & KIND(VALU)));
-    if ((halves_are_apart && !(touch->halves & item->stage)) ||
+    if ((halves_are_apart && !(touch->halves & item->halves)) ||
         (queue_traits[item->row].counter == COUNTER_VA_VDST && (kinds & KIND(VALU))))
         return false;
     return ((touch->roles & ROLE_READ) && !is_result) || !lands_after(visit, item);
@@ -318,7 +318,7 @@ static unsigned files_held_in(enum access_queue queue) {
 static void join_queue(const struct visit *visit, enum access_queue queue) {
     const uint64_t kinds = visit->step->kinds;
     const bool holds_sources = queue_traits[queue].holds_sources;
-    struct pending item = {(uint8_t)queue, BOTH_HALVES, .count = 1, .origin = visit->index};
+    struct pending item = {(uint8_t)queue, .count = 1, .origin = visit->index};
     if (queue == IN_LDS && (kinds & KIND(DS)) &&
         (kinds & (KIND(STORE) | (linter_has_body(visit->linter) ? KIND(LOAD) : 0)))) {
         item.first = LDS_IN_USE;
@@ -337,9 +337,7 @@ static void join_queue(const struct visit *visit, enum access_queue queue) {
         if (!(holds_sources ? is_source : touch->roles & ROLE_WRITE) ||
             !(touch->file & files_held_in(queue)))
             continue;
-        item.stage = touch->halves;
-        item.first = touch->first;
-        item.count = touch->count;
+        pending_cover(&item, touch);
         facts_add(visit->facts, item);
     }
 }
@@ -399,9 +397,16 @@ static void visit_block(void *linter, const struct block *block, struct facts *f
 
 /* A caller does not wait for its loads: that is the first thing that a function does. */
 static void add_callers_loads(struct facts *facts) {
-    facts_add(facts, (struct pending){IN_LOADS, BOTH_HALVES, 0, REG_V0, 256, NOWHERE});
-    facts_add(facts, (struct pending){IN_LDS, BOTH_HALVES, 0, REG_V0, 256, NOWHERE});
-    facts_add(facts, (struct pending){IN_SCALAR, BOTH_HALVES, 0, 0, ARGUMENT_SGPRS, NOWHERE});
+    enum { RUN = 128 };
+    struct pending item = {IN_SCALAR, .count = ARGUMENT_SGPRS, BOTH_HALVES, NOWHERE};
+    facts_add(facts, item);
+    item.count = RUN;
+    for (item.first = REG_V0; item.first < REG_A0; item.first += RUN) {
+        item.row = IN_LOADS;
+        facts_add(facts, item);
+        item.row = IN_LDS;
+        facts_add(facts, item);
+    }
 }
 
 void check_waits(struct linter *linter) {

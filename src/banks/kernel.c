@@ -27,8 +27,9 @@ static void choose_group(struct kernel_banks *banks, const struct kernel *kernel
     const uint64_t most = kernel ? kernel->meta[META_MAX_GROUP].value : 0;
     uint64_t lanes = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
-        const bool is_required = metadata_length(required) == 3 &&
-                                 required->via.array.ptr[axis].type == MSGPACK_OBJECT_POSITIVE_INTEGER;
+        const bool is_required =
+            metadata_length(required) == 3 &&
+            required->via.array.ptr[axis].type == MSGPACK_OBJECT_POSITIVE_INTEGER;
         const uint64_t size = is_required ? required->via.array.ptr[axis].via.u64 : 0;
         banks->group[axis] = given[0] ? given[axis] : (uint32_t)MIN(size, MAX_GROUP_LANES + 1);
         lanes *= banks->group[axis];
@@ -51,8 +52,11 @@ static void list_accesses(struct kernel_banks *banks, struct phase_tables from) 
         const struct step *const step = graph_step(graph, i);
         if (!uses_banks(step))
             continue;
-        struct kernel_access access = {4 * step->at, VERDICT_UNREACHED, {{graph->isa}},
-                                       .fewest_ways = UINT32_MAX, .lowest = UINT32_MAX};
+        struct kernel_access access = {4 * step->at,
+                                       VERDICT_UNREACHED,
+                                       {{graph->isa}},
+                                       .fewest_ways = UINT32_MAX,
+                                       .lowest = UINT32_MAX};
         graph_decode(graph, step, &access.worst.access.insn);
         if (!access_choose_basis(&access.worst.access, from, &access.worst.basis, &ignored))
             access.verdict = VERDICT_NO_TABLE;
@@ -146,7 +150,8 @@ static void visit_access(void *context, const struct lane_wave *wave, const stru
     if (!access || !exec.lanes || access->verdict == VERDICT_NO_TABLE ||
         access->verdict == VERDICT_OBSTRUCTED)
         return;
-    const struct touch *const address = graph_find_touch(wave->graph, step, ROLE_SOURCE0, FILE_VGPR);
+    const struct touch *const address =
+        graph_find_touch(wave->graph, step, ROLE_SOURCE0, FILE_VGPR);
     const uint32_t number = address ? state->values[address->first] : UNWRITTEN;
     const struct value value = store_value(&wave->store, number);
     const uint32_t *trials[TRIALS];
@@ -163,7 +168,8 @@ static void visit_access(void *context, const struct lane_wave *wave, const stru
     }
     access->uniforms |= value.uniforms;
     access->assumes_lanes |= !exec.is_certain;
-    see_addresses(access, (struct first_visit *)banks->spare.data + (access - kernel_banks_at(banks, 0)),
+    see_addresses(access,
+                  (struct first_visit *)banks->spare.data + (access - kernel_banks_at(banks, 0)),
                   wave->index, trials, exec.lanes);
 }
 
@@ -195,7 +201,8 @@ bool kernel_banks_find(struct kernel_banks *banks, const struct routine *routine
     bool is_complete;
     buffer_clear(&banks->accesses);
     choose_group(banks, routine->kernel, group);
-    if (!graph_build(&banks->graph, routine->code.isa, routine->code.bytes, routine->code.count, error))
+    if (!graph_build(&banks->graph, routine->code.isa, routine->code.bytes, routine->code.count,
+                     error))
         return false;
     list_accesses(banks, from);
     const size_t count = kernel_banks_count(banks);

@@ -21,6 +21,7 @@ static const struct {
     {&doctor_command},
     {&inspect_command, "Look into compiled code"},
     {&disassemble_command},
+    {&lint_command},
     {&banks_command, "Lay out lanes, LDS and matrices"},
     {&swizzle_command},
     {&layout_command},

@@ -99,10 +99,10 @@ void calculator_get(const struct calculator *calculator, unsigned code, struct c
     const struct wave *const wave = model->wave;
     *contents = (struct contents){{0}};
     if (code < REG_V0) {
-        const struct scalar scalar = code == SOURCE_SCC
-                                         ? wave->scc
-                                         : (struct scalar){wave->sgprs[code], wave->sgpr_unknown[code],
-                                                           wave->sgpr_causes[code]};
+        const struct scalar scalar =
+            code == SOURCE_SCC ? wave->scc
+                               : (struct scalar){wave->sgprs[code], wave->sgpr_unknown[code],
+                                                 wave->sgpr_causes[code]};
         contents->unknown[0] = is_undefined(scalar) ? (uint32_t)scalar.unknown : 0;
         contents->values[0] = (uint32_t)scalar.value & ~contents->unknown[0];
         return;

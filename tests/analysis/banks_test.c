@@ -11,9 +11,9 @@ static void compile(const char *target, const char *options) {
 
 /* The line of the kernel's load must have this part. */
 static void load_has(const char *kernel, const char *group, const char *part) {
-    const char *const line = sh_ok(
-        "cop banks --in k.co --kernel %s --group %s --format json | grep -E 'ds_(read|load)'", kernel,
-        group);
+    const char *const line =
+        sh_ok("cop banks --in k.co --kernel %s --group %s --format json | grep -E 'ds_(read|load)'",
+              kernel, group);
     cr_expect(strstr(line, part), "expected %s in %s", part, line);
 }
 
@@ -26,7 +26,8 @@ static void works_out_addresses(const char *target) {
     load_has("divided", "32", "\"ways\":3,");
     load_has("by_group_size", "48", "\"ways\":16,");
     load_has("plus_argument", "64", "\"ways\":8,");
-    load_has("plus_argument", "64", "\"assumes\":\"the part from an argument moves all lanes alike");
+    load_has("plus_argument", "64",
+             "\"assumes\":\"the part from an argument moves all lanes alike");
     load_has("plus_counter", "64", "\"ways\":4,");
     load_has("plus_counter", "64", "a loop counter");
     load_has("rotated", "64", "\"ways\":1,");
@@ -35,7 +36,8 @@ static void works_out_addresses(const char *target) {
     load_has("last_wave", "192", "\"ways\":1,");
     load_has("last_wave", "256", "\"ways\":2,");
     load_has("times_argument", "64", "\"ways\":null,\"reason\":\"the cost depends on an argument");
-    load_has("times_counter", "64", "\"ways\":null,\"reason\":\"the cost depends on a loop counter");
+    load_has("times_counter", "64",
+             "\"ways\":null,\"reason\":\"the cost depends on a loop counter");
     load_has("gathered", "64", "\"ways\":null,\"reason\":\"the address depends on data loaded by");
     load_has("chosen_by_data", "64", "\"ways\":null,\"reason\":\"the address depends on data");
 }

@@ -27,9 +27,10 @@ static void assemble(struct source source) {
 /* The findings, such as "8 wait-result;". */
 static const char *findings_in(struct source source) {
     assemble(source);
-    const struct outcome outcome = sh("cop lint k.co --format json | sed -E "
-                                      "'s/.*\"offset\":([0-9]+),\"rule\":\"([^\"]*)\".*/\\1 \\2/' | "
-                                      "tr '\\n' ';'");
+    const struct outcome outcome =
+        sh("cop lint k.co --format json | sed -E "
+           "'s/.*\"offset\":([0-9]+),\"rule\":\"([^\"]*)\".*/\\1 \\2/' | "
+           "tr '\\n' ';'");
     cr_assert_eq(outcome.status, *outcome.out != '\0', "%s", outcome.err);
     return outcome.out;
 }

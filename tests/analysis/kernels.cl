@@ -108,7 +108,7 @@ kernel void matrices(global float16 *c, global half16 *a, int n) {
         sum = __builtin_amdgcn_mfma_f32_32x32x8f16(x.s0123, x.s4567, sum, 0, 0, 0);
         sum.s0123 = __builtin_amdgcn_mfma_f32_4x4x1f32(sum.s7, 2, sum.s0123, 0, 0, 0);
 #endif
-#if HAS(mfma_f64_4x4x4f64)
+#if HAS(mfma_f64_4x4x4f64) && !defined(__gfx908__)
         sum.s8 = __builtin_fma(__builtin_amdgcn_mfma_f64_4x4x4f64(sum.s1, 2, 3, 0, 0, 0), i, n);
 #endif
 #if defined(__GFX11__) && WAVE == 32
@@ -127,11 +127,11 @@ kernel void matrices(global float16 *c, global half16 *a, int n) {
 }
 
 #ifndef WITHOUT_ORDERING
-__attribute__((noinline)) int depth(global const int *tree, int node) {
+static __attribute__((noinline)) int depth(global const int *tree, int node) {
     return node < 0 ? 0 : 1 + depth(tree, tree[2 * node]) * depth(tree, tree[2 * node + 1]);
 }
 
-__attribute__((noinline)) int last_of(global const int *tree, local int *shared) {
+static __attribute__((noinline)) int last_of(global const int *tree, local int *shared) {
     return depth(tree, shared[tree[0]]);
 }
 

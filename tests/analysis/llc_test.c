@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST = 6, MOST_INSTRUCTIONS = 128 };
+enum { LONGEST = 24, MOST_INSTRUCTIONS = 128 };
 
 struct palette {
     const char *lines[MOST_INSTRUCTIONS];
@@ -70,11 +70,10 @@ static void put_function(struct buffer *mir, size_t number, const char *const *l
     buffer_puts(mir, "    S_SLEEP 1\n...\n");
 }
 
-/* Every sequence of a function is apart from the next, so one function can hold only one. The
- * environment's COP_LLC_SEQUENCES asks for more than the usual number. */
+/* The environment's COP_LLC_SEQUENCES asks for more than the usual number. */
 static size_t write_sequences(const struct palette *palette) {
     const char *const wanted = getenv("COP_LLC_SEQUENCES");
-    const size_t count = wanted ? strtoul(wanted, NULL, 10) : 600;
+    const size_t count = wanted ? strtoul(wanted, NULL, 10) : 300;
     unsigned short seed[3] = {17};
     struct buffer mir = {0};
     for (size_t i = 0; i < count; i++) {
@@ -94,9 +93,16 @@ static char *listing_after(struct isa isa, const char *passes) {
     const char *const llc = format_text("llc-22 -x mir -mtriple=amdgcn -mcpu=%s "
                                         "-mattr=+wavefrontsize%u -o -",
                                         isa.target->name, isa.wave);
-    return format_text("%s", sh_ok("%s <all.mir | %s -start-after=branch-relaxation | sed -n -e "
-                                   "'s/^\\ts_sleep.*//p' -e 's/\\.LBB.*/0/' -e 's/^\\t\\([a-z]\\)/\\1/p'",
-                                   passes ? format_text("%s -run-pass=%s", llc, passes) : "cat", llc));
+    /* llc prints the implicit VCC of wave32 in a way that it does not read. */
+    const char *const cure =
+        passes ? format_text("%s -run-pass=%s | sed -E 's/(implicit(-def)? .vcc)_lo/\\1/'", llc,
+                             passes)
+               : "cat";
+    return format_text(
+        "%s",
+        sh_ok("<all.mir %s | %s -start-after=branch-relaxation | sed -n -e "
+              "'s/^\\ts_sleep.*/s_sleep 1\\n/p' -e 's/\\.LBB.*/0/' -e 's/^\\t\\([a-z]\\)/\\1/p'",
+              cure, llc));
 }
 
 static char *next_function(char **listing) {
@@ -109,7 +115,10 @@ static char *next_function(char **listing) {
 }
 
 static void lint_text(struct linter *linter, struct isa isa, const char *text, uint64_t rules) {
-    const struct lint_request request = {CODE_PATCH, isa.target->features & XNACK, ~rules};
+    /* For the hazards, llc takes the sequences to be functions, and for the waits kernels. */
+    const struct lint_request request = {rules & rule_bit(RULE_SGPR_READ) ? CODE_FUNCTION
+                                                                          : CODE_KERNEL,
+                                         isa.target->features & XNACK, ~rules};
     struct buffer words = {0};
     cop_message error;
     for (size_t length; (length = strcspn(text, "\n")); text += length + 1) {
@@ -131,27 +140,73 @@ static unsigned nops_in(const char *text) {
     return count;
 }
 
+/* Takes the next instruction that does some work, with the waits and NOPs before it. */
+static const char *next_gap(const char **text, uint32_t *lines) {
+    static const char *const pauses[] = {"s_nop", "v_nop", "s_wait", "s_mov_b32 null",
+                                         "v_mov_b32_e32 v9, v9"};
+    const char *const start = *text;
+    for (bool is_pause = true; is_pause; ++*lines) {
+        is_pause = false;
+        for (size_t i = 0; i < COUNT_OF(pauses); i++)
+            is_pause |= text_starts_with(text_of(*text), pauses[i]);
+        *text = strchr(*text, '\n') + 1;
+    }
+    return format_text("%.*s", (int)(*text - start), start);
+}
+
 struct comparison {
     const char *passes;
     uint64_t rules;
-    /* Whether llc may insert a cure here that the hardware does not need. */
-    bool (*is_overcautious)(struct isa isa, const char *plain, const char *cured);
+    /* Whether the hardware may do without the cure that llc has put into this gap. `before` is
+     * the text up to there. */
+    bool (*may_differ)(struct isa isa, const char *before, const char *cured);
 };
 
-static void compare_sequence(struct linter *linter, struct isa isa, const struct comparison *how,
-                             const char *plain, const char *cured) {
-    const char *const name = isa.target->name;
-    unsigned nops = nops_in(plain);
+/* What cop would put between two steps, and for how many defects. */
+static const char *cures_within(const struct linter *linter, uint32_t first, uint32_t end,
+                                unsigned *count) {
+    const char *cures = "";
+    for (size_t i = 0; i < linter_count(linter); i++) {
+        const struct defect *const defect = linter_defect(linter, i);
+        if (defect->step + defect->cure_follows - first < end - first && ++*count)
+            cures = format_text("%s%s", cures, defect->cure);
+    }
+    return cures;
+}
+
+/* llc's text must have no defect. With any one of its cures left out, cop must put one there, with
+ * as many wait states. Two defects of one instruction may ask for more. Returns how many it tried.
+ */
+static unsigned compare_sequence(struct linter *linter, struct isa isa,
+                                 const struct comparison *how, const char *plain,
+                                 const char *cured) {
+    const char *const start = cured;
+    unsigned tried = 0;
     lint_text(linter, isa, cured, how->rules);
-    cr_expect_eq(linter_count(linter), 0, "%s: %s remains in llc's\n%s", name,
-                 rule_name(linter_defect(linter, 0)->rule), cured);
-    lint_text(linter, isa, plain, how->rules);
-    for (size_t i = 0; i < linter_count(linter); i++)
-        nops += nops_in(linter_defect(linter, i)->cure);
-    cr_expect(((linter_count(linter) || strcmp(plain, cured) == 0) && nops == nops_in(cured)) ||
-                  how->is_overcautious(isa, plain, cured),
-              "%s: %zu defects and %u NOPs in\n%sbut llc makes\n%s", name, linter_count(linter),
-              nops, plain, cured);
+    cr_expect_eq(linter_count(linter), 0, "%s: %s remains at line %u of llc's\n%s",
+                 isa.target->name, rule_name(linter_defect(linter, 0)->rule),
+                 linter_defect(linter, 0)->step + 1, cured);
+    for (uint32_t first = 0; *plain;) {
+        const char *const before = format_text("%.*s", (int)(cured - start), start);
+        uint32_t lines = 0;
+        uint32_t their_lines = 0;
+        unsigned defects = 0;
+        const char *const gap = next_gap(&plain, &lines);
+        const char *const theirs = next_gap(&cured, &their_lines);
+        first += their_lines;
+        if (their_lines <= lines && nops_in(gap) == nops_in(theirs))
+            continue;
+        lint_text(linter, isa, format_text("%s%s%s", before, gap, cured), how->rules);
+        const char *const ours =
+            cures_within(linter, first - their_lines, first - their_lines + lines, &defects);
+        const unsigned nops = nops_in(gap) + nops_in(ours);
+        cr_expect((defects && nops == nops_in(theirs)) || (defects > 1 && nops > nops_in(theirs)) ||
+                      how->may_differ(isa, before, theirs),
+                  "%s: at the end of\n%s%scop adds\n%sand llc has\n%s", isa.target->name, before,
+                  gap, ours, theirs);
+        tried++;
+    }
+    return tried;
 }
 
 static void compare(const char *target, unsigned wave, const struct comparison *how) {
@@ -166,25 +221,43 @@ static void compare(const char *target, unsigned wave, const struct comparison *
     for (size_t i = 0; i < count; i++) {
         const char *const plain = next_function(&plain_listing);
         const char *const cured = next_function(&cured_listing);
-        compare_sequence(&linter, isa, how, plain, cured);
-        cures += linter_count(&linter) != 0;
+        cures += compare_sequence(&linter, isa, how, plain, cured);
     }
-    cr_assert(cures > 0 && cures < count);
+    cr_assert(cures > 0);
     linter_free(&linter);
 }
 
-static bool never(struct isa isa, const char *plain, const char *cured) {
-    (void)isa, (void)plain, (void)cured;
-    return false;
+static bool has(const char *text, const char *part) {
+    return strstr(text, part) != NULL;
 }
 
-#define WAIT_RULES                                                                                 \
-    (UINT64_C(1) << RULE_WAIT_RESULT | UINT64_C(1) << RULE_WAIT_SOURCE)
+/* llc repeats a wait or a v_nop that is there already. It guards EXEC against a DS instruction that
+ * is over and against a message, and a mask's write whether or not anything reads it. */
+static bool hazard_may_differ(struct isa isa, const char *before, const char *cured) {
+    if (target_in(isa.target, GFX125X))
+        return has(cured, "s_wait_alu 0xffe3") || (has(cured, "s_setreg") && nops_in(cured) > 2) ||
+               (has(cured, "s_wait_alu") && has(before, "async_barrier"));
+    if (target_in(isa.target, GFX101X))
+        return has(cured, "sa_sdst") && has(before, "s_sendmsg");
+    return target_in(isa.target, GFX11XX) && isa.wave == 64 &&
+           (has(cured, "_sdst(0)") || has(cured, "va_vcc(0)"));
+}
+
+/* llc lets no LDS result overwrite another, and forgets that a load which is over has read its
+ * sources. After a direct load, it also waits to read what GDS only reads. */
+static bool wait_may_differ(struct isa isa, const char *before, const char *cured) {
+    (void)isa;
+    return has(cured, "ds_read") || has(cured, "ds_load") ||
+           (has(cured, "expcnt") && has(before, " gds") && has(before, "lds_param_load")) ||
+           (has(cured, "xcnt") && has(before, "s_wait_loadcnt"));
+}
+
+#define WAIT_RULES (UINT64_C(1) << RULE_WAIT_RESULT | UINT64_C(1) << RULE_WAIT_SOURCE)
 #define HAZARD_RULES ((UINT64_C(1) << RULE_REGISTERS) - (UINT64_C(1) << RULE_VMEM_SGPR))
 
 static const struct comparison hazards = {"post-RA-hazard-rec,amdgpu-wait-sgpr-hazards",
-                                          HAZARD_RULES, never};
-static const struct comparison waits = {"si-insert-waitcnts", WAIT_RULES, never};
+                                          HAZARD_RULES, hazard_may_differ};
+static const struct comparison waits = {"si-insert-waitcnts", WAIT_RULES, wait_may_differ};
 
 #define COMPARE(target, wave)                                                                      \
     Test(llc, hazards_##target##_wave##wave) {                                                     \
@@ -201,7 +274,7 @@ COMPARE(gfx90a, 64)
 COMPARE(gfx942, 64)
 COMPARE(gfx950, 64)
 COMPARE(gfx1010, 32)
-COMPARE(gfx1030, 64)
+COMPARE(gfx1030, 32)
 COMPARE(gfx1100, 32)
 COMPARE(gfx1151, 64)
 COMPARE(gfx1200, 32)

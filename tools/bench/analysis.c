@@ -8,10 +8,10 @@ void time_lint(void) {
     shell("\"$BENCH\"/corpus.sh objects");
     const double peer = time_process("sh|-c|llvm-objdump-22 -d objects/*", NULL, 1).seconds;
     print_row("cop lint, a library's " TARGET " code, one core",
-              time_process(ONE_CORE "cop|lint|--target|" TARGET "|library", NULL, 3), "llvm-objdump",
-              peer);
-    print_row("the same, on all cores", time_process("cop|lint|--target|" TARGET "|library", NULL, 5),
+              time_process(ONE_CORE "cop|lint|--target|" TARGET "|library", NULL, 3),
               "llvm-objdump", peer);
+    print_row("the same, on all cores",
+              time_process("cop|lint|--target|" TARGET "|library", NULL, 5), "llvm-objdump", peer);
 }
 
 void time_lint_growth(void) {

@@ -90,7 +90,8 @@ static void follow_lanes(struct isa isa, const struct buffer *words) {
             "%s", error.text);
     for (size_t i = 0; i < kernel_banks_count(&banks); i++) {
         const struct kernel_access *const access = kernel_banks_at(&banks, i);
-        require(access->verdict != VERDICT_PREDICTED || (access->ways && access->ways <= access->cycles),
+        require(access->verdict != VERDICT_PREDICTED ||
+                    (access->ways && access->ways <= access->cycles),
                 "%u ways in %u cycles", access->ways, access->cycles);
     }
     kernel_banks_free(&banks);

@@ -33,14 +33,14 @@ static void give_up(const struct execution *run, enum obstacle obstacle, uint32_
     const uint32_t unknown = value_unknown(run->store, obstacle, origin);
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step) {
         const bool is_uniform = !(touch->file & (ANY_VECTOR | FILE_EXEC)) && !makes_mask;
-        FOR_EACH_CODE (code, touch)
-            if (touch->roles & ROLE_WRITE)
-                run->state->values[code] =
-                    is_uniform ? value_uniform(run->store, 0, UINT32_MAX,
-                                               obstacle == OBSTACLE_LOADED ? UNIFORM_LOADED
-                                                                           : UNIFORM_LAUNCH,
-                                               run->index + code)
-                               : unknown;
+        FOR_EACH_CODE(code, touch)
+        if (touch->roles & ROLE_WRITE)
+            run->state->values[code] =
+                is_uniform
+                    ? value_uniform(run->store, 0, UINT32_MAX,
+                                    obstacle == OBSTACLE_LOADED ? UNIFORM_LOADED : UNIFORM_LAUNCH,
+                                    run->index + code)
+                    : unknown;
     }
 }
 
@@ -92,9 +92,9 @@ static void load(const struct execution *run) {
         return;
     }
     const unsigned bytes = opcode_behaviour(op)->bytes;
-    FOR_EACH_CODE (code, result)
-        run->state->values[code] = wave_load(run->wave, address + 4 * (code - result->first),
-                                             bytes && bytes < 4 ? bytes : 4);
+    FOR_EACH_CODE(code, result)
+    run->state->values[code] =
+        wave_load(run->wave, address + 4 * (code - result->first), bytes && bytes < 4 ? bytes : 4);
 }
 
 /* What the results inherit from the sources. */
@@ -112,12 +112,13 @@ static struct heritage heritage_of(const struct execution *run) {
     struct heritage heritage = {{.origin = NOWHERE, .is_partial = !run->exec.is_certain}};
     const bool is_vector = (run->step->kinds & KIND(VALU)) != 0;
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step) {
-        const bool is_source = (touch->roles & ROLE_READ) &&
-                               !(is_vector && touch->file == FILE_EXEC && touch->slot == SLOT_COUNT);
+        const bool is_source =
+            (touch->roles & ROLE_READ) &&
+            !(is_vector && touch->file == FILE_EXEC && touch->slot == SLOT_COUNT);
         if (!is_source && !keeps_old_lanes(run, touch) && touch->halves == BOTH_HALVES &&
             !(touch->roles & ROLE_KEEPS_LANES))
             continue;
-        FOR_EACH_CODE (code, touch) {
+        FOR_EACH_CODE(code, touch) {
             const struct value source = store_value(run->store, run->state->values[code]);
             for (unsigned view = 1; view < VIEWS; view++)
                 heritage.views_differ |= source.views[view] != source.views[0];
@@ -137,8 +138,8 @@ static struct heritage heritage_of(const struct execution *run) {
 static void set_operands(const struct execution *run, unsigned view) {
     struct calculator *const calculator = run->wave->calculator;
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step)
-        FOR_EACH_CODE (code, touch)
-            calculator_set(calculator, code, store_view(run->store, run->state->values[code], view));
+        FOR_EACH_CODE(code, touch)
+    calculator_set(calculator, code, store_view(run->store, run->state->values[code], view));
     for (unsigned half = 0; (run->step->kinds & KIND(VALU)) && half < 2; half++)
         calculator_set(calculator, REG_EXEC + half,
                        &(struct contents){{(uint32_t)(run->exec.lanes >> 32 * half)}});
@@ -150,9 +151,9 @@ enum { MOST_RESULTS = 40 };
 static unsigned list_results(const struct execution *run, uint16_t codes[MOST_RESULTS]) {
     unsigned count = 0;
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step)
-        FOR_EACH_CODE (code, touch)
-            if ((touch->roles & ROLE_WRITE) && count < MOST_RESULTS)
-                codes[count++] = (uint16_t)code;
+        FOR_EACH_CODE(code, touch)
+    if ((touch->roles & ROLE_WRITE) && count < MOST_RESULTS)
+        codes[count++] = (uint16_t)code;
     return count;
 }
 
@@ -210,7 +211,8 @@ static bool is_within_model(const struct execution *run) {
 }
 
 void lanes_execute(struct lane_wave *wave, const struct step *step, struct lane_state *state) {
-    struct execution run = {wave, &wave->store, step, graph_index_of(wave->graph, step),
+    struct execution run = {wave,           &wave->store,
+                            step,           graph_index_of(wave->graph, step),
                             .state = state, .exec = wave_mask(wave, state, REG_EXEC)};
     if (step->kinds & (KIND(CALL) | KIND(UNKNOWN))) {
         call(&run);
@@ -225,8 +227,7 @@ void lanes_execute(struct lane_wave *wave, const struct step *step, struct lane_
     }
     reconverge(&run);
     const struct heritage heritage = heritage_of(&run);
-    if (heritage.is_hopeless && !(step->kinds & KIND(VALU_TO_SGPR)) &&
-        insn_format(&run.insn) != FORMAT_VOPD && insn_format(&run.insn) != FORMAT_VOPD3)
+    if (heritage.is_hopeless && !(step->kinds & (KIND(VALU_TO_SGPR) | KIND(DUAL))))
         give_up(&run, heritage.value.obstacle, heritage.value.origin);
     else if (is_within_model(&run))
         calculate(&run, &heritage);

@@ -86,7 +86,8 @@ enum decision { GOES_ON = 1, BRANCHES_OFF = 2, EITHER_WAY = GOES_ON | BRANCHES_O
 
 static enum decision decide(const struct exploration *run, const struct step *step,
                             const struct lane_state *state) {
-    const struct contents *const scc = store_view(&run->wave.store, state->values[SOURCE_SCC], CERTAIN);
+    const struct contents *const scc =
+        store_view(&run->wave.store, state->values[SOURCE_SCC], CERTAIN);
     struct lane_mask mask = {scc->values[0] & 1, !(scc->unknown[0] & 1)};
     const bool on_vcc = step_is(step, OP_S_CBRANCH_VCCZ) || step_is(step, OP_S_CBRANCH_VCCNZ);
     const bool on_exec = step_is(step, OP_S_CBRANCH_EXECZ) || step_is(step, OP_S_CBRANCH_EXECNZ);
@@ -110,7 +111,8 @@ static void run_block(struct exploration *run, uint32_t index) {
     if (place->starts_loop)
         begin_turn(run, place, &state);
     place->turns = (uint8_t)MIN(place->turns + 1, TURNS);
-    for (uint32_t i = block->first; i < block->end && run->wave.store.contents.size < MOST_BYTES; i++) {
+    for (uint32_t i = block->first; i < block->end && run->wave.store.contents.size < MOST_BYTES;
+         i++) {
         if (graph_step(graph, i)->kinds & run->kinds)
             run->visit(run->context, &run->wave, graph_step(graph, i), &state);
         lanes_execute(&run->wave, graph_step(graph, i), &state);
@@ -157,13 +159,17 @@ bool explore_lanes(const struct graph *graph, const struct launch *launch, uint6
     const uint32_t count = graph_block_count(graph);
     struct exploration run = {
         {graph, launch, calculator_new(&launch->object->target, &launch->descriptor)},
-        kinds, visit, context, calloc(count, sizeof(struct place))};
+        kinds,
+        visit,
+        context,
+        calloc(count, sizeof(struct place))};
     run.has_failed = !run.wave.calculator || !run.places;
     for (uint32_t i = 0; !run.has_failed && i < count; i++)
         if (graph_block(graph, i)->taken <= i)
             run.places[graph_block(graph, i)->taken].starts_loop = true;
     *is_complete = true;
-    while (!run.has_failed && *is_complete && run.wave.index * graph->isa.wave < launch_lanes(launch)) {
+    while (!run.has_failed && *is_complete &&
+           run.wave.index * graph->isa.wave < launch_lanes(launch)) {
         run.has_failed = !store_reset(&run.wave.store);
         *is_complete = run.has_failed || run_wave(&run);
         run.wave.index++;

@@ -31,8 +31,10 @@ static void set_ids(struct lane_wave *wave, struct lane_state *state) {
     enum { FUNCTION_IDS = 31 };
     const struct launch *const launch = wave->launch;
     const struct isa isa = wave->graph->isa;
-    const bool are_packed = !launch->kernel || target_in(isa.target, WITH_UNIFIED_AGPRS | FROM_GFX11);
-    const unsigned axes = launch->kernel ? 1 + MIN(field_get(launch->descriptor.rsrc2, 11, 2), 2) : 3;
+    const bool are_packed =
+        !launch->kernel || target_in(isa.target, WITH_UNIFIED_AGPRS | FROM_GFX11);
+    const unsigned axes =
+        launch->kernel ? 1 + MIN(field_get(launch->descriptor.rsrc2, 11, 2), 2) : 3;
     struct contents ids[3] = {{{0}}};
     for (unsigned lane = 0; lane < isa.wave; lane++) {
         uint32_t rest = wave->index * isa.wave + lane;
@@ -74,7 +76,8 @@ static int axis_of_argument(const struct kernel *kernel, uint32_t offset) {
         if (metadata_number(argument, ".offset") != offset)
             continue;
         const struct text kind = metadata_string(argument, ".value_kind");
-        if (text_starts_with(kind, "hidden_group_size_") || text_starts_with(kind, "hidden_remainder_"))
+        if (text_starts_with(kind, "hidden_group_size_") ||
+            text_starts_with(kind, "hidden_remainder_"))
             return text_end(kind)[-1] - 'x';
     }
     return -1;
@@ -108,7 +111,7 @@ uint32_t wave_load(struct lane_wave *wave, uint32_t address, unsigned bytes) {
             open &= ~(0xffffU << 8 * at);
         }
     }
-    return value_uniform(&wave->store, bits, open,
-                         address - ARGUMENTS_ADDRESS < REGION_SIZE ? UNIFORM_ARGUMENT : UNIFORM_LOADED,
-                         address / 4);
+    return value_uniform(
+        &wave->store, bits, open,
+        address - ARGUMENTS_ADDRESS < REGION_SIZE ? UNIFORM_ARGUMENT : UNIFORM_LOADED, address / 4);
 }

@@ -49,8 +49,8 @@ static uint32_t trial_value(unsigned trial, uint32_t salt) {
     return values[trial];
 }
 
-uint32_t value_uniform(struct value_store *store, uint32_t bits, uint32_t open, enum uniform uniform,
-                       uint32_t salt) {
+uint32_t value_uniform(struct value_store *store, uint32_t bits, uint32_t open,
+                       enum uniform uniform, uint32_t salt) {
     struct value value = {.origin = NOWHERE, .uniforms = (uint8_t)(open ? uniform : 0)};
     for (unsigned view = 0; view < VIEWS; view++) {
         const uint32_t tried = view == CERTAIN ? 0 : trial_value(view, salt) & open;
@@ -90,7 +90,8 @@ uint32_t value_either(struct value_store *store, uint32_t first, uint32_t second
         /* A counter's first values agree in many bits that its later ones do not. */
         const uint32_t bits = certain.values[lane] ^ other->values[lane];
         differs |= bits;
-        certain.unknown[lane] |= other->unknown[lane] | (bits && uniform == UNIFORM_COUNTER ? UINT32_MAX : bits);
+        certain.unknown[lane] |=
+            other->unknown[lane] | (bits && uniform == UNIFORM_COUNTER ? UINT32_MAX : bits);
         certain.values[lane] &= ~certain.unknown[lane];
     }
     for (unsigned trial = 0; trial < TRIALS; trial++)

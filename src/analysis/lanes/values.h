@@ -67,8 +67,8 @@ uint32_t value_known(struct value_store *store, const struct contents *contents)
 uint32_t value_unknown(struct value_store *store, enum obstacle obstacle, uint32_t origin);
 
 /* The same in all lanes. The bits of `open` are not known, and `salt` varies their trials. */
-uint32_t value_uniform(struct value_store *store, uint32_t bits, uint32_t open, enum uniform uniform,
-                       uint32_t salt);
+uint32_t value_uniform(struct value_store *store, uint32_t bits, uint32_t open,
+                       enum uniform uniform, uint32_t salt);
 
 /* Whether a trial has unknown bits in any of these lanes. */
 bool value_is_obstructed(const struct value_store *store, uint32_t number, uint64_t lanes);

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "cli/commands/banks_gpu.h"
+#include "cli/commands/banks_kernel.h"
 #include "cli/commands/banks_tile.h"
 #include "cli/options/access_options.h"
 #include "cli/options/wave_options.h"
@@ -176,6 +177,8 @@ static enum exit_status run_one_access(const struct arguments *arguments) {
 
 static enum exit_status run(const struct arguments *arguments) {
     struct isa isa;
+    if (argument(arguments, "in"))
+        return banks_examine_file(arguments);
     if (!argument(arguments, "access"))
         return run_one_access(arguments);
     const enum exit_status status = load_isa(arguments, &isa);
@@ -213,13 +216,14 @@ const struct command banks_command = {
              "banks --target GPU --op INSTRUCTION --address EXPRESSION [OPTION]...\n"
              "banks --target GPU --op INSTRUCTION --rows FILE [OPTION]...\n"
              "banks --target GPU --access OP@ADDRESS... [--suggest]\n"
+             "banks --in FILE [--kernel NAME] [--group X[,Y[,Z]]] [--suggest]\n"
              "banks --op INSTRUCTION --discover [-o FILE]",
     .description =
         "LDS serves a wave in phases. Lanes of one phase that want different words of one\n"
         "bank take turns. 'ways' is the cycles of the worst phase, and 'cycles' the sum\n"
         "over all. The prediction names the table of measured phases that it rests on.",
-    .groups = {&wave_options, &access_options, &task_options, &backend_options,
-               &table_or_json_options},
+    .groups = {&wave_options, &access_options, &kernel_banks_options, &task_options,
+               &backend_options, &table_or_json_options},
     .examples = "cop banks --target gfx942 --op ds_read_b128 --stride 128 --suggest\n"
                 "cop banks --target gfx1100 --op ds_load_b32 --address 'lane*8' --svg banks.svg\n"
                 "cop banks --target gfx942 --suggest --access 'ds_write_b128@lane*16' \\\n"

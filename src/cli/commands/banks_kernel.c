@@ -13,7 +13,8 @@ const struct option_group kernel_banks_options = {
         {"in", "FILE", "every LDS access of a code object, bundle or library"},
         {"kernel", "NAME", "only this kernel or function"},
         {"member", "N", "only this member, from 0"},
-        {"group", "X[,Y[,Z]]", "the workgroup's size (what the kernel requires, or one\nrow of up to 256)"},
+        {"group", "X[,Y[,Z]]",
+         "the workgroup's size (what the kernel requires, or one\nrow of up to 256)"},
         {0}},
     "it goes with --in"};
 
@@ -53,8 +54,9 @@ static bool examine(const void *context, void *state, const struct routine *rout
     if (worker->lines_member != routine->member + 1)
         open_lines(worker, routine);
     worker->accesses += kernel_banks_count(&worker->banks);
-    kernel_banks_put(&(struct kernel_banks_report){routine, &worker->banks, worker->lines, job->style},
-                     &worker->out);
+    kernel_banks_put(
+        &(struct kernel_banks_report){routine, &worker->banks, worker->lines, job->style},
+        &worker->out);
     return true;
 }
 
@@ -105,10 +107,11 @@ enum exit_status banks_examine_file(const struct arguments *arguments) {
             return usage_error(arguments, "--in does not go with --%s\nleave one of them out",
                                for_one_access[i]);
     if (group && !parse_group(group, job.group))
-        return usage_error(arguments,
-                           "--group '%.64s' is no workgroup\ngive one to three sizes, such as 16,16, "
-                           "for at most %d lanes in all",
-                           group, MAX_GROUP_LANES);
+        return usage_error(
+            arguments,
+            "--group '%.64s' is no workgroup\ngive one to three sizes, such as 16,16, "
+            "for at most %d lanes in all",
+            group, MAX_GROUP_LANES);
     if (!argument_wants_json(arguments, &job.style.json) ||
         (job.style.suggests && !argument_number(arguments, "pitch", 1, LIMIT_PITCH, &pitch)))
         return EXIT_BAD_INPUT;

@@ -98,7 +98,8 @@ static void put_row(const struct kernel_access *access, const struct described *
     char offset[16];
     snprintf(offset, sizeof offset, "0x%x", access->offset);
     if (access->verdict == VERDICT_PREDICTED)
-        buffer_printf(out, "%8s  %6u  %4u  %s", offset, access->cycles, access->ways, described->insn);
+        buffer_printf(out, "%8s  %6u  %4u  %s", offset, access->cycles, access->ways,
+                      described->insn);
     else
         buffer_printf(out, "%8s  %6s  %4s  %s", offset, "?", "?", described->insn);
     if (described->file) {
@@ -126,7 +127,8 @@ static void put_heading(const struct kernel_banks_report *report, struct buffer 
     const struct kernel_banks *const banks = report->banks;
     char target[TARGET_ID_SIZE];
     put_printable(out, report->routine->name);
-    buffer_printf(out, " (%s, wave%u): workgroup of %u x %u x %u%s\n"
+    buffer_printf(out,
+                  " (%s, wave%u): workgroup of %u x %u x %u%s\n"
                   "  offset  cycles  ways  access\n",
                   target_id_format(&report->routine->object->target, target), banks->graph.isa.wave,
                   banks->group[0], banks->group[1], banks->group[2],
@@ -178,8 +180,8 @@ static void put_suggestions(const struct kernel_banks_report *report, struct buf
     struct tile_access *const accesses = malloc(LIMIT_ACCESSES * sizeof *accesses);
     struct tile tile = {accesses, 0, report->style.pitch, report->style.from};
     out->failed |= !accesses;
-    for (uint32_t start = 0;
-         accesses && (tile.count = kernel_banks_next_tile(report->banks, tile.from, &start, accesses));)
+    for (uint32_t start = 0; accesses && (tile.count = kernel_banks_next_tile(
+                                              report->banks, tile.from, &start, accesses));)
         if (has_conflicts(&tile))
             put_tile(report, tile, start, out);
     free(accesses);
