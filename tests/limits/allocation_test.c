@@ -199,6 +199,12 @@ Test(allocation, diff) {
     fail_each_allocation(ENDS_IN_ERROR, "cop diff record other");
 }
 
+Test(allocation, layout) {
+    fail_each_allocation(ENDS_IN_ERROR, "cop layout --target gfx942 v_mfma_f32_4x4x1f32 --lane 1");
+    fail_each_allocation(ENDS_IN_ERROR, "cop layout --target gfx942 v_mfma_f32_16x16x16_f16 "
+                                        "--operand A --pitch 128 --suggest --format json");
+}
+
 Test(allocation, banks_and_swizzle) {
     fail_each_allocation(ENDS_IN_ERROR, "cop banks --target gfx942 --op ds_read_b32 --stride 8");
     fail_each_allocation(ENDS_IN_ERROR, "cop swizzle --target gfx942 'lane ^ 1'");

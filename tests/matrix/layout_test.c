@@ -111,6 +111,9 @@ Test(layout, shows_one_element_or_one_register) {
                     "\nD[13][1]: v5 of lane 33\n  k = 0: A's v0[15:0] of lane 13 times B's "
                     "v0[15:0] of lane 1\n");
     assert_contains(sh_ok(LAYOUT "V_MFMA_F32_32X32X8F16 --operand B --view lanes"), "\nv1.h ");
+    assert_contains(
+        sh_ok("cop layout --target gfx1201 --wave64 v_wmma_i32_16x16x16_iu4 --format formula"),
+        "slot n of lanes 0-31,");
     assert_contains(sh_ok(DENSE "--operand A --svg -"), ">v1.h@48<");
     cr_assert_str_eq(sh_ok(BLOCKS "'a[0:3], v0, v1, 0' cbsz:2 abid:1 blgp:3"),
                      sh_ok(BLOCKS "--cbsz 2 --abid 1 --blgp 3"));
@@ -126,6 +129,7 @@ Test(layout, refuses_what_has_no_answer) {
     assert_fails(sh(DENSE "--blgp 1"), 2, "does not support blgp");
     assert_fails(sh(BLOCKS "--abid 1"), 2, "not among the blocks");
     assert_fails(sh(DENSE "--a-format fp4"), 2, "does not move");
+    assert_contains(sh(DENSE "--format formula --row 1").err, "--row");
     assert_fails(sh(DENSE "--pitch 64"), 2, "add --operand");
     assert_fails(sh(DENSE "--operand A --pitch 8"), 2, "which takes 16");
     assert_fails(sh(DENSE "--operand A --pitch 4096"), 2, "do not fit");

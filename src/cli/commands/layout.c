@@ -56,7 +56,7 @@ static bool select_elements(const struct arguments *arguments, struct layout_rep
 static const char *first_given(const struct arguments *arguments,
                                const struct option_group *group) {
     for (const struct option_doc *option = group->options; option->name; option++)
-        if (argument(arguments, option->name))
+        if (argument_peek(arguments, option->name))
             return option->name;
     return NULL;
 }
@@ -137,34 +137,47 @@ static const struct option_group output_options = {
                   {"svg", "FILE", "also draw the grid as a picture"},
                   {0}}};
 
-static enum exit_status run(const struct arguments *arguments) {
-    const char *const svg = argument(arguments, "svg");
+/* Options are read only where they have an effect, so that the others get a warning. */
+static enum exit_status show_grid(const struct arguments *arguments, struct layout_report *report,
+                                  const char *svg) {
+    size_t view;
+    if (!argument_choice(arguments, "view", (const char *const[]){"matrix", "lanes", NULL}, &view))
+        return EXIT_BAD_INPUT;
+    report->by_lane = view;
+    return svg ? layout_save_picture(report, svg) : layout_print_table(report);
+}
+
+static enum exit_status print_answer(const struct arguments *arguments,
+                                     struct layout_report *report, enum matrix_operand operand) {
     const char *const of_tile = first_given(arguments, &tile_options);
     const char *const of_elements = first_given(arguments, &element_options);
-    struct layout_report report = {0};
-    enum matrix_operand operand;
-    size_t format, view;
+    size_t format;
     if (of_tile && of_elements)
         return usage_error(arguments, "--%s does not go with --%s\nleave one of them out", of_tile,
                            of_elements);
     if (!argument_choice(arguments, "format",
-                         (const char *const[]){"table", "formula", "json", NULL}, &format) ||
-        !argument_choice(arguments, "view", (const char *const[]){"matrix", "lanes", NULL}, &view))
+                         (const char *const[]){"table", "formula", "json", NULL}, &format))
         return EXIT_BAD_INPUT;
-    report.by_lane = view;
+    if (format == AS_FORMULA && !of_tile)
+        return layout_print_formulas(report);
+    if (!select_elements(arguments, report))
+        return EXIT_BAD_INPUT;
+    if (of_tile)
+        return examine_tile(arguments, report, operand, format == AS_JSON);
+    if (format == AS_JSON)
+        return layout_print_json(report);
+    return of_elements ? layout_print_entries(report) : show_grid(arguments, report, NULL);
+}
+
+static enum exit_status run(const struct arguments *arguments) {
+    const char *const svg = argument(arguments, "svg");
+    struct layout_report report = {0};
+    enum matrix_operand operand = MATRIX_A;
     enum exit_status status = load_matrix(arguments, &report.matrix);
     status = status ? status : select_operands(arguments, &report, &operand);
-    if (!status && !select_elements(arguments, &report))
-        return EXIT_BAD_INPUT;
-    if (!status && svg)
-        status = layout_save_picture(&report, svg);
-    if (status || (svg && is_standard_stream(svg)))
-        return status;
-    if (of_tile)
-        return examine_tile(arguments, &report, operand, format == AS_JSON);
-    if (format != AS_TABLE)
-        return format == AS_JSON ? layout_print_json(&report) : layout_print_formulas(&report);
-    return of_elements ? layout_print_entries(&report) : layout_print_table(&report);
+    if (!status && !(svg && is_standard_stream(svg)))
+        status = print_answer(arguments, &report, operand);
+    return status || !svg ? status : show_grid(arguments, &report, svg);
 }
 
 const struct command layout_command = {

@@ -48,6 +48,15 @@ void layout_put_title(const struct layout_report *report, struct buffer *text) {
                   matrix_source(matrix));
 }
 
+/* A small operand may fill only some of the lanes. */
+static uint64_t lanes_used(const struct placement_rule *rule) {
+    struct matrix_element element;
+    uint64_t lanes = 0;
+    for (unsigned lane = 0; lane < rule->wave; lane++)
+        lanes |= (uint64_t)placement_element(rule, lane, 0, &element) << lane;
+    return lanes;
+}
+
 static void put_formulas(const struct matrix *matrix, enum matrix_operand operand,
                          struct buffer *text) {
     const struct placement_rule *const rule = &matrix->rules[operand];
@@ -59,7 +68,10 @@ static void put_formulas(const struct matrix *matrix, enum matrix_operand operan
     if (matrix_broadcasts(matrix, operand))
         buffer_printf(text, "\n  the broadcast %s sets %s", operand == MATRIX_A ? "first" : "then",
                       matrix_broadcast_text(matrix, operand, broadcast));
-    buffer_printf(text, "\n  slot n of a lane, at bit %u*n", rule->stride);
+    const bool fills_wave = lanes_used(rule) == low_bits(rule->wave);
+    buffer_puts(text, fills_wave ? "\n  slot n of a lane" : "\n  slot n of lanes ");
+    put_ranges(text, fills_wave ? 0 : lanes_used(rule));
+    buffer_printf(text, ", at bit %u*n", rule->stride);
     if (rule->first_bit)
         buffer_printf(text, " + %u", rule->first_bit);
     buffer_puts(text, ", holds\n");

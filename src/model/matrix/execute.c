@@ -87,6 +87,6 @@ bool execute_matrix(struct model *model, const struct insn *insn) {
                     QUEUE_COUNT, (struct exec){model->all_lanes});
     }
     /* The count of steps stands in for a clock, so it must grow with the work. */
-    model->steps += (unsigned)matrix->blocks * matrix->m * matrix->n * matrix->k / 64;
+    model->steps += (unsigned)matrix->blocks * matrix->m * matrix->n * matrix->k / 8;
     return true;
 }
