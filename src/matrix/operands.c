@@ -143,7 +143,9 @@ void matrix_place_operands(struct matrix *matrix) {
 
 const char *matrix_source(const struct matrix *matrix) {
     if (target_in(matrix->isa.target, GFX950))
-        return "the CDNA4 manual; AMD's calculator does not cover gfx950";
+        return matrix->has_formats
+                   ? "the CDNA4 manual and AMD's emulator; the calculator does not cover gfx950"
+                   : "the CDNA4 manual; AMD's calculator does not cover gfx950";
     if (!target_in(matrix->isa.target, GFX125X))
         return "AMD's matrix instruction calculator";
     if (!is_wide_wmma(matrix) && matrix->pipe == PIPE_XDL)

@@ -1,5 +1,5 @@
-/* Loads straight into LDS, blocks, and gfx120x's transposing loads. The expectations are worked
- * from the manuals, on the default rows: lane L has 0xa0000000 + L, 0xb0000000 + L, and so on. */
+/* When a load into LDS lands, and gfx120x's transposing loads. coverage/worked.h has what each
+ * such load moves. */
 #include "support/probes.h"
 
 struct copy_case {
@@ -20,35 +20,13 @@ static void check_cases(const struct copy_case *cases, size_t count) {
 #define READ " / s_waitcnt vmcnt(0) / ds_read_b32 v10, v3 "
 #define ASYNC "global_load_async_to_lds_b64 v2, v1, s[4:5] offset:8 / "
 
+/* The instruction's offset moves both addresses. */
 Test(copies, land_in_lds_at_a_wait) {
     static const struct copy_case cases[] = {
-        {"target=gfx942", M0 "global_load_lds_dword v1, s[4:5] offset:4" READ "offset:68", 5,
-         "b0000005"},
-        {"target=gfx942", M0 "global_load_lds_sbyte v1, s[4:5] offset:8" READ "offset:72", 5,
-         "00000005"},
-        {"target=gfx942",
-         M0 "v_add_u32 v8, 2, v1 / global_load_lds_sshort v8, s[4:5]" READ "offset:64", 5,
-         "ffffa000"},
-        {"target=gfx942",
-         M0 "v_add_u32 v8, 3, v1 / global_load_lds_ubyte v8, s[4:5]" READ "offset:64", 5,
-         "000000a0"},
-        {"target=gfx942",
-         M0 "v_add_u32 v8, 2, v1 / global_load_lds_ushort v8, s[4:5]" READ "offset:64", 5,
-         "0000a000"},
+        {"target=gfx942", M0 "global_load_lds_dword v1, s[4:5] offset:4" READ "offset:68", 5, "b0000005"},
         {"target=gfx900", M0 "global_load_dword v1, s[4:5] lds" READ "offset:64", 63, "a000003f"},
-        {"target=gfx950", M0 "global_load_lds_dwordx4 v1, s[4:5]" READ "offset:64", 7, "d0000001"},
-        {"target=gfx950", M0 "global_load_lds_dwordx3 v1, s[4:5]" READ "offset:64", 6, "c0000001"},
         {"target=gfx950", M0 "global_load_lds_dwordx3 v1, s[4:5]" READ "offset:64", 7, UNDEFINED},
-        {"target=gfx1250", ASYNC "s_wait_asynccnt 0 / ds_load_b64 v[10:11], v2 offset:8", 3,
-         "c0000003 d0000003"},
-        {"target=gfx1250",
-         "global_load_async_to_lds_b8 v2, v1, s[4:5] offset:7 / s_wait_asynccnt 0 / ds_load_u8 "
-         "v10, v2 offset:7",
-         3, "000000b0"},
-        {"target=gfx1250",
-         "global_load_async_to_lds_b32 v2, v1, s[4:5] / global_load_async_to_lds_b128 v1, v1, "
-         "s[4:5] / s_wait_idle / ds_load_b32 v10, v2",
-         31, UNDEFINED},
+        {"target=gfx1250", ASYNC "s_wait_asynccnt 0 / ds_load_b64 v[10:11], v2 offset:8", 3, "c0000003 d0000003"},
     };
     check_cases(cases, COUNT_OF(cases));
 }
@@ -65,23 +43,14 @@ Test(copies, are_undefined_when_used_early) {
          "global_load_lds_dword v1, s[4:5] / s_mov_b32 m0, 320 / s_nop 0 / global_load_lds_dword "
          "v1, s[4:5] / s_waitcnt vmcnt(1) / ds_read2_b32 v[10:11], v3 offset0:16 offset1:80",
          5, "a0000005 " UNDEFINED},
+        {"target=gfx1250",
+         "global_load_async_to_lds_b32 v2, v1, s[4:5] / global_load_async_to_lds_b128 v1, v1, "
+         "s[4:5] / s_wait_idle / ds_load_b32 v10, v2",
+         1, UNDEFINED},
         {"target=gfx1250", ASYNC "s_wait_loadcnt 0 / ds_load_b32 v10, v2 offset:8", 3, UNDEFINED},
     };
     check_cases(cases, COUNT_OF(cases));
     assert_contains(notes_of(run_on_model(cases[0].settings, cases[0].body, NULL)), "line 3");
-}
-
-Test(copies, blocks_skip_the_registers_that_m0_leaves_out) {
-    static const struct copy_case cases[] = {
-        {"target=gfx1201 outs=4",
-         "s_mov_b32 m0, 10 / global_load_block v[10:41], v1, s[4:5] / s_wait_loadcnt 0", 2,
-         "00000000 b0000002 00000000 d0000002"},
-        {"target=gfx1201",
-         "s_mov_b32 m0, 5 / global_store_block v1, v[5:36], s[4:5] / s_wait_storecnt 0 / "
-         "global_load_b128 v[10:13], v1, s[4:5] / s_wait_loadcnt 0",
-         2, "b0000002 b0000002 d0000002 d0000002"},
-    };
-    check_cases(cases, COUNT_OF(cases));
 }
 
 /* Lane 8 gets the first element at each address of lanes 8 to 15. */
