@@ -3,13 +3,23 @@
 #include "model/meaning.h"
 #include "model/tracked.h"
 
-enum { ON_GFX1035 = 1 << 0, ON_GFX1036 = 1 << 1, ON_GFX1100 = 1 << 2, ON_GFX1201 = 1 << 3 };
+enum {
+    ON_GFX1035 = 1 << 0,
+    ON_GFX1036 = 1 << 1,
+    ON_GFX1100 = 1 << 2,
+    ON_GFX1201 = 1 << 3,
+    ON_GFX942 = 1 << 4
+};
 
 /* In the order of those bits. */
 static const struct {
     char name[8];
     enum family_bit family;
-} gpus[] = {{"gfx1035", GFX103X}, {"gfx1036", GFX103X}, {"gfx1100", GFX11XX}, {"gfx1201", GFX120X}};
+} gpus[] = {{"gfx1035", GFX103X},
+            {"gfx1036", GFX103X},
+            {"gfx1100", GFX11XX},
+            {"gfx1201", GFX120X},
+            {"gfx942", GFX942}};
 
 static const uint8_t captures[MNEMONIC_COUNT] = {
 #define CAPTURED(name, gpus) [OP_##name] = (gpus),

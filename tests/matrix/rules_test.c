@@ -124,6 +124,14 @@ Test(matrix_rules, broadcasts_follow_the_calculator) {
         cr_expect_eq(out.words[lane * columns], (lane / 16 * 16 + 4) * ((lane + 16) % 64));
 }
 
+Test(matrix_rules, only_a_captured_adder_counts_as_measured) {
+    static const char *const cases[][2] = {
+        {GFX(942), "measured"}, {GFX(90a), "manual"}, {GFX(950), "manual"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_str_eq(cop_record_text(run_on_model(cases[i][0], MFMA_4X4 "0", NULL), "evidence"),
+                         cases[i][1]);
+}
+
 Test(matrix_rules, too_few_wait_states_are_a_warning) {
     static const char body[] = "v_mfma_f32_16x16x16_f16 v[12:15], v[4:5], v[6:7], 0 / s_nop %d / "
                                "v_mov_b32 v10, v12";

@@ -37,10 +37,9 @@ static void compare(cop_record *expected, cop_record *result) {
     }
 }
 
-/* The matrix instructions have a test of their own. */
 static size_t replay(const char *name) {
     const cop_run_options options = {.size = sizeof options, .backend = "model"};
-    struct text rest = text_of(sh_ok("xz -dcf '%s' | grep -v 'v_s\\?w\\?m[fm]\\?ma'", need_shared(name)));
+    struct text rest = text_of(sh_ok("xz -dcf '%s'", need_shared(name)));
     cop_record *const expected = cop_record_new();
     cop_record *const result = cop_record_new();
     cop_runner *runner;
@@ -84,8 +83,8 @@ static bool is_subject(const struct opcode *op, bool is_of_lds) {
     const enum mnemonic mnemonic = op->mnemonic;
     if (is_of_lds)
         return opcode_unit(op) == UNIT_LDS;
-    return opcode_unit(op) == UNIT_VALU && !opcode_has(op, MATRIX) && mnemonic != OP_V_MOV_B32 &&
-           mnemonic != OP_V_CMP_NE_U32 && mnemonic != OP_V_CNDMASK_B32;
+    return opcode_unit(op) == UNIT_VALU && mnemonic != OP_V_CMP_GT_U32 &&
+           mnemonic != OP_V_MOV_B32 && mnemonic != OP_V_CMP_NE_U32 && mnemonic != OP_V_CNDMASK_B32;
 }
 
 static const struct opcode *opcode_of(const struct target *target, struct text line) {
@@ -100,7 +99,7 @@ static const struct opcode *opcode_of(const struct target *target, struct text l
 }
 
 static void note_captures(const char *file, bool is_of_lds, bool captured[][MNEMONIC_COUNT]) {
-    struct text rest = text_of(sh_ok("grep '\"grade\":\"captured\"' '%s' | grep -v '\"matrix\"'", need_shared(file)));
+    struct text rest = text_of(sh_ok("grep '\"grade\":\"captured\"' '%s'", need_shared(file)));
     for (struct text line; text_next_line(&rest, &line);) {
         json_t *const record = json_loadb(line.start, line.length, 0, NULL);
         struct text body = text_of(json_string_value(json_object_get(record, "body")));
@@ -123,7 +122,7 @@ Test(shared_cases, hardware_evidence_is_claimed_for_exactly_what_was_captured) {
     note_captures("cases/hardware-alu.jsonl", false, captured);
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
         for (const struct target *gpu = targets; gpu < targets + target_count; gpu++) {
-            if (!opcode_exists(op, gpu) || opcode_has(op, MATRIX))
+            if (!opcode_exists(op, gpu))
                 continue;
             const bool is_claimed = strstr(evidence_captured_on(op, gpu, gpus), gpu->name);
             if (is_claimed != captured[gpu - targets][op->mnemonic])

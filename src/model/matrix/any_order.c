@@ -84,7 +84,6 @@ struct outcome sum_in_any_order(const struct sum *sum) {
     /* A sum of negative zeros is -0 in IEEE 754, and +0 in the adders that are known. */
     outcome.approximate =
         !is_exact_in_any_order(&terms, type) || (total.kind == REAL_ZERO && total.negative);
-    outcome.evidence = EVIDENCE_MANUAL; /* whatever was captured of this mnemonic elsewhere */
     return outcome;
 }
 

@@ -45,6 +45,12 @@ static struct outcome sum_by_dot_steps(const struct sum *sum) {
     return (struct outcome){dot.c};
 }
 
+/* What was captured of a mnemonic says nothing of a generation that adds in another way. */
+static struct outcome uncaptured(struct outcome outcome) {
+    outcome.evidence = EVIDENCE_MANUAL;
+    return outcome;
+}
+
 struct outcome matrix_sum(const struct sum *sum) {
     const struct matrix *const matrix = sum->matrix;
     const struct target *const target = matrix->isa.target;
@@ -52,14 +58,14 @@ struct outcome matrix_sum(const struct sum *sum) {
     if (matrix_type_is_integer(type))
         return sum_integers(sum);
     if (matrix->is_sparse)
-        return sum_in_any_order(sum);
+        return uncaptured(sum_in_any_order(sum));
     if (matrix->is_mfma && (type == MATRIX_F32 || type == MATRIX_F64))
         return sum_by_fma(sum);
     if (target_in(target, GFX908 | GFX90A))
-        return sum_pairwise(sum);
+        return uncaptured(sum_pairwise(sum));
     if (target_in(target, GFX942))
         return sum_fused(sum);
     if (target_in(target, GFX11XX | GFX120X) && matrix_type_bits(type) == 16)
         return sum_by_dot_steps(sum);
-    return sum_in_any_order(sum);
+    return uncaptured(sum_in_any_order(sum));
 }
