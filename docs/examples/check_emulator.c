@@ -14,24 +14,31 @@ struct swizzle {
     uint32_t offset, source, destination;
 };
 
-/* False unless the body is one instruction that the emulator knows. */
+/* False unless the words are one instruction that the emulator knows. */
+static bool take_apart(const cop_codec *codec, const uint32_t *words, size_t count,
+                       struct swizzle *swizzle) {
+    const char *const mnemonic = cop_decode_mnemonic(codec, words, count, 0);
+    cop_operand operands[COP_MOST_OPERANDS];
+    if (!mnemonic || strcmp(mnemonic, "ds_swizzle_b32") != 0)
+        return false;
+    /* They come in the order of the text: the result, the source, and the offset. */
+    cop_decode_operands(codec, words, count, operands);
+    *swizzle = (struct swizzle){(uint32_t)operands[2].value, operands[1].first, operands[0].first};
+    return operands[0].kind == COP_VGPR && swizzle->offset <= 0x80ff &&
+           swizzle->source - FIRST_INPUT < INPUTS;
+}
+
 static bool load(const cop_probe *probe, struct swizzle *swizzle) {
     const char *const body = cop_probe_body(probe);
-    const size_t length = strcspn(body, "\n");
-    const uint32_t *words;
-    const char *text;
+    uint32_t words[2];
+    size_t count;
     cop_codec *codec = NULL;
     cop_message error;
-    bool known = cop_probe_target(probe) && (!body[length] || !body[length + 1]) &&
-                 cop_codec_open(cop_probe_target(probe), 0, &codec, &error) == COP_OK &&
-                 cop_encode_line(codec, body, length, &error) == COP_OK &&
-                 cop_encode_next(codec, &words) == 2;
-    if (known) {
-        *swizzle = (struct swizzle){words[0] & 0xffff, words[1] & 0xff, words[1] >> 24};
-        cop_decode(codec, words, 2, &text);
-        known = strstr(text, "ds_swizzle_b32") && swizzle->offset <= 0x80ff &&
-                swizzle->source - FIRST_INPUT < INPUTS;
-    }
+    const bool known =
+        cop_probe_target(probe) &&
+        cop_codec_open(cop_probe_target(probe), 0, &codec, &error) == COP_OK &&
+        cop_encode_text(codec, body, strlen(body), words, 2, &count, &error) == COP_OK &&
+        count == 2 && take_apart(codec, words, count, swizzle);
     cop_codec_close(codec);
     return known;
 }

@@ -5,6 +5,9 @@
 #include <cop/banks.h>
 #include <cop/code.h>
 #include <cop/inspect.h>
+#include <cop/kernels.h>
+#include <cop/matrix.h>
+#include <cop/operands.h>
 #include <cop/patch.h>
 #include <cop/probe.h>
 #include <cop/record.h>

@@ -10,6 +10,8 @@ the GIL, and any thread may make them.
 
 from ._banks import BankCost, banks, suggest_layout
 from ._code import Target, decode, encode, targets
+from ._instructions import Instruction, Opcode, Operand, Use, instructions, layout, opcodes
+from ._kernels import Finding, KernelAccess, kernel_banks, lint
 from ._library import CodeWarning, Error
 from ._library import version as _version
 from ._records import Comparison, Record, compare, read_records, write_records
@@ -22,12 +24,23 @@ __all__ = [
     "CodeWarning",
     "Comparison",
     "Error",
+    "Finding",
+    "Instruction",
+    "KernelAccess",
+    "Opcode",
+    "Operand",
     "Record",
     "Target",
+    "Use",
     "banks",
     "compare",
     "decode",
     "encode",
+    "instructions",
+    "kernel_banks",
+    "layout",
+    "lint",
+    "opcodes",
     "patch",
     "read_records",
     "replay",

@@ -71,9 +71,9 @@ def report(kind: type[Report], message: Message) -> Report:
     return kind(text, remedy, _KINDS[message.status], message.line, message.column)
 
 
-def warn(warning: CodeWarning) -> None:
-    """Warns at the line that called the public function which calls this."""
-    warnings.warn(warning, stacklevel=3)
+def warn(warning: CodeWarning, depth: int = 1) -> None:
+    """Warns at the user's line, which is `depth` calls above the caller of this."""
+    warnings.warn(warning, stacklevel=2 + depth)
 
 
 def function(name: str, result: type | None, *parameters: type) -> Callable[..., Any]:

@@ -32,6 +32,8 @@ void cop_file_close(cop_file *file) {
     container_close(&file->container);
     mapped_file_close(&file->mapped);
     buffer_free(&file->copy);
+    buffer_free(&file->findings);
+    buffer_free(&file->finding_texts);
     buffer_free(&file->warnings.items);
     free(file);
 }

@@ -10,7 +10,9 @@ struct cop_file {
     struct mapped_file mapped; /* empty for a caller's memory */
     struct container container;
     struct buffer copy;       /* of the last patch */
-    struct messages warnings; /* likewise */
+    struct messages warnings; /* likewise, or of the last lint */
+    struct buffer findings;   /* of cop_finding, from the last lint or bank analysis */
+    struct buffer finding_texts;
 };
 
 struct cop_object {

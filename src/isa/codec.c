@@ -30,6 +30,10 @@ cop_status cop_codec_open(const char *target, unsigned wave, cop_codec **codec,
     return status_of(*codec || out_of_memory(error), error);
 }
 
+struct isa codec_isa(const cop_codec *codec) {
+    return codec->assembler.isa;
+}
+
 cop_codec *codec_open_alike(const cop_codec *codec) {
     return codec_new(codec->assembler.isa);
 }

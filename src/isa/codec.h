@@ -2,9 +2,11 @@
 #ifndef ISA_CODEC_H
 #define ISA_CODEC_H
 
-#include "base/text.h"
+#include "isa/insn.h"
 
 #include <cop/code.h>
+
+struct isa codec_isa(const cop_codec *codec);
 
 /* A new codec for the same target and wave size; NULL without memory. */
 cop_codec *codec_open_alike(const cop_codec *codec);

@@ -35,7 +35,8 @@ bool scan_expected(struct scanner *scanner, const char *wanted) {
     if ((at[0] == '%' || at[0] == '$') && (is_digit(at[1]) || at[1] == '[' || at[1] == '{'))
         return scan_refuse(scanner, at,
                            "'%c%c' is a placeholder left over from inline assembly\nwrite the "
-                           "register or number that it stands for, such as v1",
+                           "register or number that it stands for, such as v1; see "
+                           "inline-assembly.md in cop's manual",
                            at[0], at[1]);
     if (at[0] == '@' && is_name_start(at[1]))
         return scan_refuse(scanner, at,

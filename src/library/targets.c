@@ -1,5 +1,7 @@
 #include "library/targets.h"
 
+#include "isa/example.h"
+#include "model/meaning.h"
 #include "probe/blob.h"
 
 #include <cop/targets.h>
@@ -41,4 +43,21 @@ int64_t cop_target_get(const char *target, const char *name) {
         if (strcmp(facts[i].name, name) == 0)
             return facts[i].value;
     return -1;
+}
+
+int cop_target_opcode(const char *target, size_t index, cop_opcode *opcode) {
+    _Static_assert(sizeof opcode->example >= INSN_TEXT_SIZE, "room for any instruction");
+    struct isa isa;
+    cop_message ignored;
+    if (!isa_named(target, 0, &isa, &ignored))
+        return false;
+    for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
+        if (!opcode_exists(op, isa.target) || index--)
+            continue;
+        opcode->mnemonic = opcode_name(op);
+        opcode->is_modelled = is_modelled(isa.target, op);
+        insn_example_text(isa, op, opcode->example);
+        return true;
+    }
+    return false;
 }

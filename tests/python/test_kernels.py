@@ -1,0 +1,36 @@
+import pytest
+
+import cop
+
+UNWAITED = "ds_read_b32 v10, v1\nv_mov_b32 v11, v10"
+
+
+def test_lint_finds_a_missing_wait(tmp_path):
+    with pytest.warns(cop.CodeWarning):
+        code = cop.patch(UNWAITED, target="gfx942")
+    (tmp_path / "p.co").write_bytes(code)
+    [finding] = cop.lint(code)
+    assert cop.lint(tmp_path / "p.co", target="gfx942", kernel="probe") == [finding]
+    assert (finding.kernel, finding.text) == ("probe", "v_mov_b32_e32 v11, v10")
+    assert "lgkmcnt(0)" in finding.remedy and not finding.is_note
+    assert cop.lint(code, disable=[finding.rule]) == []
+
+
+def test_kernel_banks():
+    """v1 is 16 * lane, so 32 lanes share 8 of the 32 banks."""
+    code = cop.patch("ds_read_b32 v10, v1\nds_read_b32 v11, v4", target="gfx942")
+    accesses = {access.text: access for access in cop.kernel_banks(code, group=[64])}
+    assert (accesses["ds_read_b32 v10, v1"].ways, accesses["ds_read_b32 v10, v1"].cycles) == (4, 8)
+    assert accesses["ds_read_b32 v11, v4"].ways is None and accesses["ds_read_b32 v11, v4"].message
+
+
+def test_bad_requests_are_refused():
+    code = cop.patch("s_nop 0", target="gfx942")
+    for call, part in [
+        (lambda: cop.lint(b"text"), "not an ELF"),
+        (lambda: cop.lint(code, kernel="absent"), "absent"),
+        (lambda: cop.lint(code, disable="no-such-rule"), "no-such-rule"),
+        (lambda: cop.kernel_banks(code, group=(64, 64)), "1024"),
+    ]:
+        with pytest.raises(cop.Error, match=part):
+            call()
