@@ -8,8 +8,9 @@
 static void parse_line(struct text line, struct buffer *words) {
     char *const copy = copy_ending_in(line, '\n');
     const size_t before = words->size;
+    bool may_be_decimal;
     cop_message error;
-    if (!words_parse_line((struct text){copy, line.length}, words, &error)) {
+    if (!words_parse_line((struct text){copy, line.length}, words, &may_be_decimal, &error)) {
         require_refusal(&error);
         require(words->size == before, "a bad line added words");
         require(error.column >= 1 && error.column <= line.length + 1, "'%s' at column %u",

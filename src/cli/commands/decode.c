@@ -66,8 +66,9 @@ static bool reads_as_decimal(struct codec_stream *stream, struct text line) {
 static void decode_line(struct codec_stream *stream, struct text line) {
     const size_t before = stream->words.size;
     cop_message error;
-    if (!(reads_as_decimal(stream, line) ? words_parse_decimal(line, &stream->words, &error)
-                                         : words_parse_line(line, &stream->words, &error))) {
+    if (!(reads_as_decimal(stream, line)
+              ? words_parse_decimal(line, &stream->words, &error)
+              : words_parse_line(line, &stream->words, &(bool){false}, &error))) {
         decode_words(stream, false);
         error.line = stream->line;
         codec_stream_report(stream, line, &error, true);
@@ -97,8 +98,10 @@ static bool decode_line_ahead(struct codec_block *block) {
     if (!lines_next(&block->lines, &line, &block->error))
         return false;
     block->words.size = 0;
-    const bool is_good = words_look_decimal(line) < DECIMAL_POSSIBLE &&
-                         words_parse_line(line, &block->words, &(cop_message){0});
+    bool may_be_decimal;
+    cop_message unused;
+    const bool is_good = words_parse_line(line, &block->words, &may_be_decimal, &unused) &&
+                         (!may_be_decimal || words_look_decimal(line) < DECIMAL_POSSIBLE);
     const size_t count = block->words.size / sizeof(uint32_t);
     if (!is_good || !print_whole(block, block->words.data, count)) {
         lines_put_back(&block->lines, rest);

@@ -12,55 +12,9 @@ static bool at_end(struct scanner *scanner) {
     return scan_at_end(scanner) || *scanner->at == '#';
 }
 
-/* Reads a hex number, and says how many digits it has, not counting 0x. */
-static bool scan_hex(struct scanner *scanner, uint32_t *value, size_t *digits) {
-    const char *const start = scanner->at;
-    const char *const first = skip_hex_prefix(start);
-    const char *at = first;
-    for (*value = 0; digit_value(*at) < 16; at++)
-        *value = *value << 4 | digit_value(*at);
-    *digits = (size_t)(at - first);
-    if (!*digits || is_name_part(*at))
-        return scan_expected(scanner, "a word in hex, such as d8340000");
-    if (*digits > 8)
-        return scan_refuse(scanner, start,
-                           "a word has eight hex digits, not %zu\nput a space between the words, "
-                           "the first word first",
-                           *digits);
-    scanner->at = at;
-    return true;
-}
-
-static bool scan_byte_list(struct scanner *scanner, struct buffer *words) {
-    const bool bracketed = scan_take(scanner, '[');
-    const char *const start = scanner->at;
-    const size_t before = words->size;
-    while (!at_end(scanner) && *scanner->at != ']') {
-        const char *const place = scanner->at;
-        uint32_t value;
-        size_t digits;
-        if (!scan_hex(scanner, &value, &digits))
-            return false;
-        if (digits == 1 && *place == 'A')
-            return scan_refuse(scanner, place,
-                               "llvm-mc writes A for a byte that it has yet to work out\ndecode "
-                               "llvm-objdump's listing of the object instead");
-        const bool is_word = digits == 8 && words->size % 4 == 0 && bracketed;
-        if (digits > 2 && !is_word)
-            return scan_refuse(scanner, place,
-                               "this is not a byte, as the others are\nwrite bytes, or words of "
-                               "eight digits, but not both");
-        buffer_append(words, &value, is_word ? 4 : 1);
-    }
-    if (words->size % 4)
-        return scan_refuse(scanner, start,
-                           "%zu bytes do not make whole words\nlist a multiple of four",
-                           words->size - before);
-    return !bracketed || scan_require(scanner, ']');
-}
-
 /* Whether the line holds several numbers, and none of more than two digits. */
-static bool is_bare_byte_list(struct scanner ahead) {
+static bool is_bare_byte_list(const struct scanner *scanner) {
+    struct scanner ahead = *scanner;
     size_t count = 0;
     for (; !at_end(&ahead); count++) {
         ahead.at = skip_hex_prefix(ahead.at);
@@ -83,26 +37,104 @@ static bool scan_long(struct scanner *scanner, struct buffer *words) {
     return true;
 }
 
-static bool scan_line(struct scanner *scanner, struct buffer *words) {
-    if (scan_word(scanner, ".long"))
-        return scan_long(scanner, words);
-    if (is_bare_byte_list(*scanner))
-        return scan_byte_list(scanner, words);
-    while (!at_end(scanner)) {
-        uint32_t *const word = buffer_reserve(words, sizeof *word);
-        size_t digits;
-        if (!word)
-            return false;
-        if (*scanner->at == '[') {
-            if (!scan_byte_list(scanner, words))
-                return false;
+/* A line's numbers are words, or else bytes: those in brackets, or all of them. */
+struct list {
+    const char *bytes_from; /* where the present list of bytes starts; NULL outside one */
+    bool is_bracketed;
+    bool has_short_bare; /* a number of up to three digits, without 0x */
+    uint8_t *bytes_start;
+    uint8_t *out;
+};
+
+static bool refuse_number(struct scanner *scanner, const char *start) {
+    const char *const first = skip_hex_prefix(start);
+    const size_t digits = strspn(first, "0123456789abcdefABCDEF");
+    scanner->at = start;
+    if (!digits || is_name_part(first[digits]))
+        return scan_expected(scanner, "a word in hex, such as d8340000");
+    if (digits > 8)
+        return scan_refuse(scanner, start,
+                           "a word has eight hex digits, not %zu\nput a space between the words, "
+                           "the first word first",
+                           digits);
+    if (digits == 1)
+        return scan_refuse(scanner, start,
+                           "llvm-mc writes A for a byte that it has yet to work out\ndecode "
+                           "llvm-objdump's listing of the object instead");
+    return scan_refuse(scanner, start,
+                       "this is not a byte, as the others are\nwrite bytes, or words of eight "
+                       "digits, but not both");
+}
+
+/* Returns the end of the hex number at `start`, or NULL if it is none that fits the list. */
+static inline const char *take_number(struct list *list, const char *start) {
+    const char *const first = skip_hex_prefix(start);
+    const char *at = first;
+    uint32_t value = 0;
+    for (unsigned digit; (digit = digit_value(*at)) < 16; at++)
+        value = value << 4 | digit;
+    const size_t digits = (size_t)(at - first);
+    const bool is_byte = list->bytes_from && digits <= 2;
+    if (!digits || digits > 8 || is_name_part(*at) || (is_byte && digits == 1 && *start == 'A'))
+        return NULL;
+    if (list->bytes_from && !is_byte &&
+        (digits < 8 || !list->is_bracketed || (list->out - list->bytes_start) % 4))
+        return NULL;
+    list->has_short_bare |= first == start && digits <= 3;
+    store32(list->out, value);
+    list->out += is_byte ? 1 : sizeof value;
+    return at;
+}
+
+static bool check_whole_words(struct scanner *scanner, const char *start, ptrdiff_t bytes) {
+    return bytes % 4 == 0 ||
+           scan_refuse(scanner, start, "%td bytes do not make whole words\nlist a multiple of four",
+                       bytes);
+}
+
+/* Leaves `result->out` after the last good number, also on an error. */
+static bool scan_numbers(struct scanner *scanner, struct list *result) {
+    struct list list = *result; /* a copy, which the stores of bytes cannot alias */
+    const char *at = scanner->at;
+    bool ok = true;
+    while (ok) {
+        const char *const next = digit_value(*at) < 16 ? take_number(&list, at) : NULL;
+        if (next) {
+            at = next + is_separator(*next);
+        } else if (*at == '[' && !list.bytes_from) {
+            list = (struct list){++at, true, list.has_short_bare, list.out, list.out};
+        } else if (*at == ']' && list.is_bracketed) {
+            ok = check_whole_words(scanner, list.bytes_from, list.out - list.bytes_start);
+            list = (struct list){NULL, false, list.has_short_bare, NULL, list.out};
+            at++;
         } else {
-            if (!scan_hex(scanner, word, &digits))
-                return false;
-            words->size += sizeof *word;
+            scanner->at = at;
+            if (at == scanner->end || at_end(scanner))
+                break;
+            ok = scanner->at != at || refuse_number(scanner, at);
+            at = scanner->at;
         }
     }
-    return true;
+    *result = list;
+    if (!ok || !list.bytes_from)
+        return ok;
+    return check_whole_words(scanner, list.bytes_from, list.out - list.bytes_start) &&
+           (!list.is_bracketed || scan_require(scanner, ']'));
+}
+
+static bool scan_line(struct scanner *scanner, struct buffer *words, bool *has_short_bare) {
+    if (scan_peek(scanner) == '.' && scan_word(scanner, ".long"))
+        return scan_long(scanner, words);
+    /* The densest numbers are one digit and a separator. */
+    uint8_t *const room = buffer_reserve(words, 2 * (size_t)(scanner->end - scanner->at) + 8);
+    if (!room)
+        return false;
+    struct list list = {is_bare_byte_list(scanner) ? scanner->at : NULL, .bytes_start = room,
+                        .out = room};
+    const bool ok = scan_numbers(scanner, &list);
+    *has_short_bare = list.has_short_bare;
+    words->size += (size_t)(list.out - room);
+    return ok;
 }
 
 /* What follows "; encoding:" or "// ADDRESS:" after an instruction's text; else NULL. */
@@ -126,10 +158,12 @@ static bool is_listing_filler(struct text line) {
            memmem(line.start, line.length, "file format elf64-amdgpu", 24);
 }
 
-bool words_parse_line(struct text line, struct buffer *words, cop_message *error) {
+bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
+                      cop_message *error) {
+    *may_be_decimal = false;
     struct scanner scanner = scanner_of(line, error);
     const size_t before = words->size;
-    bool ok = scan_line(&scanner, words);
+    bool ok = scan_line(&scanner, words, may_be_decimal);
     if (!ok && is_listing_filler(line)) {
         words->size = before;
         return !words->failed || out_of_memory(error);
@@ -139,8 +173,9 @@ bool words_parse_line(struct text line, struct buffer *words, cop_message *error
         scanner.at = listed;
         words->size = before;
         /* A branch's <label> may follow its words. */
-        ok = scan_line(&scanner, words) || (*scanner.at == '<' && words->size > before &&
-                                            !memchr(listed, '[', (size_t)(scanner.at - listed)));
+        ok = scan_line(&scanner, words, may_be_decimal) ||
+             (*scanner.at == '<' && words->size > before &&
+              !memchr(listed, '[', (size_t)(scanner.at - listed)));
     }
     if (!ok || words->failed)
         words->size = before;

@@ -7,8 +7,10 @@
 
 /* Appends a line's words, of uint32_t: eight hex digits each, 0x words, or bytes as in [0x00,0x00,
  * 0x34,0xd8]. From a line of llvm-mc or llvm-objdump it takes the encoding in the comment. An error
- * has a column, and leaves `words` as it was. */
-bool words_parse_line(struct text line, struct buffer *words, cop_message *error);
+ * has a column, and leaves `words` as it was. Unless a good line sets `*may_be_decimal`, its look
+ * (see below) is DECIMAL_NOT. */
+bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
+                      cop_message *error);
 
 /* Whether a line is a list of bytes in decimal, as llvm-mc --disassemble takes them. Hex bytes have
  * two digits, so a number of three makes that likely, and a number of one possible. */
