@@ -8,6 +8,8 @@
 #include "model/sync/clock.h"
 #include "model/tracked.h"
 
+#include <fenv.h>
+
 enum { MAX_LANES = 64, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
 
 typedef uint64_t lane_mask;
@@ -123,6 +125,7 @@ struct decoded {
     uint64_t configuration; /* of the model, when this was decoded and checked */
     uint8_t evidence;       /* enum evidence */
     bool is_dual;
+    bool uses_host_floats;
     struct wait wait;
     struct step step;
     struct step second; /* of VOPD */
@@ -163,6 +166,9 @@ struct model {
     bool is_approximate; /* an approximate value has steered the workgroup */
     enum evidence evidence;
     bool runs_wrapper; /* the instruction is part of the kernel around a body */
+
+    fenv_t callers_floats; /* while the host has its default modes for the model */
+    bool has_host_floats;
 
     struct memory memory;
     struct buffer tape;

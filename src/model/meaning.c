@@ -45,7 +45,3 @@ bool is_modelled(const struct target *target, const struct opcode *op) {
     const enum action action = meaning_of(op)->action;
     return action == ACTION_MATRIX ? matrix_is_modelled(target, op) : action != ACTION_UNMODELLED;
 }
-
-bool meaning_is_move(const struct meaning *meaning) {
-    return meaning->function == FUNCTION_integer_combine && meaning->variant == PRIMITIVE_MOVE;
-}

@@ -4,7 +4,7 @@
 #define MODEL_MEANING_H
 
 #include "isa/opcode.h"
-#include "model/function.h"
+#include "model/tracked.h"
 
 enum action {
     ACTION_UNMODELLED,
@@ -78,6 +78,9 @@ enum function {
 #include "model/functions.def"
 };
 
+/* The float functions come before it. */
+#define FIRST_INTEGER_FUNCTION FUNCTION_integer_combine
+
 enum lane_move {
     LANES_READ_FIRST,
     LANES_READ,
@@ -142,7 +145,9 @@ const struct meaning *meaning_of(const struct opcode *op);
 bool is_modelled(const struct target *target, const struct opcode *op);
 
 /* Whether its result is a copy of its one source. */
-bool meaning_is_move(const struct meaning *meaning);
+static inline bool meaning_is_move(const struct meaning *meaning) {
+    return meaning->function == FUNCTION_integer_combine && meaning->variant == PRIMITIVE_MOVE;
+}
 
 /* Whether it reads or writes LDS itself, as the DS shuffles do not. */
 static inline bool meaning_touches_lds(const struct meaning *meaning) {

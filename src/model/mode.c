@@ -56,7 +56,8 @@ static bool change_mode(struct model *model, uint32_t bits, struct scalar value)
         return refuse_banks(model);
     value.unknown &= bits & modelled_bits(model->isa.target);
     if (can_steer(model, value))
-        set_mode(model, (model->wave->mode & ~bits) | (value.unknown ? (uint32_t)value.value & bits : given));
+        set_mode(model, (model->wave->mode & ~bits) |
+                            (value.unknown ? (uint32_t)value.value & bits : given));
     return true;
 }
 
@@ -121,8 +122,9 @@ bool execute_mode(struct model *model, const struct step *step) {
     case MODE_INDEX: set_m0_bits(model, 0, 8, read_uniform(model, &sources[0])); return true;
     case MODE_INDEXED_OPERANDS: set_m0_bits(model, 12, 4, known(immediate)); return true;
     case MODE_SKIP: {
-        const struct scalar bit = alu_track(PRIMITIVE_SHR, ELEMENT_U32, read_uniform(model, &sources[0]),
-                                            read_uniform(model, &sources[1]));
+        const struct scalar bit =
+            alu_track(PRIMITIVE_SHR, ELEMENT_U32, read_uniform(model, &sources[0]),
+                      read_uniform(model, &sources[1]));
         return change_mode(model, MODE_SKIPS_VECTORS, scalar_extend(bit, 1, true));
     }
     default: return !(immediate & 0xff) || refuse_banks(model);

@@ -5,7 +5,6 @@
 #include "model/sync/barriers.h"
 #include "model/workgroup.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 struct model *model_new(void) {
@@ -78,13 +77,6 @@ static bool run_launch(struct model *model) {
 }
 
 bool model_run(struct model *model, const struct model_dispatch *dispatch, cop_message *error) {
-    fenv_t callers;
-    if (!workgroups_prepare(model, dispatch, error))
-        return false;
-    /* The host's arithmetic serves the usual path, whatever modes the caller has set. */
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    const bool ok = run_launch(model);
-    fesetenv(&callers);
-    return ok && (!model->warnings.items.failed || out_of_memory(error));
+    return workgroups_prepare(model, dispatch, error) && run_launch(model) &&
+           (!model->warnings.items.failed || out_of_memory(error));
 }

@@ -44,7 +44,6 @@ struct model_dispatch {
     const atomic_int *stop; /* may be NULL; once it is not 0, the launch fails */
 };
 
-
 /* Returns NULL without memory. */
 struct model *model_new(void);
 void model_free(struct model *model);

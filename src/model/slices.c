@@ -39,7 +39,8 @@ static void work(void *context, size_t worker) {
     for (size_t index; (index = slices->next++) < slices->count;) {
         struct slice *const slice = &slices->items[index];
         slice->ok = true;
-        for (uint32_t group = slice->first; slice->ok && group < slice->end && index < slices->first_failed; group++)
+        for (uint32_t group = slice->first;
+             slice->ok && group < slice->end && index < slices->first_failed; group++)
             slice->ok = workgroup_run(slice->model, group);
         for (size_t failed = slices->first_failed; !slice->ok && index < failed;)
             if (atomic_compare_exchange_weak(&slices->first_failed, &failed, index))

@@ -25,7 +25,8 @@ static uint64_t apply(enum primitive primitive, enum element type, uint64_t a, u
     case PRIMITIVE_OR: return a | b;
     case PRIMITIVE_XOR: return a ^ b;
     case PRIMITIVE_SHL: return a << shift;
-    case PRIMITIVE_SHR: return element_is_signed(type) ? (uint64_t)((int64_t)a >> shift) : a >> shift;
+    case PRIMITIVE_SHR:
+        return element_is_signed(type) ? (uint64_t)((int64_t)a >> shift) : a >> shift;
     case PRIMITIVE_INC: return less ? a + 1 : 0;
     case PRIMITIVE_DEC: return a == 0 || a > b ? b : a - 1;
     case PRIMITIVE_COND_SUB: return less ? a : a - b;
@@ -64,8 +65,9 @@ static uint64_t unknown_bits(enum primitive primitive, enum element type, struct
     case PRIMITIVE_MUL: return unknown_product(a, b);
     case PRIMITIVE_SHL:
     case PRIMITIVE_SHR:
-        return b.unknown & (element_bits(type) - 1) ? UINT64_MAX
-                                                 : alu_apply(primitive, type, a.unknown, b.value);
+        return b.unknown & (element_bits(type) - 1)
+                   ? UINT64_MAX
+                   : alu_apply(primitive, type, a.unknown, b.value);
     case PRIMITIVE_NEVER:
     case PRIMITIVE_ALWAYS: return 0;
     case PRIMITIVE_EQ:
@@ -90,5 +92,5 @@ struct scalar scalar_select(struct scalar condition, struct scalar if_set, struc
         return condition.value & 1 ? if_set : if_clear;
     return (struct scalar){condition.value & 1 ? if_set.value : if_clear.value,
                            (if_set.value ^ if_clear.value) | if_set.unknown | if_clear.unknown,
-worse_cause(condition.cause, cause_of_both(if_set, if_clear))};
+                           worse_cause(condition.cause, cause_of_both(if_set, if_clear))};
 }

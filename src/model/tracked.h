@@ -107,7 +107,8 @@ static inline struct scalar alu_track(enum primitive primitive, enum element typ
 }
 
 static inline struct scalar tracked(uint64_t value, uint64_t causes) {
-    return causes ? (struct scalar){value, nonzero_bytes(causes), first_cause(causes)} : known(value);
+    return causes ? (struct scalar){value, nonzero_bytes(causes), first_cause(causes)}
+                  : known(value);
 }
 
 static inline struct scalar scalar_bits(struct scalar scalar, unsigned shift, unsigned width) {

@@ -98,6 +98,11 @@ static bool computes(enum action action) {
            action != ACTION_CACHE && action != ACTION_END;
 }
 
+static bool may_use_host_floats(const struct meaning *meaning) {
+    return meaning->action == ACTION_MATRIX ||
+           (meaning->function != FUNCTION_none && meaning->function < FIRST_INTEGER_FUNCTION);
+}
+
 __attribute__((noinline)) static bool decode(struct model *model, struct decoded *decoded) {
     const size_t pc = model->wave->pc;
     const size_t total = model->kernel->code_size / sizeof(uint32_t);
@@ -124,6 +129,7 @@ __attribute__((noinline)) static bool decode(struct model *model, struct decoded
     decoded->evidence =
         (uint8_t)(computes(decoded->step.meaning->action) ? evidence_of(insn->op, model->isa.target)
                                                           : EVIDENCE_MEASURED);
+    decoded->uses_host_floats = decoded->is_dual || may_use_host_floats(decoded->step.meaning);
     decoded->configuration = model->configuration;
     return true;
 }
@@ -225,8 +231,15 @@ const struct decoded *wave_fetch(struct model *model) {
     }
     const struct decoded *const decoded = fetch(model);
     model->runs_wrapper = kernel->has_body && wave->pc - kernel->body_at >= kernel->body_words;
-    if (decoded)
-        note_evidence(model, decoded->evidence);
+    if (!decoded)
+        return NULL;
+    note_evidence(model, decoded->evidence);
+    /* Whatever modes the caller has set, until the workgroup ends. Setting them is slow. */
+    if (decoded->uses_host_floats && !model->has_host_floats) {
+        fegetenv(&model->callers_floats);
+        fesetenv(FE_DFL_ENV);
+        model->has_host_floats = true;
+    }
     return decoded;
 }
 
@@ -238,7 +251,7 @@ bool wave_execute(struct model *model, const struct decoded *decoded) {
     return true;
 }
 
-bool wave_run(struct model *model) {
+__attribute__((flatten)) bool wave_run(struct model *model) {
     const uint64_t turn_end = model->steps + TURN;
     while (model->wave->status == WAVE_RUNNING && !model->lost_cause && model->steps++ < turn_end) {
         const struct decoded *const decoded = wave_fetch(model);

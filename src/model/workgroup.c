@@ -90,11 +90,18 @@ static bool run_racing_group(struct model *model, uint32_t group) {
         const bool ok = run_pass(model, group);
         if (!races_end_pass(model, &learned))
             return false;
-        if ((!learned && !barriers_learned(model)) || is_interrupted(model) || model->memory.needs_care)
+        if ((!learned && !barriers_learned(model)) || is_interrupted(model) ||
+            model->memory.needs_care)
             return ok;
         map_undo_group(model);
     }
     return refuse_deep_races(model);
+}
+
+static bool run_waves_or_tape(struct model *model, uint32_t group) {
+    if (tape_record(model, group))
+        return tape_play(model) && check_interruption(model);
+    return races_matter(model) ? run_racing_group(model, group) : run_pass(model, group);
 }
 
 bool workgroup_run(struct model *model, uint32_t group) {
@@ -104,9 +111,11 @@ bool workgroup_run(struct model *model, uint32_t group) {
     map_start_group(model, group);
     model->lost_cause = 0;
     model->is_approximate = false;
-    if (tape_record(model, group)
-            ? !tape_play(model) || !check_interruption(model)
-            : !(races_matter(model) ? run_racing_group(model, group) : run_pass(model, group)))
+    const bool ok = run_waves_or_tape(model, group);
+    if (model->has_host_floats)
+        fesetenv(&model->callers_floats);
+    model->has_host_floats = false;
+    if (!ok)
         return false;
     if (model->lost_cause)
         memset(causes, model->lost_cause, share);

@@ -121,6 +121,7 @@ Test(pipeline, evidence_is_the_weakest_of_the_body) {
         {RDNA2, "v_add_f32 v10, v4, v5 / v_lerp_u8 v11, v4, v5, v6", "manual"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        cr_expect_str_eq(cop_record_text(run_on_model(cases[i][0], cases[i][1], "1.0 2.0"), "evidence"),
-                         cases[i][2], "%s", cases[i][1]);
+        cr_expect_str_eq(
+            cop_record_text(run_on_model(cases[i][0], cases[i][1], "1.0 2.0"), "evidence"),
+            cases[i][2], "%s", cases[i][1]);
 }

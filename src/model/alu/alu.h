@@ -8,6 +8,10 @@ void execute_scalar(struct model *model, const struct step *step);
 void execute_vector(struct model *model, const struct step *step);
 void execute_lanes(struct model *model, const struct step *step);
 
+/* The shortcuts that those take for a step that `is_usual`. False if the operands are not usual. */
+bool execute_usual_scalar(struct model *model, const struct step *step);
+bool execute_usual_vector(struct model *model, const struct step *step);
+
 /* VOPD: both halves read their sources before either writes. */
 void execute_dual(struct model *model, const struct step *first, const struct step *second);
 

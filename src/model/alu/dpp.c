@@ -19,8 +19,9 @@ void dpp_shuffle(const struct model *model, const struct insn *insn, struct shuf
     shuffle->reads_inactive = insn_field(insn, FIELD_FI);
     shuffle->reads_zero = is_dpp8 || insn_field(insn, FIELD_BOUND_CTRL);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
-        shuffle->sources[lane] = (uint8_t)(is_dpp8 ? (lane & ~7U) + field_get(control, 3 * (lane & 7), 3)
-                                                   : (unsigned)dpp_source(control, lane));
+        shuffle->sources[lane] =
+            (uint8_t)(is_dpp8 ? (lane & ~7U) + field_get(control, 3 * (lane & 7), 3)
+                              : (unsigned)dpp_source(control, lane));
         if (!is_dpp8 && !(rows >> lane / ROW_LANES & banks >> lane / 4 % 4 & 1))
             disable_lanes(written, UINT64_C(1) << lane);
     }

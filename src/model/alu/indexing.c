@@ -21,7 +21,8 @@ static bool move_operand(const struct model *model, struct operand *operand, uin
 }
 
 /* Returns the bits of M0 that matter. */
-static uint32_t indexes_of_row(const struct meaning *meaning, uint32_t m0, struct indexes *indexes) {
+static uint32_t indexes_of_row(const struct meaning *meaning, uint32_t m0,
+                               struct indexes *indexes) {
     const bool is_split = meaning->action == ACTION_LANES || (meaning->variant & SPLIT_INDEX);
     if (meaning->flags & RELATIVE_SOURCE)
         indexes->sources[0] = is_split ? field_get(m0, 0, 10) : m0;
@@ -52,6 +53,7 @@ bool index_registers(struct model *model, const struct step *step, struct step *
     if (!can_steer(model, m0))
         return false;
     *indexed = *step;
+    indexed->is_usual = false;
     indexed->cancels &= indexes.sources[0] == indexes.sources[1];
     for (size_t i = 0; i < step->source_count; i++)
         if (!move_operand(model, &indexed->sources[i].operand, indexes.sources[i]))

@@ -35,7 +35,8 @@ static void write_lane(struct model *model, const struct step *step) {
 }
 
 /* gfx125x's moves within groups of lanes. A lane without a source keeps to itself. */
-static unsigned source_in_group(enum lane_move move, unsigned lane, uint32_t number, uint32_t size) {
+static unsigned source_in_group(enum lane_move move, unsigned lane, uint32_t number,
+                                uint32_t size) {
     const unsigned place = lane % size;
     switch (move) {
     case LANES_BROADCAST: return lane - place + number % size;
@@ -61,16 +62,19 @@ static struct scalar chosen_lane(struct model *model, const struct step *step,
     }
     const struct scalar size = view_lane(selectors[1].words[0], lane);
     if (__builtin_popcountll(size.value) != 1 || size.value > model->isa.wave)
-        return undefined(1, is_undefined(size) ? size.cause : cause_here(model, CAUSE_DOUBT, DOUBT_LANE_GROUP));
-    const unsigned source = source_in_group(move, lane, (uint32_t)second.value, (uint32_t)size.value);
+        return undefined(1, is_undefined(size) ? size.cause
+                                               : cause_here(model, CAUSE_DOUBT, DOUBT_LANE_GROUP));
+    const unsigned source =
+        source_in_group(move, lane, (uint32_t)second.value, (uint32_t)size.value);
     return scalar_spoiled_by(scalar_spoiled_by(known(source), second), size);
 }
 
 /* The permlanes have DPP's fi and bound_ctrl, most of them written as op_sel. */
 static struct shuffle shuffle_by_op_sel(const struct step *step) {
-    return (struct shuffle){.reads_inactive = (step->meaning->flags & READS_INACTIVE) ||
-                                              (step->operation.op_sel & 1) || insn_field(&step->insn, FIELD_FI),
-                            .reads_zero = (step->operation.op_sel & 2) || insn_field(&step->insn, FIELD_BOUND_CTRL)};
+    return (struct shuffle){
+        .reads_inactive = (step->meaning->flags & READS_INACTIVE) || (step->operation.op_sel & 1) ||
+                          insn_field(&step->insn, FIELD_FI),
+        .reads_zero = (step->operation.op_sel & 2) || insn_field(&step->insn, FIELD_BOUND_CTRL)};
 }
 
 static void permute(struct model *model, const struct step *step) {

@@ -2,7 +2,8 @@
 #include "model/alu/alu.h"
 
 /* Flattened, so that the values stay in machine registers. */
-__attribute__((flatten)) void execute_scalar(struct model *model, const struct step *step) {
+__attribute__((flatten, noinline)) static void execute_tracking(struct model *model,
+                                                                const struct step *step) {
     const unsigned flags = step->meaning->flags;
     struct operation operation = step->operation;
     struct tracked_lane lane = {0};
@@ -21,4 +22,9 @@ __attribute__((flatten)) void execute_scalar(struct model *model, const struct s
         write_scalar(model, (struct operand){REG_EXEC, step->result.count}, value);
     if (flags & SETS_FLAG)
         model->wave->scc = outcome.flag;
+}
+
+void execute_scalar(struct model *model, const struct step *step) {
+    if (!step->is_usual || !execute_usual_scalar(model, step))
+        execute_tracking(model, step);
 }

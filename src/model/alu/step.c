@@ -188,11 +188,21 @@ static bool cancels(const struct step *step) {
            sources[0].operand.count && sources[0].operand.code == sources[1].operand.code;
 }
 
+static void prepare_address(struct isa isa, struct step *step) {
+    const struct insn *const insn = &step->insn;
+    step->has_two_addresses = insn_has_two_addresses(insn);
+    step->offsets[0] = insn_byte_offset(isa, insn, 0);
+    step->offsets[1] = insn_byte_offset(isa, insn, step->has_two_addresses);
+    step->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? opcode_behaviour(insn->op)->bytes : 1;
+}
+
 void step_prepare(struct isa isa, struct step *step) {
     const struct insn *const insn = &step->insn;
     const struct meaning *const meaning = meaning_of(insn->op);
     const enum extension extension = insn_extension(insn);
     *step = (struct step){*insn, meaning, .result = insn->operands[SLOT_RESULT]};
+    if (opcode_space(insn->op) != SPACE_NONE)
+        prepare_address(isa, step);
     if (!meaning->sources[0])
         return;
     step->operation = (struct operation){
@@ -211,4 +221,5 @@ void step_prepare(struct isa isa, struct step *step) {
     add_sources(isa, step);
     prepare_result(step);
     step->cancels = cancels(step);
+    step->is_usual = step_is_usual(step);
 }

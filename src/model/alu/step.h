@@ -33,12 +33,19 @@ struct step {
     uint8_t result_shift;
     uint8_t result_width; /* at most 32 */
     uint8_t rest;         /* enum rest */
+    int32_t offsets[2];   /* of a memory access, in bytes; the second is that of a second address */
+    uint8_t scale;        /* of its address's offset in a register */
+    bool has_two_addresses;
+    bool is_usual; /* as step_is_usual says */
     bool has_dpp;
     bool cancels; /* x ^ x or x - x, which is 0 whatever x holds */
 };
 
 /* Fills in all but `step->insn`. */
 void step_prepare(struct isa isa, struct step *step);
+
+/* Whether it can skip the pipeline while its operands are defined. */
+bool step_is_usual(const struct step *step);
 
 static inline bool element_is_pair(enum element element) {
     return element == ELEMENT_U16_PAIR || element == ELEMENT_F16_PAIR ||

@@ -49,12 +49,13 @@ static void share_scales(struct model *model, struct gathered *gathered) {
     for (unsigned i = 0; i < 2; i++) {
         for (unsigned lane = 0; lane < model->isa.wave; lane++)
             shuffle.sources[lane] = (uint8_t)(16 * i + lane % 16);
-        gathered->sources[1].words[i] = shuffle_lanes(model, &shuffle, scales, &gathered->shuffled[i], &(struct exec){0});
+        gathered->sources[1].words[i] =
+            shuffle_lanes(model, &shuffle, scales, &gathered->shuffled[i], &(struct exec){0});
     }
 }
 
 static void apply_dpp(struct model *model, const struct step *step, struct gathered *gathered,
-                           struct exec *written) {
+                      struct exec *written) {
     struct planes *const planes = &gathered->sources[shuffled_source(step)];
     struct shuffle shuffle;
     dpp_shuffle(model, &step->insn, &shuffle, written);
@@ -91,7 +92,8 @@ static void gather_wide(struct model *model, const struct step *step, struct wid
         const struct source *const source = &step->sources[i];
         const bool is_vector = source->operand.code >= REG_V0;
         const unsigned count = is_vector ? source->operand.count : 1;
-        for (unsigned word = 0; word < count && step->operation.sources[i] == ELEMENT_WORDS; word++) {
+        for (unsigned word = 0; word < count && step->operation.sources[i] == ELEMENT_WORDS;
+             word++) {
             struct vector scratch[2];
             const struct view view = is_vector
                                          ? read_vector(model, source->operand.code + word, scratch)
@@ -148,7 +150,8 @@ static void compute_exactly(struct model *model, const struct step *step,
                 set_word(&words[i], index, scalar_bits(value, 32 * i, 32));
         results->has_causes |= value.unknown != 0;
         results->kept = outcome.kept;
-        results->flags = scalar_join(results->flags, scalar_bits(outcome.flag, 0, 1), (unsigned)index);
+        results->flags =
+            scalar_join(results->flags, scalar_bits(outcome.flag, 0, 1), (unsigned)index);
     }
 }
 
@@ -211,7 +214,8 @@ static void compute(struct model *model, const struct step *step, struct results
 }
 
 /* Moves a narrow result to its place in the register. Returns the bytes to write. */
-static uint32_t place_result(struct model *model, const struct step *step, struct results *results) {
+static uint32_t place_result(struct model *model, const struct step *step,
+                             struct results *results) {
     const unsigned shift = step->result_shift;
     const unsigned width = step->result_width;
     const uint32_t bytes = (uint32_t)low_bits(width) << shift;
@@ -220,14 +224,16 @@ static uint32_t place_result(struct model *model, const struct step *step, struc
     if (!results->has_causes)
         memset(word->causes, 0, sizeof word->causes);
     FOR_EACH_LANE (lane, results->written.active) {
-        const struct scalar value = scalar_extend(
-            tracked(word->values[lane] & element, word->causes[lane] & element), width,
-            step->rest == REST_SIGN);
-        set_word(word, lane, (struct scalar){value.value << shift, value.unknown << shift, value.cause});
+        const struct scalar value =
+            scalar_extend(tracked(word->values[lane] & element, word->causes[lane] & element),
+                          width, step->rest == REST_SIGN);
+        set_word(word, lane,
+                 (struct scalar){value.value << shift, value.unknown << shift, value.cause});
     }
     if (step->rest == REST_DISPUTED || step->rest == REST_RESERVED) {
         const enum doubt doubt = step->rest == REST_DISPUTED ? DOUBT_UPPER_HALF : DOUBT_RESERVED;
-        doubt_cleared_bytes(model, step->result.code, ~bytes, cause_here(model, CAUSE_DOUBT, doubt), word);
+        doubt_cleared_bytes(model, step->result.code, ~bytes, cause_here(model, CAUSE_DOUBT, doubt),
+                            word);
         results->has_causes = true;
     }
     return step->rest == REST_KEPT ? bytes : UINT32_MAX;
@@ -260,10 +266,16 @@ static void write_results(struct model *model, const struct step *step, struct r
         write_flags(model, step, results);
 }
 
-void execute_vector(struct model *model, const struct step *step) {
+__attribute__((noinline)) static void execute_tracking(struct model *model,
+                                                       const struct step *step) {
     struct results results;
     compute(model, step, &results);
     write_results(model, step, &results);
+}
+
+void execute_vector(struct model *model, const struct step *step) {
+    if (!step->is_usual || !execute_usual_vector(model, step))
+        execute_tracking(model, step);
 }
 
 void execute_dual(struct model *model, const struct step *first, const struct step *second) {

@@ -140,8 +140,8 @@ struct tracked_outcome integer_test_bit(const struct operation *operation,
                                         const struct tracked_lane *lane) {
     const struct scalar shifted =
         alu_track(PRIMITIVE_SHR, operation->sources[0], lane->sources[0], lane->sources[1]);
-    return (struct tracked_outcome){.flag =
-                                        scalar_bits(inverted_if(!operation->variant, shifted), 0, 1)};
+    return (struct tracked_outcome){
+        .flag = scalar_bits(inverted_if(!operation->variant, shifted), 0, 1)};
 }
 
 /* v_mbcnt: the set bits of a mask's half that belong to lower lanes, plus a number. The variant is

@@ -41,8 +41,8 @@ struct outcome integer_quads(const struct operation *operation, const struct lan
     uint64_t bits = 0;
     for (unsigned quad = 0; quad < 16; quad++)
         if (lane->sources[0] >> 4 * quad & 0xf)
-            bits |= operation->variant == QUADS_FILL ? UINT64_C(0xf) << 4 * quad
-                                                     : UINT64_C(1) << quad;
+            bits |=
+                operation->variant == QUADS_FILL ? UINT64_C(0xf) << 4 * quad : UINT64_C(1) << quad;
     return flagged(operation, bits);
 }
 
@@ -62,7 +62,8 @@ struct outcome integer_pick_words(const struct operation *operation, const struc
 
 struct outcome integer_mask(const struct operation *operation, const struct lane *lane) {
     const unsigned last = element_bits(operation->result) - 1;
-    return (struct outcome){low_bits((unsigned)lane->sources[0] & last) << (lane->sources[1] & last)};
+    return (struct outcome){low_bits((unsigned)lane->sources[0] & last)
+                            << (lane->sources[1] & last)};
 }
 
 /* The vector form adds its second source, which its manual leaves out (Mesa's README-ISA). */
@@ -77,8 +78,8 @@ struct outcome integer_count(const struct operation *operation, const struct lan
 struct outcome integer_find(const struct operation *operation, const struct lane *lane) {
     const unsigned width = element_bits(operation->sources[0]);
     const enum find find = operation->variant;
-    const bool inverts = find == FIND_LOWEST_ZERO || (find == FIND_HIGHEST_UNLIKE_SIGN &&
-                                                      lane->sources[0] >> (width - 1) & 1);
+    const bool inverts = find == FIND_LOWEST_ZERO ||
+                         (find == FIND_HIGHEST_UNLIKE_SIGN && lane->sources[0] >> (width - 1) & 1);
     const uint64_t bits = (inverts ? ~lane->sources[0] : lane->sources[0]) & low_bits(width);
     if (!bits)
         return (struct outcome){UINT64_MAX};

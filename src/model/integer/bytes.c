@@ -27,7 +27,8 @@ struct outcome integer_look_up(const struct operation *operation, const struct l
     const unsigned width = operation->variant;
     const unsigned low_width = element_bits(operation->sources[1]);
     for (unsigned bit = 0; bit < 16 * width; bit++) {
-        const unsigned from = (unsigned)part_of(lane->sources[2], bit / width, 4) * width + bit % width;
+        const unsigned from =
+            (unsigned)part_of(lane->sources[2], bit / width, 4) * width + bit % width;
         const uint64_t found =
             from < low_width ? lane->sources[1] >> from : lane->sources[0] >> (from - low_width);
         lane->result_words[bit / 32] |= (uint32_t)(found & 1) << bit % 32;
@@ -41,7 +42,9 @@ struct outcome integer_average(const struct operation *operation, const struct l
     (void)operation;
     for (unsigned i = 0; i < 4; i++)
         result |= (part_of(lane->sources[0], i, 8) + part_of(lane->sources[1], i, 8) +
-                   (part_of(lane->sources[2], i, 8) & 1)) / 2 << 8 * i;
+                   (part_of(lane->sources[2], i, 8) & 1)) /
+                      2
+                  << 8 * i;
     return (struct outcome){result};
 }
 
@@ -89,9 +92,11 @@ struct outcome integer_narrow_parts(const struct operation *operation, const str
     uint64_t result = 0;
     for (unsigned i = 0; i < 32 / width; i++) {
         const uint64_t part = part_of(lane->sources[0], i, width);
-        const int64_t number = element_is_signed(element) ? sign_extend(part, width) : (int64_t)part;
-        result |= ((uint64_t)saturate(number, width / 2, element == ELEMENT_I8) & low_bits(width / 2))
-                  << i * width / 2;
+        const int64_t number =
+            element_is_signed(element) ? sign_extend(part, width) : (int64_t)part;
+        result |=
+            ((uint64_t)saturate(number, width / 2, element == ELEMENT_I8) & low_bits(width / 2))
+            << i * width / 2;
     }
     return (struct outcome){result};
 }

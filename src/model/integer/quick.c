@@ -42,7 +42,8 @@ VECTORISED static void apply(enum primitive primitive, enum element element, siz
     case PRIMITIVE_XOR: EACH_LANE(lanes, result[i] = a[i] ^ b[i]); break;
     case PRIMITIVE_SHL: EACH_LANE(lanes, result[i] = a[i] << (b[i] & shifts)); break;
     case PRIMITIVE_SHR: /* with the bias, the sign's copies come from the subtraction */
-        EACH_LANE(lanes, result[i] = ((a[i] ^ bias) >> (b[i] & shifts)) - (bias >> (b[i] & shifts)));
+        EACH_LANE(lanes,
+                  result[i] = ((a[i] ^ bias) >> (b[i] & shifts)) - (bias >> (b[i] & shifts)));
         break;
     case PRIMITIVE_MIN: EACH_LANE(lanes, result[i] = MIN(a[i] ^ bias, b[i] ^ bias) ^ bias); break;
     case PRIMITIVE_MAX: EACH_LANE(lanes, result[i] = MAX(a[i] ^ bias, b[i] ^ bias) ^ bias); break;
@@ -80,7 +81,8 @@ VECTORISED uint64_t integer_sum_quickly(const struct operation *operation,
         return UINT64_MAX;
     bits_of(flip ? ~wave->flags_in : wave->flags_in, carries, lanes);
     EACH_LANE(lanes, sums[i] = a[i] + (b[i] ^ flip) + carries[i]);
-    EACH_LANE(lanes, carries[i] = ((sums[i] < a[i]) | ((sums[i] == a[i]) & carries[i])) ^ (flip & 1));
+    EACH_LANE(lanes,
+              carries[i] = ((sums[i] < a[i]) | ((sums[i] == a[i]) & carries[i])) ^ (flip & 1));
     memcpy(wave->result_low, sums, lanes * sizeof *sums);
     wave->flags_out = mask_of(carries, lanes);
     return 0;
@@ -115,7 +117,8 @@ VECTORISED uint64_t integer_compare_quickly(const struct operation *operation,
     if (element_bits(operation->sources[0]) > 32)
         return UINT64_MAX;
     EACH_LANE(lanes, bits[i] = holds >> ((uint32_t)((a[i] ^ bias) >= (b[i] ^ bias)) +
-                                         (uint32_t)((a[i] ^ bias) > (b[i] ^ bias))) & 1);
+                                         (uint32_t)((a[i] ^ bias) > (b[i] ^ bias))) &
+                               1);
     wave->flags_out = mask_of(bits, lanes);
     return 0;
 }

@@ -39,7 +39,8 @@ static void read_src2_operands(struct model *model, const struct step *step, str
                                struct atomic *atomic) {
     struct access *const target = &atomic->access;
     struct access source;
-    lds_resolve(model, step, base, (uint32_t)(4 * sign_extend(insn_field(&step->insn, FIELD_OFFSET), 15)), 2, &source);
+    lds_resolve(model, step, base,
+                (uint32_t)(4 * sign_extend(insn_field(&step->insn, FIELD_OFFSET), 15)), 2, &source);
     if (target_in(model->isa.target, GFX101X)) { /* measured: these skip, and those read 0 */
         target->unknown &= ~target->misaligned;
         source.unknown &= ~source.misaligned;
@@ -75,7 +76,7 @@ static bool execute_parts(struct model *model, const struct step *step, struct v
     const struct insn *const insn = &step->insn;
     const enum action action = step->meaning->action;
     const struct operand result = step->result;
-    const unsigned parts = insn_has_two_addresses(insn) ? 2 : 1;
+    const unsigned parts = step->has_two_addresses ? 2 : 1;
     /* From gfx11, the value to store comes before the one to compare. */
     const unsigned swapped =
         step->meaning->variant == PRIMITIVE_CMPST && target_in(model->isa.target, FROM_GFX11);
@@ -85,10 +86,11 @@ static bool execute_parts(struct model *model, const struct step *step, struct v
         struct atomic *const atomic = &atomics[part];
         atomic->exec = read_exec(model);
         atomic->returns = result.count > 0;
-        atomic_read_data(model, data[part + swapped], parts == 2 ? (struct operand){0} : data[!swapped], atomic);
+        atomic_read_data(model, data[part + swapped],
+                         parts == 2 ? (struct operand){0} : data[!swapped], atomic);
         for (unsigned lane = 0; lane < model->isa.wave && opcode_has(insn->op, ASYNC); lane++)
             atomic->updates[lane].first = known(1);
-        lds_resolve(model, step, base, action == ACTION_DS_SRC2 ? 0 : ds_offset(model, insn, part),
+        lds_resolve(model, step, base, action == ACTION_DS_SRC2 ? 0 : (uint32_t)step->offsets[part],
                     part, &atomic->access);
         if (action == ACTION_DS_SRC2)
             read_src2_operands(model, step, base, atomic);
@@ -96,7 +98,8 @@ static bool execute_parts(struct model *model, const struct step *step, struct v
             return false;
     }
     for (unsigned part = 0; part < parts && result.count && atomics->exec.active; part++)
-        atomic_write_returned(model, result.code + part * result.count / 2, QUEUE_DS, &atomics[part]);
+        atomic_write_returned(model, result.code + part * result.count / 2, QUEUE_DS,
+                              &atomics[part]);
     return true;
 }
 

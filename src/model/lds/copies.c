@@ -82,9 +82,8 @@ void start_copy(struct model *model, const struct step *step, const struct vecto
     struct store store = {0};
     if (copies->next - copies->oldest == QUEUE_LENGTH - 1) /* the counter holds no more */
         land_oldest(model);
-    lds_resolve(model, &like, copy_base(model, step, &scratch),
-                (uint32_t)insn_byte_offset(model->isa, &step->insn, 0), NO_FOOTPRINT,
-                &store.access);
+    lds_resolve(model, &like, copy_base(model, step, &scratch), (uint32_t)step->offsets[0],
+                NO_FOOTPRINT, &store.access);
     for (size_t word = 0; word < COUNT_OF(store.data); word++)
         store.data[word] = (struct view){loaded[word].values, loaded[word].causes};
     store_lanes(model, &store, 1);

@@ -32,7 +32,8 @@ bool execute_ds(struct model *model, const struct step *step) {
     switch (step->meaning->action) {
     case ACTION_DS_LOAD: execute_ds_load(model, step); return true;
     case ACTION_DS_TRANSPOSE:
-        (target_in(model->isa.target, GFX125X) ? transpose_in_all_lanes : execute_ds_load)(model, step);
+        (target_in(model->isa.target, GFX125X) ? transpose_in_all_lanes : execute_ds_load)(model,
+                                                                                           step);
         return true;
     case ACTION_DS_STORE: execute_ds_store(model, step); return true;
     case ACTION_DS_ATOMIC:

@@ -47,15 +47,14 @@ static bool gather(struct model *model, const struct access *access, struct vect
 }
 
 void execute_ds_load(struct model *model, const struct step *step) {
-    const struct insn *const insn = &step->insn;
-    const unsigned parts = insn_has_two_addresses(insn) ? 2 : 1;
+    const unsigned parts = step->has_two_addresses ? 2 : 1;
     struct vector scratch;
     struct vector loaded[4];
     struct access access;
     bool has_causes = false;
     const struct view base = lds_base(model, step, &scratch);
     for (unsigned part = 0; part < parts; part++) {
-        lds_resolve(model, step, base, ds_offset(model, insn, part), part, &access);
+        lds_resolve(model, step, base, (uint32_t)step->offsets[part], part, &access);
         has_causes |= gather(model, &access, &loaded[part * step->result.count / 2]);
     }
     finish_load(model, step, loaded, has_causes, QUEUE_DS);

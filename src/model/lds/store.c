@@ -13,15 +13,13 @@ static void store_word_quickly(struct model *model, const struct store *part, ui
 }
 
 void execute_ds_store(struct model *model, const struct step *step) {
-    const struct insn *const insn = &step->insn;
     /* With equal offsets, the manuals have only the first data stored. */
-    const unsigned count =
-        insn_has_two_addresses(insn) && ds_offset(model, insn, 0) != ds_offset(model, insn, 1) ? 2 : 1;
+    const unsigned count = step->offsets[0] != step->offsets[1] ? 2 : 1;
     struct vector scratch;
     struct store parts[2];
     const struct view base = lds_base(model, step, &scratch);
     for (unsigned i = 0; i < count; i++) {
-        lds_resolve(model, step, base, ds_offset(model, insn, i), i, &parts[i].access);
+        lds_resolve(model, step, base, (uint32_t)step->offsets[i], i, &parts[i].access);
         store_read_data(model, step, SLOT_DATA0 + i, &parts[i]);
     }
     if (count == 1 && parts->access.rising && parts->access.size >= 4 && !races_matter(model) &&

@@ -119,8 +119,8 @@ bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads
         if (!span_fits(at, size, sizes[region]))
             continue;
         *place = region << PLACE_OFFSET_BITS | (uint32_t)at;
-        model->memory.needs_care |=
-            !model->memory.is_careful && !is_usual(model, region, (uint32_t)at, size, reads, writes);
+        model->memory.needs_care |= !model->memory.is_careful &&
+                                    !is_usual(model, region, (uint32_t)at, size, reads, writes);
         return !model->memory.needs_care;
     }
     if (!writes && address >> 32 == (region_address(REGION_CODE) - 1) >> 32)

@@ -3,14 +3,14 @@
 #include "model/memory/map.h"
 
 /* Each part of the address loses the bits below a word, or below a narrower load's size. */
-static struct scalar address_of(struct model *model, const struct insn *insn, uint32_t size) {
+static struct scalar address_of(struct model *model, const struct step *step, uint32_t size) {
+    const struct insn *const insn = &step->insn;
     const uint64_t aligned = ~(uint64_t)(MIN(size, 4) - 1);
     const struct operand offset = insn->operands[SLOT_OFFSET];
     const struct scalar base = read_scalar(model, insn->operands[SLOT_BASE]);
     const struct scalar added = offset.count ? read_scalar(model, offset) : known(0);
-    const uint64_t scale = insn_field(insn, FIELD_SCALE_OFFSET) ? size : 1;
-    const uint64_t address = (base.value & aligned) + (added.value * scale & aligned) +
-                             ((uint64_t)(int64_t)insn_byte_offset(model->isa, insn, 0) & aligned);
+    const uint64_t address = (base.value & aligned) + (added.value * step->scale & aligned) +
+                             ((uint64_t)(int64_t)step->offsets[0] & aligned);
     return scalar_spoiled_by(scalar_spoiled_by(known(address), base), added);
 }
 
@@ -61,7 +61,7 @@ bool execute_scalar_memory(struct model *model, const struct step *step) {
     const uint32_t size = opcode_behaviour(insn->op)->bytes;
     const struct operand data =
         insn->operands[SLOT_DATA0].count ? insn->operands[SLOT_DATA0] : step->result;
-    const struct scalar address = address_of(model, insn, size);
+    const struct scalar address = address_of(model, step, size);
     uint32_t place;
     if (!can_steer(model, address))
         return true;

@@ -51,16 +51,19 @@ static uint64_t contested_bits(struct model *model, const struct store *parts, u
 }
 
 static void store_word(struct model *model, const struct store *parts, unsigned count,
-                              uint32_t at) {
+                       uint32_t at) {
     const struct exec exec = read_exec(model);
     const bool may_collide = count > 1 || !parts->access.rising;
     model->steps += may_collide ? count * count * model->isa.wave / 4 : 1;
     for (const struct store *part = parts; part < parts + count; part++) {
         FOR_EACH_LANE (lane, part->access.inside) {
             const uint32_t address = part->access.addresses[lane];
-            struct update update = {
-                PRIMITIVE_MOVE,           ELEMENT_U32, address + at, MIN(part->access.size, 4),
-                data_of(part, lane, at), .is_lds = part->access.space->is_lds};
+            struct update update = {PRIMITIVE_MOVE,
+                                    ELEMENT_U32,
+                                    address + at,
+                                    MIN(part->access.size, 4),
+                                    data_of(part, lane, at),
+                                    .is_lds = part->access.space->is_lds};
             struct scalar *const value = &update.first;
             const struct space *const space = part->access.space;
             const uint64_t contested =

@@ -21,7 +21,7 @@ struct tally {
     uint32_t reader; /* these two and `order_matters` outlast a pass */
     uint32_t writer;
     bool order_matters;
-    uint8_t pass; /* that the order is of */
+    uint8_t pass;       /* that the order is of */
     uint64_t group_run; /* the last one that wrote it */
     struct order order;
 };
@@ -67,7 +67,8 @@ static bool make_room(struct tallies *tallies) {
     struct tallies grown = {.capacity = MAX(1024, 2 * tallies->capacity)};
     if (2 * tallies->count < tallies->capacity)
         return true;
-    grown.table = tallies->count < MOST_TALLIES ? calloc(grown.capacity, sizeof *grown.table) : NULL;
+    grown.table =
+        tallies->count < MOST_TALLIES ? calloc(grown.capacity, sizeof *grown.table) : NULL;
     if (!grown.table)
         return false;
     for (size_t i = 0; i < tallies->capacity; i++)

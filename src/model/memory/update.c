@@ -8,7 +8,7 @@ static enum float_type float_type_of(enum element type) {
     return type == ELEMENT_F64   ? FLOAT_F64
            : type == ELEMENT_F32 ? FLOAT_F32
            : type == ELEMENT_F16 ? FLOAT_F16
-                              : FLOAT_BF16;
+                                 : FLOAT_BF16;
 }
 
 static struct float_atomic float_atomic_of(const struct model *model, const struct update *update) {
@@ -19,7 +19,7 @@ static struct float_atomic float_atomic_of(const struct model *model, const stru
         .kind = primitive == PRIMITIVE_ADD   ? FLOAT_ATOMIC_ADD
                 : primitive == PRIMITIVE_MIN ? FLOAT_ATOMIC_MIN
                 : primitive == PRIMITIVE_MAX ? FLOAT_ATOMIC_MAX
-                                           : FLOAT_ATOMIC_COMPARE,
+                                             : FLOAT_ATOMIC_COMPARE,
         .type = float_type_of(update->type),
         .mode = update->type == ELEMENT_F32 ? modes->denorm32 : modes->denorm16,
         .is_lds = update->is_lds,
@@ -75,7 +75,8 @@ struct scalar update_apply(struct model *model, const struct update *update, str
     const enum element type = update->type;
     const struct scalar first = update->first;
     if (element_is_float(type) && element_bits(type) == 16)
-        return scalar_join(apply_float(model, update, 0, old), apply_float(model, update, 16, old), 16);
+        return scalar_join(apply_float(model, update, 0, old), apply_float(model, update, 16, old),
+                           16);
     if (element_is_float(type))
         return apply_float(model, update, 0, old);
     switch (update->primitive) {
@@ -90,7 +91,8 @@ struct scalar update_apply(struct model *model, const struct update *update, str
                              alu_track(PRIMITIVE_SUB, type, old, first),
                              alu_track(PRIMITIVE_ADD, type, old, update->second));
     case PRIMITIVE_CONDXCHG:
-        return scalar_join(exchange_if_marked(update, 0, old), exchange_if_marked(update, 32, old), 32);
+        return scalar_join(exchange_if_marked(update, 0, old), exchange_if_marked(update, 32, old),
+                           32);
     case PRIMITIVE_ARRIVE: return arrive(model, old, first);
     default: return alu_track(update->primitive, type, old, first);
     }

@@ -19,7 +19,8 @@ struct update {
 static inline bool update_is_bytewise(const struct update *update) {
     const enum primitive primitive = update->primitive;
     return primitive == PRIMITIVE_MOVE || primitive == PRIMITIVE_AND || primitive == PRIMITIVE_OR ||
-           primitive == PRIMITIVE_XOR || primitive == PRIMITIVE_MSKOR || primitive == PRIMITIVE_CONDXCHG;
+           primitive == PRIMITIVE_XOR || primitive == PRIMITIVE_MSKOR ||
+           primitive == PRIMITIVE_CONDXCHG;
 }
 
 /* What the update leaves in memory that held `old`. */

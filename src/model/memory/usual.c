@@ -18,9 +18,10 @@ static bool all_lie_in(const struct model *model, const struct strands *strands,
 }
 
 /* Inlined with a constant number of words, so that a lane's words move together. */
-__attribute__((always_inline)) static inline void
-load_words(const uint8_t *from, const struct strands *strands, uint32_t *const into[4],
-           const size_t words) {
+__attribute__((always_inline)) static inline void load_words(const uint8_t *from,
+                                                             const struct strands *strands,
+                                                             uint32_t *const into[4],
+                                                             const size_t words) {
     for (size_t first = 0; first < strands->lanes; first += 32) {
         uint32_t rows[32 * 4];
         for (size_t lane = 0; lane < 32; lane++)
@@ -51,9 +52,10 @@ VECTORISED bool load_usually(const struct model *model, const struct strands *st
 }
 
 /* Returns whether any byte was stored before. */
-__attribute__((always_inline)) static inline bool
-store_words(uint8_t *output, uint8_t *causes, const struct strands *strands,
-            const struct view data[4], const size_t words) {
+__attribute__((always_inline)) static inline bool store_words(uint8_t *output, uint8_t *causes,
+                                                              const struct strands *strands,
+                                                              const struct view data[4],
+                                                              const size_t words) {
     const uint32_t never = all_bytes(CAUSE_NEVER_STORED);
     uint32_t collisions = 0;
     for (size_t first = 0; first < strands->lanes; first += 32) {

@@ -13,7 +13,8 @@ struct strands {
     unsigned words;
 };
 
-bool load_usually(const struct model *model, const struct strands *strands, uint32_t *const into[4]);
+bool load_usually(const struct model *model, const struct strands *strands,
+                  uint32_t *const into[4]);
 
 /* A store to bytes that were stored before makes the launch need care. */
 bool store_usually(struct model *model, const struct strands *strands, const struct view data[4]);

@@ -10,7 +10,6 @@ struct addresses {
     struct view words[2];
     struct vector scratch[2];
     unsigned word_count;
-    uint32_t scale;
 };
 
 static bool is_block(const struct step *step) {
@@ -32,9 +31,8 @@ static bool read_addresses(struct model *model, const struct step *step,
     const struct scalar base = base_register.count ? read_scalar(model, base_register) : known(0);
     const struct exec exec = read_exec(model);
     struct scalar doubt = scalar_spoiled_by(undefined(exec.doubtful, exec.cause), base);
-    addresses->start = base.value + (uint64_t)(int64_t)insn_byte_offset(model->isa, insn, 0);
+    addresses->start = base.value + (uint64_t)(int64_t)step->offsets[0];
     addresses->word_count = step->meaning->flags & ADDS_LANE ? 0 : address.count;
-    addresses->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? size_of(step) : 1;
     for (unsigned i = 0; i < addresses->word_count; i++) {
         const struct view word = read_vector(model, address.code + i, &addresses->scratch[i]);
         addresses->words[i] = word;
@@ -53,7 +51,7 @@ static uint64_t address_of(const struct model *model, const struct step *step,
     if (addresses->word_count == 2)
         return addresses->start + (low | (uint64_t)addresses->words[1].values[lane] << 32);
     return addresses->start +
-           addresses->scale *
+           step->scale *
                (target_in(model->isa.target, GFX125X) ? (uint64_t)sign_extend(low, 32) : low);
 }
 
@@ -87,7 +85,7 @@ static bool as_strands(const struct model *model, const struct step *step,
                        const struct addresses *addresses, struct strands *strands) {
     *strands = (struct strands){addresses->start, addresses->words[0].values, model->isa.wave,
                                 size_of(step) / 4};
-    return addresses->word_count == 1 && addresses->scale == 1 && strands->words &&
+    return addresses->word_count == 1 && step->scale == 1 && strands->words &&
            read_exec(model).active == model->all_lanes;
 }
 

@@ -1,7 +1,7 @@
 /* Barrier instructions: which barrier each one means, and when its result arrives. */
-#include "model/sync/barriers.h"
 #include "model/lds/races.h"
 #include "model/registers.h"
+#include "model/sync/barriers.h"
 
 enum { ID_CLUSTER_TRAP = -4, ID_CLUSTER = -3, ID_TRAP = -2, ID_WORKGROUP = -1, ID_NULL = 0 };
 
@@ -42,7 +42,8 @@ static bool target_defines(const struct model *model, const struct insn *insn, i
         return id >= ID_CLUSTER_TRAP && id <= MAX_NAMED_BARRIERS;
     if (action == ACTION_BARRIER_SIGNAL && insn->operands[SLOT_SOURCE0].code == CONSTANT_ZERO)
         return true;
-    return action != ACTION_BARRIER_INIT && action != ACTION_BARRIER_JOIN && action != ACTION_BARRIER_LEAVE && (id == ID_WORKGROUP || id == ID_TRAP);
+    return action != ACTION_BARRIER_INIT && action != ACTION_BARRIER_JOIN &&
+           action != ACTION_BARRIER_LEAVE && (id == ID_WORKGROUP || id == ID_TRAP);
 }
 
 static bool is_allocated(const struct model *model, const struct insn *insn, int32_t id) {
@@ -82,8 +83,9 @@ static struct scalar first_of_no_barrier(struct model *model) {
     if (races_matter(model) && !keeps)
         return known(0);
     const struct scalar old = read_scalar(model, (struct operand){SOURCE_SCC, 1});
-    return !keeps && (old.value || old.unknown) ? undefined(1, cause_here(model, CAUSE_LONE_WAVE, 0))
-                                                : old;
+    return !keeps && (old.value || old.unknown)
+               ? undefined(1, cause_here(model, CAUSE_LONE_WAVE, 0))
+               : old;
 }
 
 /* The rest are the null barrier, the trap handler's, and those of a cluster, which a launch by cop
@@ -153,7 +155,9 @@ static bool perform(struct model *model, const struct insn *insn, struct request
             barrier_join_null(model);
         break;
     default:
-        start_scc_flight(model, races_matter(model) ? barrier_leave(model) : read_scalar(model, (struct operand){SOURCE_SCC, 1}),
+        start_scc_flight(model,
+                         races_matter(model) ? barrier_leave(model)
+                                             : read_scalar(model, (struct operand){SOURCE_SCC, 1}),
                          INT32_MAX);
         break;
     }

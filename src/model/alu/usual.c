@@ -1,0 +1,120 @@
+/* The usual instruction has no modifiers, and finds its operands defined and all lanes active. It
+ * skips the pipeline's tracking, which would take most of a sweep's time. */
+#include "model/alu/alu.h"
+
+static bool has_usual_scalar_function(const struct meaning *meaning) {
+    switch (meaning->function) {
+    case FUNCTION_integer_combine: return meaning->variant == first_primitive(meaning->variant);
+    case FUNCTION_integer_product: return meaning->variant == PRIMITIVE_MUL;
+    case FUNCTION_integer_sum: return meaning->result == ELEMENT_U32;
+    case FUNCTION_integer_compare: return true;
+    default: return false;
+    }
+}
+
+bool step_is_usual(const struct step *step) {
+    const struct meaning *const meaning = step->meaning;
+    for (size_t i = 0; i < step->source_count; i++)
+        if (!step->sources[i].is_plain)
+            return false;
+    if (meaning->flags & (RELATIVE_SOURCE | RELATIVE_RESULT | SETS_EXEC))
+        return false;
+    if (meaning->action == ACTION_SALU)
+        return has_usual_scalar_function(meaning);
+    return meaning->action == ACTION_VALU && quick_function_of(step) && !step->has_dpp &&
+           !(meaning->flags & (READS_FLAG | SETS_FLAG)) && step->result.count == 1 &&
+           step->result_width == 32 && element_bits(meaning->result) == 32 &&
+           element_bits(meaning->sources[0]) <= 32;
+}
+
+static inline bool read_known(const struct wave *wave, const struct source *source,
+                              uint64_t *value) {
+    *value = source->operand.count ? 0 : source->constant;
+    for (unsigned i = 0; i < source->operand.count; i++) {
+        const unsigned code = source->operand.code + i;
+        if (code >= SCALAR_REGISTERS || !sgpr_is_written(wave, code) || wave->awaited[code] ||
+            wave->sgpr_unknown[code])
+            return false;
+        *value |= (uint64_t)wave->sgprs[code] << 32 * i;
+    }
+    return !source->cause;
+}
+
+bool execute_usual_scalar(struct model *model, const struct step *step) {
+    const struct meaning *const meaning = step->meaning;
+    struct wave *const wave = model->wave;
+    const bool takes_carry = meaning->flags & READS_FLAG;
+    uint64_t a;
+    uint64_t b;
+    if (!read_known(wave, &step->sources[0], &a) || !read_known(wave, &step->sources[1], &b) ||
+        (takes_carry && wave->scc.unknown))
+        return false;
+    uint64_t value = a;
+    if (meaning->function == FUNCTION_integer_sum) {
+        b += takes_carry ? wave->scc.value : 0;
+        value = meaning->variant == PRIMITIVE_ADD ? a + b : a - b;
+    } else if (meaning->variant != PRIMITIVE_MOVE) {
+        value = alu_apply(meaning->variant, meaning->sources[0], a, b);
+    }
+    write_scalar(model, step->result, known(value));
+    if (meaning->flags & SETS_FLAG)
+        wave->scc = known(meaning->function == FUNCTION_integer_sum ? value >> 32 & 1 : value != 0);
+    return true;
+}
+
+/* NULL unless it is defined in every lane. */
+static const uint32_t *read_defined(const struct model *model, const struct source *source,
+                                    struct vector *scratch) {
+    const struct wave *const wave = model->wave;
+    const unsigned code = source->operand.code;
+    uint64_t value;
+    if (code < REG_V0)
+        return read_known(wave, source, &value) ? spread_scalar(model, known(value), scratch).values
+                                                : NULL;
+    return wave->vector_states[code - REG_V0] == VECTOR_DEFINED && !wave->awaited[code]
+               ? wave->vectors[code - REG_V0].values
+               : NULL;
+}
+
+static bool reads_result(const struct step *step) {
+    for (size_t i = 0; i < step->source_count; i++)
+        if (step->sources[i].operand.code == step->result.code)
+            return true;
+    return false;
+}
+
+bool execute_usual_vector(struct model *model, const struct step *step) {
+    struct wave *const wave = model->wave;
+    const struct exec exec = read_exec(model);
+    struct vector *const result = &wave->vectors[step->result.code - REG_V0];
+    struct vector scratch[MOST_SOURCES + 1];
+    struct wave_operands operands;
+    if (exec.active != model->all_lanes || exec.doubtful || wave->awaited[step->result.code])
+        return false;
+    const bool is_move = meaning_is_move(step->meaning);
+    for (size_t i = 0; i < MOST_SOURCES; i++) {
+        /* A scalar that is only moved is spread straight into the register. */
+        operands.low[i] = i < step->source_count ? read_defined(model, &step->sources[i],
+                                                                is_move ? result : &scratch[i])
+                                                 : operands.low[0];
+        operands.high[i] = NULL;
+        if (!operands.low[i])
+            return false;
+    }
+    /* If lanes are left over, the pipeline computes all of them again, from the same sources. */
+    uint32_t *const into = reads_result(step) ? scratch[MOST_SOURCES].values : result->values;
+    if (operands.low[0] != result->values || !is_move) {
+        struct operation operation = step->operation;
+        operation.modes = wave->modes;
+        operands.lanes = model->isa.wave;
+        operands.result_low = into;
+        operands.result_high = NULL;
+        operands.flags_in = 0;
+        if (quick_function_of(step)(&operation, &operands) & model->all_lanes)
+            return false;
+        if (into != result->values)
+            memcpy(result->values, into, model->isa.wave * sizeof *into);
+    }
+    wave->vector_states[step->result.code - REG_V0] = VECTOR_DEFINED;
+    return true;
+}
