@@ -74,24 +74,20 @@ bool access_find_formula(const struct lds_access *access, char text[FORMULA_SIZE
     return formula_find((struct samples){addresses, access->isa.wave, 1}, text, failed);
 }
 
-static uint64_t address_of(const struct lds_access *access, unsigned lane, unsigned part) {
-    return (uint64_t)access->addresses[lane] + access_offset(access, part);
-}
-
 uint64_t access_reach(const struct lds_access *access) {
-    uint64_t reach = 0;
+    const uint64_t offset =
+        MAX(access_offset(access, 0), access_offset(access, access_parts(access) - 1));
+    uint64_t highest = 0;
     for (unsigned lane = 0; lane < access->isa.wave; lane++)
-        for (unsigned part = 0; access_has_lane(access, lane) && part < access_parts(access);
-             part++)
-            reach = MAX(reach,
-                        address_of(access, lane, part) + opcode_behaviour(access->insn.op)->bytes);
-    return reach;
+        highest = MAX(highest, access_has_lane(access, lane) ? access->addresses[lane] : 0);
+    return access->active ? highest + offset + access_size(access) : 0;
 }
 
 int access_misaligned_lane(const struct lds_access *access) {
+    const uint32_t offset = access_offset(access, 0);
+    const uint32_t alignment = access_alignment(access->insn.op);
     for (unsigned lane = 0; lane < access->isa.wave; lane++)
-        if (access_has_lane(access, lane) &&
-            address_of(access, lane, 0) % access_alignment(access->insn.op))
+        if (access_has_lane(access, lane) && (access->addresses[lane] + offset) % alignment)
             return (int)lane;
     return -1;
 }
@@ -105,11 +101,12 @@ void bank_queue(const struct lds_access *access, const struct phase *phase, unsi
                 unsigned bank, struct bank_queue *queue) {
     const bool shares = lanes_share_words(access);
     const unsigned size = opcode_behaviour(access->insn.op)->bytes;
+    const uint64_t offset = access_offset(access, phase->part);
     uint64_t words[MOST_LANES];
     queue->length = 0;
     for (uint64_t left = phase->lanes; left; left &= left - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(left);
-        const uint64_t address = address_of(access, lane, phase->part);
+        const uint64_t address = access->addresses[lane] + offset;
         const uint64_t first = address / BANK_BYTES;
         const uint64_t word = first + (bank + banks - first % banks) % banks;
         unsigned at = shares ? 0 : queue->length;
@@ -130,11 +127,12 @@ static unsigned phase_ways(const struct lds_access *access, const struct phase *
                            unsigned banks) {
     const bool shares = lanes_share_words(access);
     const unsigned size = access_size(access);
+    const uint64_t offset = access_offset(access, phase->part);
     uint32_t words[MOST_BANKS][MOST_LANES];
     uint8_t lengths[MOST_BANKS] = {0};
     unsigned ways = 0;
     for (uint64_t left = phase->lanes; left; left &= left - 1) {
-        const uint64_t address = address_of(access, (unsigned)__builtin_ctzll(left), phase->part);
+        const uint64_t address = access->addresses[__builtin_ctzll(left)] + offset;
         const uint32_t first = (uint32_t)(address / BANK_BYTES);
         const uint32_t count = divide_up((uint32_t)(address % BANK_BYTES) + size, BANK_BYTES);
         for (uint32_t word = first; word < first + MIN(count, banks); word++) {

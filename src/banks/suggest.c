@@ -36,15 +36,17 @@ static uint64_t moved(const struct lds_layout *layout, uint64_t address) {
 
 bool layout_apply(const struct lds_layout *layout, struct lds_access *access) {
     const uint32_t last = access_size(access) - 1;
+    const unsigned parts = access_parts(access);
+    const uint32_t offsets[] = {access_offset(access, 0), access_offset(access, parts - 1)};
     for (unsigned lane = 0; lane < access->isa.wave; lane++) {
         if (!access_has_lane(access, lane))
             continue;
         const uint64_t address = access->addresses[lane];
         const uint64_t base = moved(layout, address);
         /* What a lane fetches lies at fixed distances from its address, so it must move as one. */
-        for (unsigned part = 0; part < access_parts(access); part++) {
-            const uint64_t offset = access_offset(access, part);
-            if (moved(layout, address + offset) != base + offset ||
+        for (unsigned part = 0; part < parts; part++) {
+            const uint64_t offset = offsets[part];
+            if ((offset && moved(layout, address + offset) != base + offset) ||
                 moved(layout, address + offset + last) != base + offset + last)
                 return false;
         }

@@ -23,10 +23,12 @@ static void check_cases(const struct copy_case *cases, size_t count) {
 /* The instruction's offset moves both addresses. */
 Test(copies, land_in_lds_at_a_wait) {
     static const struct copy_case cases[] = {
-        {"target=gfx942", M0 "global_load_lds_dword v1, s[4:5] offset:4" READ "offset:68", 5, "b0000005"},
+        {"target=gfx942", M0 "global_load_lds_dword v1, s[4:5] offset:4" READ "offset:68", 5,
+         "b0000005"},
         {"target=gfx900", M0 "global_load_dword v1, s[4:5] lds" READ "offset:64", 63, "a000003f"},
         {"target=gfx950", M0 "global_load_lds_dwordx3 v1, s[4:5]" READ "offset:64", 7, UNDEFINED},
-        {"target=gfx1250", ASYNC "s_wait_asynccnt 0 / ds_load_b64 v[10:11], v2 offset:8", 3, "c0000003 d0000003"},
+        {"target=gfx1250", ASYNC "s_wait_asynccnt 0 / ds_load_b64 v[10:11], v2 offset:8", 3,
+         "c0000003 d0000003"},
     };
     check_cases(cases, COUNT_OF(cases));
 }
