@@ -257,7 +257,8 @@ static void start_probe(cop_runner *runner, const cop_probe *given, cop_record *
     record_clear_result(record);
     if (!probe_copy(probe, given, &record->error) || !place_record(runner, record, &placement))
         return;
-    if (patcher_patch_to_run(patcher, probe, &record->error)) {
+    if (patcher_make_edge_rows(patcher, probe, &record->error) &&
+        patcher_patch_to_run(patcher, probe, &record->error)) {
         submit_patched(runner, placement, patcher, record);
         return;
     }
@@ -324,8 +325,15 @@ static void run_kernel(cop_runner *runner, const struct code_object *object, con
         advise_on_object(&program, false, record);
         return;
     }
+    if (!program.is_cop_probe && probe->extras[EXTRA_EDGE_ROWS]) {
+        (void)refuse(
+            error,
+            "edge rows need a body, and cop did not make this kernel\ngive the rows with --rows");
+        return;
+    }
     if (program.is_cop_probe) {
-        if (!patcher_check_body(patcher, probe, program.body_words, error) ||
+        if (!patcher_make_edge_rows(patcher, probe, error) ||
+            !patcher_check_body(patcher, probe, program.body_words, error) ||
             !patcher_conclude(patcher, &program, probe, error))
             return;
         messages_extend(&record->warnings, patcher_warnings(patcher));

@@ -120,6 +120,7 @@ static bool survey_step(struct body *body, const struct statement *step, cop_mes
         body->unknown = body->unknown ? body->unknown : step;
         return true;
     }
+    body->has_matrix_product |= opcode_has(op, MATRIX);
     body->can_end |= opcode_has(op, ENDS | JUMPS);
     body->has_branches |= opcode_has(op, BRANCHES | JUMPS);
     if (indexes_registers(op))
@@ -151,7 +152,7 @@ bool body_assemble(struct body *body, struct isa isa, struct text text, size_t c
     body->registers = (struct registers){0};
     body->outs = 1;
     body->unknown = NULL;
-    body->has_branches = body->can_end = false;
+    body->has_matrix_product = body->has_branches = body->can_end = false;
     body->is_contained = true;
     for (size_t i = 0; i < body_statement_count(body); i++)
         if (!survey_step(body, &body_statements(body)[i], error))

@@ -14,6 +14,7 @@ struct body {
     uint32_t outs;                   /* results up to the last that it writes; all if unchecked */
     const struct statement *unknown; /* the first that cop cannot decode, or NULL */
     bool has_branches;
+    bool has_matrix_product;
     bool is_contained; /* it cannot reach global memory, nor registers that it does not name */
     bool can_end;      /* the wave, before the results are stored */
 };

@@ -1,13 +1,16 @@
 #include "probe/patcher.h"
 
 #include "probe/default_lds.h"
+#include "probe/edge_rows.h"
 #include "probe/grid.h"
 #include "probe/lint.h"
 
 #include <stdlib.h>
 
 /* From this many rows, a shorter kernel saves more time than writing it takes. */
-enum { MANY_ROWS = 1 << 30 };
+enum { MANY_ROWS = 8192 };
+
+enum { MOST_MFMA_WAIT_STATES = 20 };
 
 /* A blob, parsed once, with its note widened so that any settings fit. */
 struct template {
@@ -135,6 +138,10 @@ static void write_body(const struct body *body, uint32_t sled_words, uint8_t *sl
     size_t at = body_word_count(body);
     if (at)
         memcpy(sled, body_words(body), at * sizeof(uint32_t));
+    /* Nothing makes a store wait for an MFMA, so the wave first runs through some of the sled's
+     * NOPs. */
+    if (body->has_matrix_product && target_in(isa.target, WITH_AGPRS))
+        at += MOST_MFMA_WAIT_STATES;
     /* gfx101x mishandles a branch over exactly 63 words, so there it comes a NOP later. */
     at += target_in(isa.target, GFX101X) && sled_words - at - 1 == 63;
     if (at + 1 >= sled_words)
@@ -310,6 +317,17 @@ bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *er
 
 bool patcher_patch_to_run(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
     return patch(patcher, probe, cop_probe_row_count(probe) >= MANY_ROWS, error);
+}
+
+bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error) {
+    if (!probe->extras[EXTRA_EDGE_ROWS])
+        return true;
+    if (!patcher_patch(patcher, probe, error)) /* a fault in the body is told as such */
+        return false;
+    const struct column_types types = probe_column_types(probe);
+    buffer_clear(&probe->rows);
+    probe->extras[EXTRA_EDGE_ROWS] = 0;
+    return add_edge_rows(probe, types.inputs, USUAL_EDGE_ROWS, error);
 }
 
 cop_status cop_patch(cop_patcher *patcher, const cop_probe *probe, const void **object,

@@ -28,6 +28,9 @@ bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *er
  * record will show, since moving all sixteen would take most of the time. */
 bool patcher_patch_to_run(cop_patcher *patcher, const cop_probe *probe, cop_message *error);
 
+/* Carries out the setting "edge-rows", if it is given: replaces the rows, and takes it back. */
+bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error);
+
 /* How many results a record shows. `body` is NULL for a kernel that cop did not make. */
 uint32_t shown_columns(const cop_probe *probe, const struct body *body);
 

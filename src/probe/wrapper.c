@@ -1,26 +1,8 @@
 #include "probe/wrapper.h"
 
+#include "probe/pauses.h"
+
 enum { WORD = sizeof(uint32_t), MOST_PART_WORDS = 512 };
-
-/* What must stand between two steps. Like the macros in blobs/probe.S, which give the reasons. */
-enum pause { WAIT_SCALAR, WAIT_LDS_AND_LOADS, WAIT_OPERANDS_READ, PART_LDS_FROM_GLOBAL, WAIT_ALU };
-
-static const struct {
-    enum pause pause;
-    unsigned families;
-    char text[32];
-} pauses[] = {
-    {WAIT_SCALAR, UNTIL_GFX11, "s_waitcnt lgkmcnt(0)"},
-    {WAIT_SCALAR, FROM_GFX12, "s_wait_kmcnt 0"},
-    {WAIT_LDS_AND_LOADS, UNTIL_GFX11, "s_waitcnt vmcnt(0) lgkmcnt(0)"},
-    {WAIT_LDS_AND_LOADS, FROM_GFX12, "s_wait_loadcnt_dscnt 0"},
-    {WAIT_OPERANDS_READ, GFX101X, "s_waitcnt_depctr 0xff03"},
-    {WAIT_OPERANDS_READ, GFX125X, "s_wait_xcnt 0"},
-    {PART_LDS_FROM_GLOBAL, GFX101X, "s_waitcnt_vscnt null, 0"},
-    /* Any ALU result is then ready for any use, but for those of matrix instructions. */
-    {WAIT_ALU, ANY_GFX9, "s_nop 4"},
-    {WAIT_ALU, FROM_GFX10, "s_waitcnt_depctr 0"},
-};
 
 struct writer {
     const struct wrapper_plan *plan;
@@ -37,9 +19,7 @@ static bool is_for(const struct writer *writer, unsigned families) {
 }
 
 static void pause_for(const struct writer *writer, enum pause pause) {
-    for (size_t i = 0; i < COUNT_OF(pauses); i++)
-        if (pauses[i].pause == pause && is_for(writer, pauses[i].families))
-            emit(writer, "%s", pauses[i].text);
+    put_pause(writer->text, writer->plan->isa.target, pause);
 }
 
 static bool is_listed(const struct columns *columns, enum column_kind kind, unsigned number) {

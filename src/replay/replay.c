@@ -1,6 +1,7 @@
 #include "replay/replay.h"
 
 #include "backend/health.h"
+#include "record/hw_oracle.h"
 #include "record/retarget.h"
 #include "sweep/footprint.h"
 
@@ -62,7 +63,7 @@ static bool judge(struct replay *replay, const char *file, size_t slot, cop_mess
     if (expected->texts[TEXT_EXTRA_DIGEST].size && !cop_record_error(expected))
         message_format(&result->error, COP_UNSUPPORTED,
                        "hw-oracle ran this with --extra, and its report does not hold those "
-                       "bytes\n'cop diff' can still compare such reports");
+                       "bytes\ngive that file with --extra");
     count_verdict(replay, &replayed);
     count_backend(&replay->totals, &replayed);
     warning_tally_add(&replay->totals.warnings, result, file, replayed.line);
@@ -109,6 +110,7 @@ static bool read_one(struct replay *replay, cop_reader *reader, cop_message *err
     cop_probe *const probe = cop_record_probe(replay->expected[slot]);
     replay->lines[slot] = cop_reader_next(reader, replay->expected[slot], error);
     if (!replay->lines[slot] ||
+        !hw_oracle_supply_extra(replay->expected[slot], &replay->extra_input, error) ||
         (replay->target.target && !probe_retarget(probe, &replay->target, &replay->changes, error)))
         return false;
     replay->waiting++;
@@ -131,6 +133,7 @@ bool replay_file(struct replay *replay, cop_reader *reader, const char *name, co
 void replay_release(struct replay *replay) {
     for (size_t slot = 0; slot < BATCH_JOBS; slot++)
         free_slot(replay, slot);
+    buffer_free(&replay->extra_input);
     buffer_free(&replay->totals.devices);
     buffer_free(&replay->totals.missing_targets);
 }

@@ -36,6 +36,7 @@ struct replay {
     cop_runner *runner;
     struct target_id target; /* that replaces each record's, unless its target is NULL */
     struct compare_rules rules;
+    struct buffer extra_input; /* for the hw-oracle reports that name these bytes */
     bool (*visit)(void *context, const struct replayed *replayed, cop_message *error);
     void *context;
 

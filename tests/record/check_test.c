@@ -72,7 +72,8 @@ Test(check, replayed_records_hold_the_new_results) {
     const char *const out =
         check(MOVE("\"id\":\"x\",\"vars\":{\"P\":1},\"rows\":[[3]],\"out\":[[0,4]]"), "-o -", 1)
             .out;
-    assert_contains(out, "{\"schema\":1,\"id\":\"x\",\"backend\":\"model\",\"vars\":{\"P\":1},");
+    assert_contains(out, "{\"schema\":1,\"id\":\"x\",\"backend\":\"model\",\"evidence\":\"manual\","
+                         "\"vars\":{\"P\":1},");
     cr_assert_str_eq(strstr(out, "\"out\""), "\"out\":[[0,3]]}\n");
 }
 

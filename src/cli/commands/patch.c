@@ -71,12 +71,13 @@ static void report_patch_warnings(const struct source *body, const cop_patcher *
 
 /* A run tells the warnings itself, with those that only running finds. */
 static enum exit_status patch(const struct arguments *arguments, cop_patcher *patcher,
-                              const cop_probe *probe, bool will_run) {
+                              cop_probe *probe, bool will_run) {
     const struct source body = body_source(arguments, probe);
     cop_message error;
-    const bool ok = will_run && !argument(arguments, "output")
-                        ? patcher_patch_to_run(patcher, probe, &error)
-                        : patcher_patch(patcher, probe, &error);
+    const bool ok =
+        patcher_make_edge_rows(patcher, probe, &error) &&
+        (will_run && !argument(arguments, "output") ? patcher_patch_to_run(patcher, probe, &error)
+                                                    : patcher_patch(patcher, probe, &error));
     if (!ok || !will_run)
         report_patch_warnings(&body, patcher);
     if (ok && !will_run)
@@ -136,14 +137,14 @@ static enum exit_status patch_and_run(const struct arguments *arguments, cop_pat
 }
 
 static enum exit_status patch_and_write(const struct arguments *arguments, cop_patcher *patcher,
-                                        const cop_probe *probe) {
+                                        cop_probe *probe) {
     const enum exit_status status = patch(arguments, patcher, probe, false);
     return status ? status : write_object(arguments, patcher, probe);
 }
 
 /* Only a target tells whether the body is valid. The rows have been read by now. */
 static enum exit_status validate(const struct arguments *arguments, cop_patcher *patcher,
-                                 const cop_probe *probe) {
+                                 cop_probe *probe) {
     const enum exit_status status =
         cop_probe_target(probe) ? patch(arguments, patcher, probe, false) : EXIT_DONE;
     if (!status)

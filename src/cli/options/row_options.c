@@ -8,6 +8,7 @@ const struct option_group row_options = {
     "Rows", (const struct option_doc[]){
                 {"rows", "FILE", "a line a lane, with a value for each input"},
                 {"row", "VALUES", "one row, such as '1.5 -1 0x1f 2f16'; repeat it for more"},
+                {"edge-rows", NULL, "rows of the awkward values of the operands' types"},
                 {"inputs", "REGS", "where a row's values go, such as v[4:9] (v[4:7])"},
                 {"outputs", "REGS", "the result, such as v[10:11],s8,vcc,scc (v10 and up)"},
                 {"outs", "N", "show the first N results (up to the last written)"},

@@ -229,9 +229,9 @@ static void print_legend(const struct table *table, const cop_record *record) {
 
 static void print_evidence(const char *evidence) {
     static const char *const meanings[][2] = {
-        {"measured", "each rule was measured on this generation"},
-        {"related", "some rule was measured on another generation only"},
-        {"manual", "some rule rests on the manuals alone"},
+        {"measured", "on this generation"},
+        {"related", "from another generation"},
+        {"manual", "in part never measured"},
     };
     for (size_t i = 0; evidence && i < COUNT_OF(meanings); i++)
         if (strcmp(evidence, meanings[i][0]) == 0)
