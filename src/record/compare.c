@@ -41,8 +41,8 @@ static void fetch(const struct table tables[2], const struct rules *rules, struc
     }
 }
 
-static bool is_near(const struct table tables[2], const struct rules *rules,
-                    const struct difference *at) {
+static uint64_t distance_at(const struct table tables[2], const struct rules *rules,
+                            const struct difference *at) {
     const struct column_type type = rules->types[at->column];
     uint64_t values[] = {at->words[0], at->words[1]};
     if (type.is_float && type.bits == 64) {
@@ -54,7 +54,9 @@ static bool is_near(const struct table tables[2], const struct rules *rules,
             values[side] = is_high ? values[side] << 32 | other.words[side]
                                    : (uint64_t)other.words[side] << 32 | values[side];
     }
-    return MAX(values[0], values[1]) - MIN(values[0], values[1]) <= rules->given.ulps;
+    const uint64_t distance = MAX(values[0], values[1]) - MIN(values[0], values[1]);
+    const bool is_high_half = type.bits == 16 && type.parts == HIGH_PART && !(distance & 0xffff);
+    return is_high_half ? distance >> 16 : distance;
 }
 
 static void compare_tables(const cop_record *a, const cop_record *b, bool lds,
@@ -71,9 +73,12 @@ static void compare_tables(const cop_record *a, const cop_record *b, bool lds,
             const bool may_be_near = rules->types && (at.is_approximate[0] || at.is_approximate[1]);
             comparison->compared++;
             comparison->approximate += may_be_near;
+            const uint64_t distance = may_be_near ? distance_at(tables, rules, &at) : 0;
+            comparison->largest_distance = MAX(comparison->largest_distance, distance);
             if (!at.undefined[1] &&
-                (may_be_near ? is_near(tables, rules, &at) : at.words[0] == at.words[1]))
+                (may_be_near ? distance <= rules->given.ulps : at.words[0] == at.words[1]))
                 continue;
+            comparison->too_far += may_be_near;
             if (comparison->differing < KEPT_DIFFERENCES)
                 comparison->first[comparison->differing] = at;
             comparison->differing++;

@@ -21,7 +21,9 @@ struct comparison {
     uint64_t compared;
     uint64_t approximate; /* of those, the ones that only had to be near */
     uint64_t differing;
-    uint64_t uncompared; /* undefined, or absent from one record */
+    uint64_t too_far;          /* of those, the approximate ones */
+    uint64_t largest_distance; /* of any approximate value, in ulps */
+    uint64_t uncompared;       /* undefined, or absent from one record */
     struct difference first[KEPT_DIFFERENCES];
 };
 

@@ -36,6 +36,15 @@ bool spool_open(FILE **spool, cop_message *error) {
     return *spool || out_of_memory(error);
 }
 
+bool spool_open_for(const char *path, FILE **spool, cop_message *error) {
+    const char *const slash = strrchr(path, '/');
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    if (!is_standard_stream(path) && access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
+        return file_failed(error, "write", path);
+    return spool_open(spool, error);
+}
+
 bool spool_rewind(FILE *spool, cop_message *error) {
     return (fflush(spool) == 0 && !ferror(spool) && fseek(spool, 0, SEEK_SET) == 0) ||
            spool_failed(error);

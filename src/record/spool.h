@@ -10,6 +10,10 @@
 /* Opens one in TMPDIR, or /tmp, or else in memory, for the caller to close. */
 bool spool_open(FILE **spool, cop_message *error);
 
+/* The same, for one that will be published at `path`. A wrong path should not cost a whole run, so
+ * it is refused now. */
+bool spool_open_for(const char *path, FILE **spool, cop_message *error);
+
 /* Reports any write that has failed, and goes back to the start. */
 bool spool_rewind(FILE *spool, cop_message *error);
 

@@ -3,7 +3,7 @@ find_path(HIP_HEADERS hip/hip_runtime_api.h HINTS /opt/rocm/include REQUIRED)
 find_path(HSA_HEADERS hsa/hsa_ext_amd.h HINTS /opt/rocm/include REQUIRED)
 
 function(add_standin name source)
-    add_library(${name} MODULE standin/${source} standin/machine.c)
+    add_library(${name} MODULE standin/${source} standin/machine.c standin/planted.c)
     target_include_directories(${name} SYSTEM PRIVATE ${HIP_HEADERS} ${HSA_HEADERS})
     target_compile_definitions(${name} PRIVATE __HIP_PLATFORM_AMD__ ${ARGN})
     # That check takes an enum and the unsigned that cop declares for it as different types.

@@ -3,9 +3,13 @@
 #include <stdlib.h>
 
 void standin_use(const char *gpus) {
-    static const char *const cleared[] = {"STANDIN_FAIL",         "STANDIN_TRAPS",
-                                          "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                          "CUDA_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"};
+    static const char *const cleared[] = {"STANDIN_FAIL",
+                                          "STANDIN_TRAPS",
+                                          "STANDIN_PLANTS",
+                                          "ROCR_VISIBLE_DEVICES",
+                                          "HIP_VISIBLE_DEVICES",
+                                          "CUDA_VISIBLE_DEVICES",
+                                          "HSA_OVERRIDE_GFX_VERSION"};
     write_text(".standin", "");
     char *const log = realpath(".standin", NULL);
     cr_assert_not_null(log);
@@ -25,6 +29,11 @@ void standin_fail(const char *function, const char *how) {
 void standin_trap(uint32_t word, const char *how) {
     const char *const earlier = getenv("STANDIN_TRAPS");
     setenv("STANDIN_TRAPS", format_text("%s%x=%s ", earlier ? earlier : "", word, how), true);
+}
+
+void standin_plant(const char *from, const char *to) {
+    const char *const earlier = getenv("STANDIN_PLANTS");
+    setenv("STANDIN_PLANTS", format_text("%s%s=%s;", earlier ? earlier : "", from, to), true);
 }
 
 size_t standin_count(const char *what) {

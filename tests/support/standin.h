@@ -27,6 +27,10 @@ void standin_fail(const char *function, const char *how);
  * What faults or never ends on the model does so here too. */
 void standin_trap(uint32_t word, const char *how);
 
+/* Makes the GPUs execute instructions wrongly: each whose text has `from` in it runs as if that
+ * were `to`, such as "v_min_f32" and "v_max_f32", or " clamp" and "". Faults add up. */
+void standin_plant(const char *from, const char *to);
+
 /* Counts the calls of a runtime's function since standin_use, in all processes. These events count
  * too: "start" of a runtime, "load" of a module, and "launch" (or "launch on 1", for a GPU). */
 size_t standin_count(const char *what);

@@ -1,5 +1,6 @@
 #include "backend/runner.h"
 #include "base/file.h"
+#include "base/input_limits.h"
 #include "base/json_writer.h"
 #include "cli/options/probe_options.h"
 #include "cli/output/differences.h"
@@ -11,7 +12,6 @@
 #include "replay/replay.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 struct check {
     const struct arguments *arguments;
@@ -205,22 +205,13 @@ static enum exit_status conclude(const struct check *check) {
     report_warnings(&totals->warnings);
     if (!check->style.json)
         print_totals(totals, check->out);
-    if ((junit && !junit_publish(check->junit, totals->verdicts, backend, junit, &error)) ||
+    if ((junit &&
+         !junit_publish(check->junit, totals->verdicts, "check", backend, junit, &error)) ||
         (output && !spool_publish(check->replayed, "", output, &error)) ||
         (check->style.json && !publish_json(check, &error)))
         return report_error(NULL, &error);
     return totals->verdicts[VERDICT_SAME] && !totals->verdicts[VERDICT_DIFFERENT] ? EXIT_DONE
                                                                                   : EXIT_DIFFERENT;
-}
-
-/* The file is written last, but a wrong path should not cost a whole run. */
-static bool open_output(const char *path, FILE **spool, cop_message *error) {
-    const char *const slash = strrchr(path, '/');
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    if (!is_standard_stream(path) && access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
-        return file_failed(error, "write", path);
-    return spool_open(spool, error);
 }
 
 static enum exit_status open_outputs(struct check *check) {
@@ -232,8 +223,8 @@ static enum exit_status open_outputs(struct check *check) {
     if (check->out == stderr && check->style.json)
         return usage_error(check->arguments, "--format json needs standard output for itself\nname "
                                              "a file for -o and --junit");
-    const bool ok = (!junit || open_output(junit, &check->junit, &error)) &&
-                    (!output || open_output(output, &check->replayed, &error)) &&
+    const bool ok = (!junit || spool_open_for(junit, &check->junit, &error)) &&
+                    (!output || spool_open_for(output, &check->replayed, &error)) &&
                     (!check->style.json || spool_open(&check->json_failures, &error));
     return ok ? EXIT_DONE : report_error(NULL, &error);
 }
@@ -241,6 +232,7 @@ static enum exit_status open_outputs(struct check *check) {
 static enum exit_status prepare(struct check *check) {
     const struct arguments *const arguments = check->arguments;
     const char *const target = argument(arguments, "target");
+    const char *const extra = argument(arguments, "extra");
     const bool is_native = target && text_is(text_of(target), "native");
     struct replay *const replay = &check->replay;
     cop_message error;
@@ -250,6 +242,8 @@ static enum exit_status prepare(struct check *check) {
         !load_difference_style(arguments, &check->style))
         return EXIT_BAD_INPUT;
     check->style.rules = replay->rules;
+    if (extra && !file_read(extra, LIMIT_EXTRA_INPUT, &replay->extra_input, &error))
+        return report_error(NULL, &error);
     if (target && !is_native && !target_id_parse(target, &replay->target, &error))
         return report_error(NULL, &error);
     enum exit_status status = open_outputs(check);
@@ -283,6 +277,7 @@ static const struct option_group check_options = {
     "Checking", (const struct option_doc[]){
                     {"target", "GPU", "run every record for this target; native is the GPU's"},
                     {"ulps", "N", "accept an approximate value within N of the expected"},
+                    {"extra", "FILE", "the bytes that hw-oracle had with --extra"},
                     {"output", "FILE", "write the records with their new results"},
                     {"junit", "FILE", "write a JUnit XML report, for CI"},
                     {0}}};

@@ -15,7 +15,7 @@ const struct option_group patch_in_options = {
         {"member", "N", "which member, where --target and --kernel leave several"},
         {"sled", "N|NAME", "which sled takes the body, from 0 (the only one)"},
         {"at", "OFFSET", "overwrite instructions, this many bytes into the kernel"},
-        {"insert", NULL, "put the body before the instruction --at, and move the rest"},
+        {"insert", NULL, "put the body before --at, and move the rest"},
         {"force", NULL, "change compiled code's wave size, or overwrite s_endpgm"},
         {0}}};
 

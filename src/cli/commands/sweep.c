@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "cli/options/crew_options.h"
+#include "cli/options/interrupts.h"
 #include "cli/options/sweep_plan.h"
 #include "cli/output/progress.h"
 #include "cli/output/warning_summary.h"
@@ -20,24 +21,6 @@ struct request {
     struct stretch share;
     bool emits_first; /* the objects are being written, and a run with the same warnings follows */
 };
-
-static atomic_int caught_signal;
-
-static void catch_signal(int number) {
-    caught_signal = number;
-}
-
-/* The first signal ends the sweep after a whole record, and a second ends it at once. */
-static void catch_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = catch_signal,
-                                     .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    struct sigaction old;
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (numbers[i] != SIGHUP || (!sigaction(SIGHUP, NULL, &old) && old.sa_handler != SIG_IGN))
-            sigaction(numbers[i], &action, NULL); /* but nohup is obeyed */
-    signal(SIGPIPE, SIG_IGN);
-}
 
 static enum exit_status load_shard(struct request *request) {
     const char *const text = argument(request->arguments, "shard");

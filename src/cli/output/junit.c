@@ -43,16 +43,16 @@ void junit_add_case(FILE *spool, const char *file, uint32_t line, const char *na
     }
 }
 
-bool junit_publish(FILE *spool, const uint64_t counts[VERDICT_COUNT], const char *backend,
-                   const char *path, cop_message *error) {
+bool junit_publish(FILE *spool, const uint64_t counts[VERDICT_COUNT], const char *command,
+                   const char *backend, const char *path, cop_message *error) {
     const uint64_t failures = counts[VERDICT_DIFFERENT];
     const uint64_t skipped = counts[VERDICT_NOTHING_COMPARED];
     char head[512];
     snprintf(head, sizeof head,
              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-             "  <testsuite name=\"cop check on %s\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64
+             "  <testsuite name=\"cop %s on %s\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64
              "\" errors=\"0\" skipped=\"%" PRIu64 "\">\n",
-             backend, counts[VERDICT_SAME] + failures + skipped, failures, skipped);
+             command, backend, counts[VERDICT_SAME] + failures + skipped, failures, skipped);
     fputs("  </testsuite>\n</testsuites>\n", spool);
     return spool_publish(spool, head, path, error);
 }

@@ -10,7 +10,7 @@
 void junit_add_case(FILE *spool, const char *file, uint32_t line, const char *name,
                     enum verdict verdict, const char *details);
 
-bool junit_publish(FILE *spool, const uint64_t counts[VERDICT_COUNT], const char *backend,
-                   const char *path, cop_message *error);
+bool junit_publish(FILE *spool, const uint64_t counts[VERDICT_COUNT], const char *command,
+                   const char *backend, const char *path, cop_message *error);
 
 #endif

@@ -253,6 +253,9 @@ enum run_result machine_run(const struct module *module, const struct kernel *ke
                                   .code = module->copy + kernel->code_at,
                                   .code_size = kernel->code_size,
                                   .step_limit = STEP_LIMIT};
+    const struct isa isa = {gpu->target.target,
+                            descriptor_wave(gpu->target.target, &loaded.descriptor)};
+    loaded.code = machine_plant_faults(isa, loaded.code, loaded.code_size);
     loaded.descriptor.lds = lds; /* the launch alone allocates */
     if (lds > gpu->lds || lanes > descriptor_max_group(gpu->target.target, &loaded.descriptor))
         return TOO_LARGE;

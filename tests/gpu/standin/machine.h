@@ -3,6 +3,7 @@
 #ifndef TESTS_GPU_STANDIN_MACHINE_H
 #define TESTS_GPU_STANDIN_MACHINE_H
 
+#include "isa/insn.h"
 #include "object/code_object.h"
 
 /* Logs a call, and returns the code that it must fail with, or 0. It may also never return. */
@@ -56,5 +57,8 @@ enum run_result machine_run(const struct module *module, const struct kernel *ke
 
 /* Prints what ROCr does for a fault that nothing handles. */
 _Noreturn void machine_abort(void);
+
+/* The code as the GPU executes it, with any planted faults. It lasts until the next call. */
+const uint8_t *machine_plant_faults(struct isa isa, const uint8_t *code, size_t size);
 
 #endif

@@ -1,8 +1,8 @@
-#include "cli/commands/self_test_cases.h"
+#include "conform/kernel_cases.h"
 
 enum { DUMPED_ROWS = 24 };
 
-uint32_t test_input(uint32_t row, uint32_t column) {
+static uint32_t test_input(uint32_t row, uint32_t column) {
     const uint32_t mixed = (ROW_VALUES * row + column + 1) * UINT32_C(0x9e3779b1);
     return (mixed ^ mixed >> 15) * UINT32_C(0x85ebca6b);
 }
@@ -113,7 +113,7 @@ static void from_another_wave(const struct test_lane *lane, uint32_t *out) {
 #define LOAD_ROW "ds_read_b128 v[10:13], v1"
 #define EXCHANGE STORE "$\nv_xor_b32 v3, 1024, v1\nds_read_b32 v10, v3\nv_mov_b32 v11, v0"
 
-const struct test_case test_cases[] = {
+const struct kernel_case kernel_cases[] = {
     {"addresses", "v_mov_b32 v10, v0\nv_mov_b32 v11, v1\nv_mov_b32 v12, v2", 3, addresses},
     {"all-results", "v_mov_b32 v25, v7", RESULTS, last_result},
     {"high-register", "v_mov_b32 v255, v4\nv_mov_b32 v10, v255", 1, first_value},
@@ -172,4 +172,57 @@ const struct test_case test_cases[] = {
     {"barrier", EXCHANGE, 2, from_another_wave, {{"lds", "8192"}}, 512},
     {"workgroups", EXCHANGE, 2, from_another_wave, {{"group", "256"}}, 640},
 };
-const size_t test_case_count = COUNT_OF(test_cases);
+const size_t kernel_case_count = COUNT_OF(kernel_cases);
+
+static void write_body(const struct target *target, const char *body, struct buffer *text) {
+    const char *const barrier = target_in(target, FROM_GFX12)
+                                    ? "s_wait_dscnt 0\ns_barrier_signal -1\ns_barrier_wait -1"
+                                    : "s_waitcnt lgkmcnt(0)\ns_barrier";
+    const char *const place = strchrnul(body, '$');
+    buffer_printf(text, "%.*s%s%s", (int)(place - body), body, *place ? barrier : "",
+                  *place ? place + 1 : "");
+}
+
+static bool define_all(struct values *values, size_t count) {
+    if (!values_resize(values, count))
+        return false;
+    memset(values->words.data, 0, values->words.size);
+    memset(values->undefined.data, 0, count);
+    return true;
+}
+
+static bool add_rows(const struct kernel_case *test, unsigned wave, cop_record *record) {
+    cop_probe *const probe = &record->probe;
+    const uint32_t rows = test->rows ? test->rows : wave;
+    const uint32_t group = probe->extras[EXTRA_GROUP] ? probe->extras[EXTRA_GROUP] : rows;
+    const uint32_t lds_words = test->expect_lds ? (uint32_t)cop_probe_get(probe, "lds") / 4 : 0;
+    if (!define_all(&record->out, rows * test->outs) || !define_all(&record->lds, lds_words))
+        return false;
+    for (uint32_t row = 0; row < rows; row++) {
+        struct test_lane lane = {row, row % group, wave};
+        for (uint32_t column = 0; column < ROW_VALUES; column++)
+            lane.in[column] = test_input(row, column);
+        buffer_append(&probe->rows, lane.in, sizeof lane.in);
+        test->expect(&lane, (uint32_t *)record->out.words.data + row * test->outs);
+    }
+    for (uint32_t word = 0; word < lds_words; word++)
+        ((uint32_t *)record->lds.words.data)[word] = test->expect_lds(word);
+    return !probe->rows.failed;
+}
+
+bool kernel_case_make(const struct kernel_case *test, const struct target_id *target, unsigned wave,
+                      cop_record *record, cop_message *error) {
+    cop_probe *const probe = &record->probe;
+    probe->target = *target;
+    probe->settings.value[SETTING_WAVE] = (int32_t)wave;
+    probe->extras[EXTRA_OUTS] = record->columns = test->outs;
+    record->has_out = true;
+    for (size_t i = 0; i < COUNT_OF(test->settings) && test->settings[i][0]; i++)
+        if (cop_probe_set(probe, test->settings[i][0], test->settings[i][1], error) != COP_OK)
+            return false;
+    write_body(target->target, test->body, &probe->body);
+    buffer_printf(&record->texts[TEXT_ID], "%s-wave%u", test->name, wave);
+    return (add_rows(test, wave, record) && !probe->body.failed &&
+            !record->texts[TEXT_ID].failed) ||
+           out_of_memory(error);
+}

@@ -1,0 +1,271 @@
+#include "conform/conform.h"
+
+#include "backend/health.h"
+#include "base/hash.h"
+#include "record/write.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The record of a large probe keeps a sample of its rows, and the first that differ. */
+enum { SAMPLED_ROWS = 64, KEPT_DIFFERING_ROWS = 192 };
+
+struct run {
+    struct conformance *conformance;
+    struct station *station;
+    cop_runner *model;
+    struct plan plan; /* only its tag, by which a file shows whose records it has */
+    struct results_file file;
+    cop_reader *earlier; /* reads those back */
+    cop_record questions[BATCH_JOBS];
+    cop_record answers[BATCH_JOBS];
+    cop_record prediction;
+    struct buffer line;
+};
+
+static bool add_station(struct conformance *conformance, uint32_t device,
+                        const struct target_id *target, cop_message *error) {
+    struct station *const station = &conformance->stations[conformance->station_count++];
+    *station =
+        (struct station){.is_model = conformance->backend == BACKEND_MODEL, .device = device};
+    if (!suite_plan(&station->suite, target, &conformance->options.suite, error))
+        return false;
+    conformance->total += suite_count(&station->suite);
+    return true;
+}
+
+bool conform_open(struct conformance *conformance, const struct conform_options *options,
+                  cop_message *error) {
+    struct target_id target = options->target;
+    struct placement first;
+    *conformance = (struct conformance){.options = *options};
+    if (cop_runner_open(&options->run, &conformance->runner, error) != COP_OK ||
+        !runner_place(conformance->runner, &target, &first, error))
+        return false;
+    const struct backend *const backend = first.backend;
+    conformance->backend = backend->kind;
+    memcpy(conformance->devices, backend->devices, sizeof conformance->devices);
+    if (!add_station(conformance, first.device, &target, error))
+        return false;
+    for (uint32_t i = first.device + 1; options->on_all_devices && i < backend->device_count; i++) {
+        const struct device *const device = &backend->devices[i];
+        const bool is_wanted =
+            options->target.target ? device_runs(device, &target) : device->target.target != NULL;
+        if (is_wanted &&
+            !add_station(conformance, i, options->target.target ? &target : &device->target, error))
+            return false;
+    }
+    return true;
+}
+
+void conform_close(struct conformance *conformance) {
+    for (size_t i = 0; i < conformance->station_count; i++) {
+        suite_release(&conformance->stations[i].suite);
+        buffer_free(&conformance->stations[i].tally.subjects);
+    }
+    cop_runner_close(conformance->runner);
+}
+
+static bool is_stopped(const struct conformance *conformance) {
+    return conformance->options.stop && *conformance->options.stop;
+}
+
+static bool judge(struct run *run, size_t index, const cop_record *answer, struct trial *trial,
+                  cop_message *error) {
+    struct conformance *const conformance = run->conformance;
+    struct station *const station = run->station;
+    *trial = (struct trial){station,
+                            suite_subject(&station->suite, index),
+                            conformance->done++,
+                            {answer, answer},
+                            VERDICT_NOTHING_COMPARED};
+    if (station->is_model) {
+        station->tally.probes[VERDICT_NOTHING_COMPARED]++;
+        station->tally.errors += cop_record_error(answer) != NULL;
+    } else {
+        if (cop_run(run->model, &answer->probe, &run->prediction) == COP_NO_MEMORY)
+            return out_of_memory(error);
+        trial->records[0] = &run->prediction;
+        trial->verdict = tally_add(&station->tally, trial->subject, &run->prediction, answer,
+                                   conformance->options.ulps, &trial->comparison);
+    }
+    if (station->tally.subjects.failed)
+        return out_of_memory(error);
+    return !conformance->listener || conformance->listener(conformance->context, trial, error);
+}
+
+static bool row_differs(const struct trial *trial, size_t row) {
+    size_t columns;
+    const cop_values predicted = cop_record_out(trial->records[0], &columns);
+    const uint32_t *const measured = trial->records[1]->out.words.data;
+    for (size_t i = row * columns; i < (row + 1) * columns; i++)
+        if (!predicted.undefined[i] && predicted.words[i] != measured[i])
+            return true;
+    return row ==
+           trial->comparison.first[0].row; /* which may be an approximation that is too far */
+}
+
+static void move_row(struct buffer *rows, size_t count, size_t from, size_t to) {
+    const size_t size = rows->size / count;
+    if (size)
+        memmove((uint8_t *)rows->data + to * size, (uint8_t *)rows->data + from * size, size);
+}
+
+/* The lanes of such a probe do not depend on each other, so any of its rows make a true record. */
+static void thin_out(cop_record *record, const struct trial *trial) {
+    struct buffer *const tables[] = {&record->probe.rows, &record->out.words,
+                                     &record->out.undefined, &record->about.words,
+                                     &record->about.undefined};
+    const size_t count = cop_probe_row_count(&record->probe);
+    const bool has_differences = trial->comparison.differing > 0;
+    size_t kept = 0;
+    for (size_t row = 0, differing = 0; row < count; row++) {
+        const bool differs =
+            has_differences && differing < KEPT_DIFFERING_ROWS && row_differs(trial, row);
+        if (!differs && row % (count / SAMPLED_ROWS) != 0)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(tables); i++)
+            move_row(tables[i], count, row, kept);
+        differing += differs;
+        kept++;
+    }
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        tables[i]->size = tables[i]->size / count * kept;
+}
+
+static bool conclude(struct run *run, size_t index, size_t slot, cop_message *error) {
+    const struct buffer *const id = &run->questions[slot].texts[TEXT_ID];
+    cop_record *const answer = &run->answers[slot];
+    struct trial trial;
+    /* These say nothing of the GPU. */
+    if (answer->error.status == COP_REFUSED || answer->error.status >= COP_UNAVAILABLE) {
+        *error = answer->error;
+        error->line = error->column = 0;
+        return false;
+    }
+    if (!buffer_assign(&answer->texts[TEXT_ID], id->data, id->size))
+        return out_of_memory(error);
+    if (!judge(run, index, answer, &trial, error))
+        return false;
+    if (!run->conformance->options.output)
+        return true;
+    if (suite_is_large(&run->station->suite, index))
+        thin_out(answer, &trial);
+    buffer_printf(&answer->more, "%s%" PRIu64, run->plan.tag, trial.number);
+    buffer_clear(&run->line);
+    record_write(answer, &run->line);
+    return run->line.failed
+               ? out_of_memory(error)
+               : results_append(&run->file, (struct text){run->line.data, run->line.size}, error);
+}
+
+/* A large probe goes alone, so that only the first slot ever grows to hold one. */
+static size_t batch_size(const struct station *station, size_t first) {
+    const struct suite *const suite = &station->suite;
+    size_t count = 1;
+    while (!station->is_model && count < BATCH_JOBS && first + count < suite_count(suite) &&
+           !suite_is_large(suite, first) && !suite_is_large(suite, first + count))
+        count++;
+    return count;
+}
+
+static bool run_batch(struct run *run, size_t first, size_t count, cop_message *error) {
+    cop_runner *const runner = run->conformance->runner;
+    const cop_probe *probes[BATCH_JOBS];
+    cop_record *answers[BATCH_JOBS];
+    for (size_t i = 0; i < count; i++) {
+        probes[i] = &run->questions[i].probe;
+        answers[i] = &run->answers[i];
+        if (!suite_make(&run->station->suite, first + i, &run->questions[i], error))
+            return false;
+    }
+    cop_run_many(runner, probes, answers, count);
+    if (is_stopped(run->conformance))
+        return true;
+    bool ok = runner_check_health(runner, answers, count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = conclude(run, first + i, i, error);
+    return ok;
+}
+
+static bool judge_again(struct run *run, size_t index, cop_message *error) {
+    struct trial trial;
+    return cop_reader_next(run->earlier, &run->answers[0], error) &&
+           judge(run, index, &run->answers[0], &trial, error);
+}
+
+static bool visit(struct run *run, struct station *station, cop_message *error) {
+    struct conformance *const conformance = run->conformance;
+    cop_run_options options = conformance->options.run;
+    options.has_device = true;
+    options.device = station->device;
+    run->station = station;
+    if (station != conformance->stations) {
+        cop_runner_close(conformance->runner);
+        if (cop_runner_open(&options, &conformance->runner, error) != COP_OK)
+            return false;
+    }
+    runner_stop_on(conformance->runner, conformance->options.stop);
+    for (size_t index = 0, count; index < suite_count(&station->suite) && !is_stopped(conformance);
+         index += count) {
+        const bool is_written = conformance->done < conformance->resumed;
+        count = is_written ? 1 : batch_size(station, index);
+        if (!(is_written ? judge_again(run, index, error) : run_batch(run, index, count, error)))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t fingerprint(const struct conformance *conformance) {
+    uint64_t hash = hash_bytes(conformance->backend, cop_version(), strlen(cop_version()));
+    for (size_t i = 0; i < conformance->station_count; i++) {
+        const struct suite *const suite = &conformance->stations[i].suite;
+        char name[TARGET_ID_SIZE];
+        target_id_format(&suite->target, name);
+        hash = hash_bytes(hash + conformance->stations[i].device, name, strlen(name));
+        hash = hash_bytes(hash + suite->seed, suite->cases.data, suite->cases.size);
+    }
+    return hash;
+}
+
+static bool open_output(struct run *run, cop_message *error) {
+    struct conformance *const conformance = run->conformance;
+    const char *const path = conformance->options.output;
+    struct stretch todo = {0, conformance->total, conformance->total};
+    probe_init(&run->plan.base);
+    plan_sign(&run->plan, fingerprint(conformance));
+    if (!results_open(&run->file, path, conformance->options.if_present, &run->plan, &todo, error))
+        return false;
+    conformance->resumed = run->file.records;
+    return !conformance->resumed || cop_reader_open(path, &run->earlier, error) == COP_OK;
+}
+
+static void for_each_record(struct run *run, void (*visit_record)(cop_record *)) {
+    for (size_t i = 0; i < BATCH_JOBS; i++) {
+        visit_record(&run->questions[i]);
+        visit_record(&run->answers[i]);
+    }
+    visit_record(&run->prediction);
+}
+
+bool conform_run(struct conformance *conformance, cop_message *error) {
+    const cop_run_options on_model = {.size = sizeof on_model, .backend = "model"};
+    struct run *const run = calloc(1, sizeof *run);
+    cop_message late_error;
+    if (!run)
+        return out_of_memory(error);
+    run->conformance = conformance;
+    run->file.descriptor = -1;
+    for_each_record(run, record_init);
+    bool ok = cop_runner_open(&on_model, &run->model, error) == COP_OK &&
+              (!conformance->options.output || open_output(run, error));
+    for (size_t i = 0; ok && i < conformance->station_count && !is_stopped(conformance); i++)
+        ok = visit(run, &conformance->stations[i], error);
+    ok &= results_close(&run->file, ok ? error : &late_error);
+    cop_reader_close(run->earlier);
+    cop_runner_close(run->model);
+    for_each_record(run, record_release);
+    buffer_free(&run->line);
+    free(run);
+    return ok;
+}

@@ -1,0 +1,39 @@
+/* One instruction on its way to becoming a probe: its operands, and the state that it runs in. */
+#ifndef CONFORM_DRAFT_H
+#define CONFORM_DRAFT_H
+
+#include "isa/insn.h"
+#include "probe/probe.h"
+
+struct draft {
+    struct isa isa;
+    struct insn insn;
+    const char *script;       /* a whole body in its place, for one that needs particular company */
+    struct settings settings; /* the modes */
+    uint64_t exec;            /* the active lanes; 0 for all */
+    bool keeps_old;           /* its result's registers start with a row's values, and not zero */
+    bool wants_edges;
+    bool wants_tame_rows;
+    uint64_t random; /* the state of its sequence */
+};
+
+/* Starts with the instruction's plain form. False if there is no probe for it. */
+bool draft_start(struct draft *draft, struct isa isa, const struct opcode *op, uint64_t random);
+
+/* Takes another of the instruction's encodings, as opcode_form_count numbers them. */
+bool draft_take_form(struct draft *draft, unsigned form);
+
+/* Takes an instruction whose operands or fields were changed, if it is legal and has other
+ * words than the draft has. */
+bool draft_take(struct draft *draft, const struct insn *changed);
+
+/* Sets the probe's body, inputs, outputs and settings. */
+bool draft_write(const struct draft *draft, cop_probe *probe, cop_message *error);
+
+/* Makes random rows obey what the instruction asks of its operands. */
+void draft_shape_rows(const struct draft *draft, cop_probe *probe);
+
+/* 16 or 32 if a lane's result depends only on one value of so many bits, in v4; else 0. */
+unsigned draft_sole_operand_bits(const struct draft *draft);
+
+#endif

@@ -1,0 +1,16 @@
+/* The ways in which the suite varies an instruction: its encodings, modifiers, operands and modes.
+ * Each probe has one twist, so that its name tells what a difference is about. */
+#ifndef CONFORM_TWISTS_H
+#define CONFORM_TWISTS_H
+
+#include "conform/draft.h"
+
+enum { TWIST_PLAIN };
+extern const size_t twist_count;
+
+const char *twist_name(size_t twist);
+
+/* False if the twist does not apply to the draft's instruction. */
+bool twist_apply(size_t twist, struct draft *draft);
+
+#endif
