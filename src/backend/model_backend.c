@@ -22,6 +22,7 @@ static void load(struct model_backend *self, const struct job *job) {
         .descriptor = program_descriptor(program),
         .code = program->bytes + program->code_at,
         .code_size = program->code_size,
+        .object = program->bytes,
         .step_limit = self->step_limit,
         .has_body = program->is_cop_probe,
         .body_at = program->body_at / 4,
@@ -30,6 +31,8 @@ static void load(struct model_backend *self, const struct job *job) {
         .statement_count = job->body ? body_statement_count(job->body) : 0,
         .kept_sgprs = DEFINED_SGPRS,
     };
+    self->kernel.entry_address =
+        program->descriptor_at + (uint64_t)self->kernel.descriptor.entry_offset;
     memcpy(self->kernel.kept_vectors, program->defined_vectors, sizeof program->defined_vectors);
     model_load(self->model, &self->kernel);
 }

@@ -108,14 +108,16 @@ enum condition {
     IF_EXEC_SET,
 };
 
-/* Each also writes the next instruction's address, if it has a result. */
+/* The first three also write the next instruction's address, if they have a result. */
 enum jump {
     JUMP_NOWHERE,
     JUMP_TO_SOURCE,
-    JUMP_BY_SOURCE,
     JUMP_BY_IMMEDIATE,
+    JUMP_BY_SOURCE,
     JUMP_LOOP_BEGIN,
-    JUMP_LOOP_END
+    JUMP_LOOP_END,
+    JUMP_FORK,
+    JUMP_JOIN,
 };
 
 enum mode_change {

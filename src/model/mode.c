@@ -17,7 +17,9 @@ enum { REGISTER_MODE = 1, REGISTER_SCHEDULING = 26, REGISTER_CLUSTER = 28 };
 static uint32_t modelled_bits(const struct target *target) {
     return ROUNDING_BITS | DENORMAL_BITS | FP16_OVERFLOW_BIT |
            (target_in(target, UNTIL_GFX11) ? DX10_CLAMP_BIT | IEEE_BIT : 0U) |
-           (target_in(target, ANY_GFX9) ? MODE_INDEXES_VGPRS | MODE_SKIPS_VECTORS : 0U);
+           (target_in(target, ANY_GFX9)
+                ? MODE_INDEXES_VGPRS | MODE_SKIPS_VECTORS | UINT32_MAX << MODE_FORKS_SHIFT
+                : 0U);
 }
 
 static void set_mode(struct model *model, uint32_t mode) {

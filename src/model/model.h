@@ -17,6 +17,9 @@ struct model_kernel {
     struct descriptor descriptor;
     const uint8_t *code; /* from the entry */
     size_t code_size;
+    /* The code object's bytes before the code hold its constants, which lie at these addresses. */
+    const uint8_t *object;
+    uint64_t entry_address;
     uint64_t step_limit; /* instructions in one workgroup */
 
     /* The body, if the kernel has one. Messages name its lines, and when it starts, all registers

@@ -132,7 +132,8 @@ Test(cli, listings_are_json_too) {
                      "ds_read_b32");
     cr_assert(json_is_true(json_object_get(json_array_get(ops, 0), "confirmed")));
     assert_lacks(sh_ok("cop ops --target gfx1030 --format json"), "\"confirmed\":true");
-    assert_contains(sh_ok("cop ops --target gfx1201"), "none        ds_min_num_f32");
+    assert_contains(sh_ok("cop ops --target gfx1201"), "manual    none        ds_min_num_f32");
+    assert_contains(sh_ok("cop ops --target gfx1030 --all"), "measured  other GPU   v_add_f32");
     json_decref(targets_list);
     json_decref(ops);
 }

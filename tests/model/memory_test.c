@@ -62,3 +62,18 @@ Test(memory, nothing_orders_workgroups) {
     check(RDNA3 " group=32", body, rows, 32, "????????", "races");
 }
 /* clang-format on */
+
+Test(memory, a_compiled_kernel_finds_its_constants_and_its_hidden_arguments) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    write_text("table.cl", "constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19};\n"
+                           "kernel void probe(global uint4 *input, global uint16 *output) {\n"
+                           "    const uint lane = __builtin_amdgcn_workitem_id_x();\n"
+                           "    output[lane].s0 = primes[input[lane].x & 7];\n"
+                           "    output[lane].s1 = __builtin_amdgcn_workgroup_size_x();\n"
+                           "}\n");
+    sh_ok("clang-22 -O2 -target amdgcn-amd-amdhsa -nogpulib -mcpu=gfx1100 table.cl -o table.co");
+    cr_expect_str_eq(
+        sh_ok("cop run table.co --backend model --row 4 --row 7 --outs 2 --format hex"),
+        "0000000b 00000020\n00000013 00000020\n");
+}

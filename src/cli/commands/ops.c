@@ -16,6 +16,11 @@ static bool is_confirmed(const struct opcode *op, const struct target *target) {
     return strstr(evidence_captured_on(op, target, captured), target->name) != NULL;
 }
 
+/* NULL if it is not modelled. */
+static const char *basis_of(const struct opcode *op, const struct target *target) {
+    return is_modelled(target, op) ? evidence_name(evidence_of(op, target)) : NULL;
+}
+
 static void add_op(struct buffer *out, struct isa isa, const struct opcode *op) {
     char captured[CAPTURES_TEXT_SIZE];
     char example[INSN_TEXT_SIZE];
@@ -31,6 +36,7 @@ static void add_op(struct buffer *out, struct isa isa, const struct opcode *op) 
     json_add_signed(out, "opcode", op->code);
     json_add_string(out, "example", insn_example_text(isa, op, example));
     json_add_bool(out, "modelled", is_modelled(isa.target, op));
+    json_add_string(out, "evidence", basis_of(op, isa.target));
     json_add_bool(out, "confirmed", is_confirmed(op, isa.target));
     json_add_string(out, "captured_on", *captured ? captured : NULL);
     json_close_object(out);
@@ -51,7 +57,8 @@ static void print_op(struct isa isa, const struct opcode *op) {
     char example[INSN_TEXT_SIZE];
     evidence_captured_on(op, isa.target, captured);
     insn_example_text(isa, op, example);
-    printf("%-8s %-11s %s\n", is_modelled(isa.target, op) ? "yes" : "no",
+    const char *const basis = basis_of(op, isa.target);
+    printf("%-8s %-9s %-11s %s\n", basis ? "yes" : "no", basis ? basis : "-",
            is_confirmed(op, isa.target) ? "confirmed"
            : *captured                  ? "other GPU"
                                         : "none",
@@ -72,14 +79,15 @@ static enum exit_status run(const struct arguments *arguments) {
     const struct isa isa = {id.target, target_default_wave(id.target)};
     if (json)
         return print_as_json(arguments, isa);
-    puts("modelled hardware    instruction");
+    puts("modelled evidence  hardware    instruction");
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
         if (is_listed(arguments, op, id.target))
             print_op(isa, op);
-    printf("\nconfirmed: the model reproduces published results captured on a %s.\n"
-           "other GPU: it does so for another GPU, but none are known for this one.\n"
-           "none:      it follows the manuals, test suites or AMD's emulator.\n",
-           id.target->name);
+    printf(
+        "\nmeasured:  the model reproduces published results of this family; related: of another.\n"
+        "manual:    it follows the manuals, test suites or AMD's emulator.\n"
+        "confirmed: those results were captured on a %s; other GPU: only on others.\n",
+        id.target->name);
     return EXIT_DONE;
 }
 

@@ -100,3 +100,15 @@ struct outcome integer_narrow_parts(const struct operation *operation, const str
     }
     return (struct outcome){result};
 }
+
+/* Which of four shader engines a rectangle of tiles covers: the table of the Vega manual. */
+struct outcome integer_screen_partition(const struct operation *operation,
+                                        const struct lane *lane) {
+    static const uint64_t nibbles[] = {
+        0xfffffff7fff5f731, 0xffffffbfffafe62f, 0xfffffdfff5ffc4fd, 0xffffefffafff8fb9,
+        0xfffefff6fdc4ffff, 0xffdff99fb98fffff, 0xfbfff9ff31f7ffff, 0x7fff6ff62fe6ffff,
+        0xfffafb32fffffffb, 0xff5fd91fffffff7f, 0xfaffc8fefffffeff, 0x5fff4f76ffffdfff,
+        0xfec8fffffffdfff9, 0x764fffffffeff66f, 0x32fbfffff7fff6ff, 0x1fd9ffffbfff9ff9};
+    (void)operation;
+    return (struct outcome){part_of(nibbles[lane->sources[0] / 16], lane->sources[0] % 16, 4)};
+}

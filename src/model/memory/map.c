@@ -110,12 +110,28 @@ static bool is_usual(const struct model *model, enum region region, uint32_t at,
     return !reads && span_fits(at - model->memory.group * share, size, share);
 }
 
+/* A place in the code's region is an offset into the object. */
+static uint64_t offset_in(const struct model *model, enum region region, uint64_t address) {
+    const struct model_kernel *const kernel = model->kernel;
+    const uint64_t code_at = (uint64_t)(kernel->code - kernel->object);
+    const uint64_t at = address - region_address(region);
+    if (region != REGION_CODE)
+        return at;
+    if (at >= kernel->entry_address)
+        return at - kernel->entry_address < kernel->code_size ? at - kernel->entry_address + code_at
+                                                              : UINT64_MAX;
+    return at < code_at ? at : UINT64_MAX;
+}
+
 bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
                 uint32_t *place) {
-    const size_t sizes[] = {sizeof model->memory.system, model->kernel->code_size,
+    const size_t code_end =
+        (size_t)(model->kernel->code - model->kernel->object) + model->kernel->code_size;
+    const size_t sizes[] = {sizeof model->memory.system,
+                            MIN(code_end, (size_t)1 << PLACE_OFFSET_BITS),
                             model->dispatch->input_size, model->dispatch->output_size};
     for (enum region region = writes ? REGION_INPUT : 0; region < REGION_COUNT; region++) {
-        const uint64_t at = address - region_address(region);
+        const uint64_t at = offset_in(model, region, address);
         if (!span_fits(at, size, sizes[region]))
             continue;
         *place = region << PLACE_OFFSET_BITS | (uint32_t)at;
@@ -123,8 +139,8 @@ bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads
                                     !is_usual(model, region, (uint32_t)at, size, reads, writes);
         return !model->memory.needs_care;
     }
-    if (!writes && address >> 32 == (region_address(REGION_CODE) - 1) >> 32)
-        return refuse_unmodelled(model, "reading the constants of a code object");
+    if (address >> 32 == region_address(REGION_CODE) >> 32)
+        return refuse_unmodelled(model, "the use of a code object's variables");
     return model_fail(model, COP_FAULT,
                       "memory fault: the address 0x%" PRIx64 " lies outside the kernel's "
                       "buffers\ncheck it against s[4:5] and s[6:7], and that nothing overwrites "
@@ -142,7 +158,7 @@ static uint64_t load_bytes(const uint8_t *from, uint32_t size) {
 
 static struct scalar read_global(struct model *model, uint32_t place, uint32_t size, bool reads) {
     const enum region region = place >> PLACE_OFFSET_BITS;
-    const uint8_t *const fixed[] = {model->memory.system, model->kernel->code,
+    const uint8_t *const fixed[] = {model->memory.system, model->kernel->object,
                                     model->dispatch->input};
     if (region < REGION_INPUT || !model->memory.is_careful)
         return known(load_bytes(fixed[region] + offset_of(place), size));

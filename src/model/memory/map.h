@@ -1,5 +1,5 @@
 /* Global memory: the regions at which a kernel finds its dispatch packet, its arguments, its
- * buffers and its own code.
+ * buffers, and its own code and constants.
  *
  * Most kernels only read the input, and write each byte of their workgroup's output once. Nothing
  * can race then. When a kernel does anything else, its launch starts again with care: on a copy of
@@ -17,6 +17,10 @@ enum { PACKET_AT = 0, ARGUMENTS_AT = 64 };
 /* The regions lie far apart, so that a stray access lands in none. */
 static inline uint64_t region_address(enum region region) {
     return (UINT64_C(0x7f10) + 0x10U * region) << 32;
+}
+
+static inline uint64_t entry_address(const struct model *model) {
+    return region_address(REGION_CODE) + model->kernel->entry_address;
 }
 
 /* A place is an address in 32 bits: the region, above the offset. */

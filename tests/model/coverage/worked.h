@@ -21,6 +21,10 @@ struct worked {
     setup " / *" branch " end / v_mov_b32 v10, 1 / end: v_mov_b32 v11, 2", 0, "00000000 00000002"
 #define NOT_TAKEN(setup, branch)                                                                   \
     setup " / *" branch " end / v_mov_b32 v10, 1 / end: s_nop 0", 0, "00000001"
+#define FORK                                                                                       \
+    "s_mov_b32 s10, 0 / s_mov_b64 s[8:9], 3 / *s_cbranch_i_fork s[8:9], taken / v_mov_b32 v10, 1 " \
+    "/ s_branch end / "                                                                            \
+    "taken: v_mov_b32 v10, 2 / end: *s_cbranch_join s10"
 #define SHOW(register) " / v_mov_b32 v10, " register
 #define EIGHT_ROWS "0 / 0 / 0 / 0 / 0 / 0 / 0 / 0 / "
 #define TWO_WAVES EIGHT_ROWS EIGHT_ROWS EIGHT_ROWS EIGHT_ROWS "32"
@@ -70,6 +74,10 @@ struct worked {
 
 /* clang-format off */
 static const struct worked worked_cases[] = {
+    {"gfx900", FORK, 1, "00000002"},
+    {"gfx900", FORK, 2, "00000001"},
+    {"gfx900", "s_mov_b64 s[8:9], -1 / s_getpc_b64 s[10:11] / s_add_u32 s10, s10, 16 / s_addc_u32 s11, s11, 0 / "
+               "*s_cbranch_g_fork s[8:9], s[10:11] / v_mov_b32 v10, 1 / v_mov_b32 v11, 2", 0, "00000000 00000002"},
     /* Registers by number. */
     {"gfx900", "s_mov_b32 s22, 7 / s_mov_b32 m0, 2 / s_nop 0 / *s_movrels_b32 s12, s20" SHOW("s12"), 0, "00000007"},
     {"gfx1030", "s_mov_b64 s[22:23], -2 / s_mov_b32 m0, 2 / *s_movrels_b64 s[12:13], s[20:21]" SHOW("s13"), 0, "ffffffff"},
