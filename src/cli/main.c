@@ -16,6 +16,7 @@ static const struct {
     {&patch_command, "Ask what instructions do"},
     {&run_command},
     {&sweep_command},
+    {&explain_command},
     {&conform_command, "Test a GPU or an emulator"},
     {&check_command},
     {&diff_command},

@@ -85,8 +85,8 @@ static struct text lasting_name(struct text mnemonic) {
     return op ? text_of(opcode_name(opcode_rows_of(op).first)) : mnemonic;
 }
 
-static uint64_t hash_body(const cop_probe *probe) {
-    struct text rest = probe_body(probe);
+static uint64_t hash_body(const cop_record *record) {
+    struct text rest = record_subject(record);
     uint64_t hash = 0;
     for (struct body_line line; next_body_line(&rest, &line);) {
         hash = hash_loosely(hash, line.labels);
@@ -104,7 +104,7 @@ static uint64_t hash_question(const cop_record *record) {
     const cop_probe *const probe = &record->probe;
     const size_t rows = cop_probe_row_count(probe);
     const size_t group = probe->extras[EXTRA_GROUP];
-    uint64_t hash = hash_bytes(hash_body(probe), probe_rows(probe), rows * probe_row_bytes(probe));
+    uint64_t hash = hash_bytes(hash_body(record), probe_rows(probe), rows * probe_row_bytes(probe));
     hash = probe_hash_registers(probe, hash);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
         if (setting_infos[setting].families == EVERY_FAMILY)

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 const char *const record_text_keys[TEXT_COUNT] = {
-    "id", "backend", "evidence", "device", "runtime", "hsa_override_gfx_version", "extra_sha256"};
+    "id",           "backend", "evidence", "device", "runtime", "hsa_override_gfx_version",
+    "extra_sha256", "fitted"};
 
 void record_init(cop_record *record) {
     *record = (cop_record){0};

@@ -23,6 +23,7 @@ enum record_text {
     TEXT_RUNTIME,
     TEXT_GFX_OVERRIDE,
     TEXT_EXTRA_DIGEST, /* of input that hw-oracle had beyond the rows, and that its report lacks */
+    TEXT_FITTED,       /* the instruction that a sweep made the body for */
     TEXT_COUNT
 };
 extern const char *const record_text_keys[TEXT_COUNT];
@@ -66,6 +67,13 @@ static inline int32_t record_setting(const cop_record *record, enum setting sett
 static inline bool record_is_approximate(const cop_record *record, size_t index) {
     return index < record->about.undefined.size &&
            !((const uint8_t *)record->about.undefined.data)[index];
+}
+
+/* What the record asks about: its body or, since that has each target's own waits, the instruction
+ * that it was made for. */
+static inline struct text record_subject(const cop_record *record) {
+    const struct buffer *const fitted = &record->texts[TEXT_FITTED];
+    return fitted->size ? (struct text){fitted->data, fitted->size} : probe_body(&record->probe);
 }
 
 static inline bool has_refused_target(const cop_probe *probe) {

@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "base/json_writer.h"
+#include "isa/example.h"
+#include "record/record.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -181,6 +183,29 @@ static void put_members(const struct plan *plan, uint64_t index, const struct ch
     json_close_object(members);
 }
 
+/* A mnemonic that is the whole body gets a probe of its own, and `*fitted` is then its row. One
+ * among other lines gets the operands of its example. */
+static bool write_body(const struct plan *plan, const struct choice *choice, cop_probe *probe,
+                       const struct opcode **fitted, cop_message *error) {
+    char examples[LIMIT_VARIABLES][INSN_TEXT_SIZE];
+    struct text texts[LIMIT_VARIABLES];
+    for (size_t i = 0; i < plan->variable_count; i++) {
+        const struct opcode *const op =
+            plan_fits_operands(plan, i) ? bare_mnemonic(probe, choice->texts[i]) : NULL;
+        texts[i] = choice->texts[i];
+        if (!op)
+            continue;
+        if (plan->body.is_one_place) {
+            *fitted = op;
+            return fit_probe(probe, op, plan->random_rows, error);
+        }
+        texts[i] = text_of(insn_example_text((struct isa){probe->target.target, probe_wave(probe)},
+                                             op, examples[i]));
+    }
+    template_fill(&plan->body, texts, &probe->body);
+    return true;
+}
+
 bool plan_expand(const struct plan *plan, uint64_t index, cop_probe *probe, struct buffer *members,
                  cop_message *error) {
     struct choice choice;
@@ -199,8 +224,12 @@ bool plan_expand(const struct plan *plan, uint64_t index, cop_probe *probe, stru
             return false;
         probe_keep_refused(probe, setting->name, buffer_text(value));
     }
-    template_fill(&plan->body, choice.texts, &probe->body);
+    const struct opcode *fitted = NULL;
+    if (!write_body(plan, &choice, probe, &fitted, error))
+        return false;
     put_members(plan, index, &choice, members);
+    if (fitted)
+        json_add_string(members, record_text_keys[TEXT_FITTED], opcode_name(fitted));
     if (probe->body.failed || members->failed)
         return out_of_memory(error);
     return probe->body.size <= LIMIT_BODY ||

@@ -3,6 +3,7 @@
 #define SWEEP_PLAN_H
 
 #include "probe/probe.h"
+#include "sweep/fitted.h"
 #include "sweep/template.h"
 #include "sweep/values.h"
 
@@ -19,7 +20,8 @@ struct swept_setting {
 
 /* Any number of threads may read a plan. */
 struct plan {
-    cop_probe base; /* all that is the same in every combination */
+    cop_probe base;                 /* all that is the same in every combination */
+    struct random_rows random_rows; /* that `base` has */
     struct text_template body;
     struct swept_setting settings[MOST_SWEPT_SETTINGS];
     size_t setting_count;
@@ -41,6 +43,11 @@ struct stretch {
     uint64_t end;
     uint64_t count;
 };
+
+/* Whether the variable's values are whole lines of the body, so that a mnemonic gets operands. */
+static inline bool plan_fits_operands(const struct plan *plan, size_t variable) {
+    return (plan->body.uses & ~plan->body.uses_within_lines) >> variable & 1;
+}
 
 void plan_release(struct plan *plan);
 

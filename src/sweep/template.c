@@ -43,6 +43,33 @@ static bool refuse_place(struct text text, struct text name, cop_message *error)
     return false;
 }
 
+static bool is_space(char c) {
+    return is_blank(c) || c == '\r' || c == '\n';
+}
+
+/* The text on both sides of a place, without the characters next to it that `skips` takes. */
+struct surroundings {
+    struct text before, after;
+};
+
+static struct surroundings around(struct text text, struct text name, bool (*skips)(char)) {
+    const char *start = name.start - 1;
+    const char *end = text_end(name) + 1;
+    text = text_without_bom(text);
+    while (start > text.start && skips(start[-1]))
+        start--;
+    while (end < text_end(text) && skips(*end))
+        end++;
+    return (struct surroundings){text_between(text.start, start),
+                                 text_between(end, text_end(text))};
+}
+
+static bool has_own_line(struct text text, struct text name) {
+    const struct surroundings sides = around(text, name, is_blank);
+    return (!sides.before.length || is_space(text_end(sides.before)[-1])) &&
+           (!sides.after.length || is_space(sides.after.start[0]) || sides.after.start[0] == ';');
+}
+
 bool template_parse(struct text_template *template, struct text text, const struct text *names,
                     size_t count, cop_message *error) {
     struct text rest = text;
@@ -52,7 +79,10 @@ bool template_parse(struct text_template *template, struct text text, const stru
             piece.variable++;
         if (piece.variable == count)
             return refuse_place(text, name, error);
+        const struct surroundings sides = around(text, name, is_space);
+        template->is_one_place = !sides.before.length && !sides.after.length;
         template->uses |= UINT32_C(1) << piece.variable;
+        template->uses_within_lines |= (uint32_t)!has_own_line(text, name) << piece.variable;
         buffer_append(&template->pieces, &piece, sizeof piece);
         rest = text_between(text_end(name) + 1, text_end(text));
     }

@@ -9,7 +9,9 @@ enum { LIMIT_VARIABLES = 32 };
 
 struct text_template {
     struct buffer pieces;
-    uint32_t uses; /* a bit for each variable */
+    uint32_t uses;              /* a bit for each variable */
+    uint32_t uses_within_lines; /* those that somewhere share their line with more than a comment */
+    bool is_one_place;          /* the text has nothing else but blanks and line ends */
 };
 
 /* The length of the name that starts the text; 0 if there is none. */

@@ -3,6 +3,7 @@
 #include "base/comment.h"
 #include "base/hash.h"
 #include "base/lines.h"
+#include "conform/fitting.h"
 #include "isa/renaming.h"
 
 #include <fnmatch.h>
@@ -106,15 +107,23 @@ static bool is_pattern(struct text text) {
 static bool add_mnemonic(struct value_list *list, const struct opcode *row, const char *pattern,
                          unsigned sets, cop_message *error) {
     unsigned takers = 0;
+    bool is_left_out = false;
     if (fnmatch(pattern, opcode_name(row), FNM_CASEFOLD) != 0 || !opcode_brings_name(row))
         return true;
     for (const struct target *target = targets; target < targets + target_count; target++) {
         if (!(sets >> target->set & 1) || !opcode_name_is_taken(row, target))
             continue;
-        const char *const own = opcode_name(opcode_find(target, row->mnemonic));
-        if (strcmp(own, opcode_name(row)) == 0 || fnmatch(pattern, own, FNM_CASEFOLD) != 0)
+        const struct opcode *const op = opcode_find(target, row->mnemonic);
+        const char *const own = opcode_name(op);
+        if (strcmp(own, opcode_name(row)) != 0 && fnmatch(pattern, own, FNM_CASEFOLD) == 0)
+            continue;
+        if (!list->wants_fitting ||
+            fitting_exists((struct isa){target, target_default_wave(target)}, op))
             takers |= 1U << target->set;
+        else
+            is_left_out = true;
     }
+    list->unfitting += is_left_out;
     return !takers || add_text(list, text_of(opcode_name(row)), takers, error);
 }
 
@@ -132,6 +141,11 @@ static bool add_matches(struct value_list *list, struct text text, unsigned sets
     for (size_t i = 0; !names_targets && i < opcode_count; i++)
         if (!add_mnemonic(list, &opcodes[i], pattern, sets, error))
             return false;
+    if (list->count == before && list->unfitting)
+        return refuse(error,
+                      "cop cannot give operands to any instruction that matches '" QUOTE
+                      "'\nwrite them in the body, after the variable",
+                      QUOTED(text));
     return list->count > before ||
            refuse(error, "no %s matches '" QUOTE "'\n'cop %s' lists them",
                   names_targets ? "target" : "instruction of the target", QUOTED(text),

@@ -22,6 +22,8 @@ struct value_list {
     struct buffer starts; /* of uint32_t, into `texts` */
     uint64_t count;
     bool has_mnemonics; /* that a pattern gave, and that may be for some targets only */
+    bool wants_fitting; /* set ahead: a pattern then takes only what cop can give operands */
+    uint64_t unfitting; /* the mnemonics that it left out for that */
 };
 
 struct value {

@@ -36,7 +36,8 @@ Test(pasted, an_asm_statement_is_named) {
 
 /* The texts are llvm-mc's, for the same bytes. */
 Test(pasted, decimal_bytes_are_decoded_with_a_warning) {
-    static const char *const forms[] = {"0,0,52,216,1,4,0,0", "[0, 0, 52, 216, 1, 4, 0, 0]",
+    static const char *const forms[] = {"0,0,52,216,1,4,0,0", "0;0;52;216;1;4;0;0 ;1 word",
+                                        "[0, 0, 52, 216, 1, 4, 0, 0]",
                                         "0x00 0 0x34 216\r\n1 4 0 0"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         write_text("in", forms[i]);

@@ -155,6 +155,15 @@ static enum exit_status run_probes(struct request *request, const char *path) {
                          path);
 }
 
+static void drop_registers_of_fitted(const struct request *request) {
+    static const char *const names[] = {"inputs", "outputs", "outs"};
+    const struct text_template *const body = &request->plan.body;
+    if (!body->is_one_place || !request->plan.values[__builtin_ctz(body->uses)].has_mnemonics)
+        return;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        argument_drop(request->arguments, names[i], "where cop chooses the operands");
+}
+
 static enum exit_status carry_out(struct request *request) {
     const char *const folder = argument(request->arguments, "emit");
     const char *const output = argument(request->arguments, "output");
@@ -162,6 +171,7 @@ static enum exit_status carry_out(struct request *request) {
     /* A fixed setting that the fixed target lacks would spoil every record. */
     if (!request->plan.target && !probe_check(&request->plan.base, &error))
         return report_error(NULL, &error);
+    drop_registers_of_fitted(request);
     request->share = plan_shard(&request->plan, request->shard - 1, request->shards);
     if (argument(request->arguments, "dry-run")) {
         printf("%" PRIu64 "\n", request->share.count);
@@ -229,7 +239,8 @@ const struct command sweep_command = {
     .description =
         "Replaces @NAME@, in the body and in the values of settings, with each value of\n"
         "its --set. A combination that is refused, faults or hangs gets a record with an\n"
-        "error, the sweep goes on, and its status is 1. --device takes a list of GPUs.",
+        "error, the sweep goes on, and its status is 1. --device takes a list of GPUs.\n"
+        "A mnemonic that stands alone on its line gets operands that fit it.",
     .groups = {&value_options, &output_options, &sharing_options, &body_options, &setting_options,
                &row_options, &backend_options},
     .examples = "# Every pattern of a swizzle's bit-mask mode\n"
@@ -238,6 +249,8 @@ const struct command sweep_command = {
                 "# Every returning atomic on u32, on two targets\n"
                 "cop sweep --target @T@ --insn 'ds_write_b32 v1, v4' \\\n"
                 "    --insn '@OP@ v10, v1, v5' --set T=gfx942,gfx1100 \\\n"
-                "    --set 'OP=ds_*_rtn_u32' --random-rows 32 -o atomics.jsonl",
+                "    --set 'OP=ds_*_rtn_u32' --random-rows 32 -o atomics.jsonl\n"
+                "# Every minimum of floats, each on its own edge rows\n"
+                "cop sweep --target gfx1201 --insn @OP@ --set 'OP=v_min*_f*' -o minimums.jsonl",
     .run = run,
 };

@@ -49,9 +49,9 @@ struct command {
 };
 
 extern const struct command patch_command, run_command, encode_command, decode_command,
-    inspect_command, disassemble_command, sweep_command, check_command, conform_command,
-    diff_command, banks_command, swizzle_command, layout_command, targets_command, ops_command,
-    doctor_command, lint_command;
+    inspect_command, disassemble_command, sweep_command, explain_command, check_command,
+    conform_command, diff_command, banks_command, swizzle_command, layout_command, targets_command,
+    ops_command, doctor_command, lint_command;
 
 /* Parses the arguments after the command's name, and runs it or prints its help. */
 enum exit_status command_main(const struct command *command, int count, char **words);

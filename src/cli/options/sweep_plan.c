@@ -5,6 +5,7 @@
 #include "cli/options/named_files.h"
 #include "sweep/random_rows.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 static enum exit_status load_names(const struct arguments *arguments, struct plan *plan) {
@@ -77,13 +78,15 @@ static bool add_setting(struct plan *plan, struct given_option given, cop_messag
                           error);
 }
 
-static enum exit_status load_any_rows(const struct arguments *arguments, cop_probe *probe) {
+static enum exit_status load_any_rows(const struct arguments *arguments, struct plan *plan) {
+    cop_probe *const probe = &plan->base;
     uint64_t count = 0;
     uint64_t seed = 0;
     cop_message error;
     if (!argument_number(arguments, "random-rows", 1, LIMIT_ROWS, &count) ||
         !argument_number(arguments, "seed", 0, UINT64_MAX - 1, &seed))
         return EXIT_BAD_INPUT;
+    plan->random_rows = (struct random_rows){count, seed};
     const enum exit_status status = load_rows(arguments, probe);
     if (status || !count)
         return status;
@@ -123,7 +126,7 @@ enum exit_status load_plan(const struct arguments *arguments, struct plan *plan,
         !template_parse(&plan->body, probe_body(body), plan->names, plan->variable_count, &error))
         return report_probe_error(&source, &error);
     status = check_all_are_used(arguments, plan);
-    return status ? status : load_any_rows(arguments, &plan->base);
+    return status ? status : load_any_rows(arguments, plan);
 }
 
 static bool names_fills(const struct plan *plan, size_t variable) {
@@ -171,11 +174,16 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
     uint32_t header_line = 0;
     char place[LIMIT_NAME + 16];
     cop_message error;
+    list->wants_fitting = plan_fits_operands(plan, variable);
     if (path ? values_read(list, path, name, &header_line, &error)
              : values_parse(list, text_of(values_text(plan, variable)), sets, &error)) {
         if (path == values_text(plan, variable) && !strpbrk(path, "./-"))
             notice("the values of " QUOTE " come from the file %s; write @%s to say so",
                    QUOTED(name), path, path);
+        if (list->unfitting)
+            notice(QUOTE " leaves out %" PRIu64
+                         " instruction%s that the model does not know, or that cannot run alone",
+                   QUOTED(name), list->unfitting, plural(list->unfitting));
         if (header_line)
             notice("%s:%u is taken for a header, and skipped", input_name(path), header_line);
         return EXIT_DONE;

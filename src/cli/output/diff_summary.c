@@ -53,7 +53,7 @@ static bool only_waits(struct text mnemonic) {
 }
 
 void summary_add(struct summary *summary, const cop_record *record, bool differs) {
-    struct text rest = probe_body(&record->probe);
+    struct text rest = record_subject(record);
     summary->pairs++;
     for (struct body_line line; next_body_line(&rest, &line);) {
         struct difference_kind kind = {0};

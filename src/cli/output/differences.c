@@ -46,7 +46,7 @@ void describe_record(const cop_record *record, struct buffer *out) {
     if (id->size)
         put_printable(out, (struct text){id->data, id->size});
     else
-        put_body_start(out, probe_body(&record->probe));
+        put_body_start(out, record_subject(record));
     if (record->probe.target.target)
         buffer_printf(out, " (%s)", cop_probe_target(&record->probe));
 }

@@ -6,8 +6,14 @@ static bool is_separator(char c) {
     return is_blank(c) || c == ',';
 }
 
+/* A spreadsheet may put semicolons between numbers, and the rest of its line is no comment. */
+static bool is_between_numbers(const struct scanner *scanner) {
+    return scanner->at[0] == ';' && scanner->at > scanner->start &&
+           digit_value(scanner->at[-1]) < 16 && is_digit(scanner->at[1]);
+}
+
 static bool at_end(struct scanner *scanner) {
-    while (is_separator(scan_peek(scanner)))
+    while (is_separator(scan_peek(scanner)) || is_between_numbers(scanner))
         scanner->at++;
     return scan_at_end(scanner) || *scanner->at == '#';
 }
