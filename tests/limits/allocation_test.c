@@ -155,6 +155,20 @@ Test(allocation, encode_and_decode) {
     fail_each_allocation(ENDS_IN_ERROR, "cop decode --target gfx1100 words");
 }
 
+Test(allocation, macros) {
+    write_text("text", ".macro m a, b=1\n.irp c, 1, 2\n.if \\c\ns_nop \\a+\\b\n.endif\n.endr\n"
+                       ".endm\nm 3\n");
+    fail_each_allocation(ENDS_IN_ERROR, "cop encode --target gfx1100 text");
+}
+
+Test(allocation, disassemble_and_insert) {
+    fail_each_allocation(ENDS_IN_ERROR, "cop disassemble probe.co");
+    fail_each_allocation(ENDS_IN_ERROR,
+                         "cop patch --in probe.co --at 0 --insert --insn 'v_mov_b32 v0, 0' -o out");
+    sh_ok("cop patch " PROBE " --insn 'v_mov_b32 v12, v10' -o early.co");
+    fail_each_allocation(ENDS_IN_ERROR, "cop lint early.co --fix -o out");
+}
+
 Test(allocation, patch) {
     fail_each_allocation(ENDS_IN_ERROR, "cop patch " PROBE " --lds-fill rows -o out");
     fail_each_allocation(ENDS_IN_ERROR, "cop patch " PROBE " --lds-dump --run" ON_MODEL);

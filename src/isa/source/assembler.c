@@ -1,6 +1,7 @@
 #include "isa/source/assembler.h"
 
 #include "base/input_limits.h"
+#include "base/utf8.h"
 #include "isa/expression.h"
 #include "isa/parse.h"
 #include "isa/parser/operands.h"
@@ -187,14 +188,14 @@ static void explain_in_expansion(const struct assembler *assembler, const struct
         message_format(error, COP_REFUSED,
                        "this backslash names no parameter\ncheck the name; to end one before a "
                        "letter, a digit or a dot, write \\NAME\\()");
-    const size_t used = strlen(error->text);
+    char note[128];
     if (line->columns)
-        snprintf(error->text + used, sizeof error->text - used,
-                 " (line %u expands this to '" QUOTE "')", assembler->line,
+        snprintf(note, sizeof note, " (line %u expands this to '" QUOTE "')", assembler->line,
                  QUOTED(text_trim(line->text)));
     else
-        snprintf(error->text + used, sizeof error->text - used, " (expanded from line %u)",
-                 assembler->line);
+        snprintf(note, sizeof note, " (expanded from line %u)", assembler->line);
+    const size_t used = strlen(error->text);
+    copy_printable(error->text + used, sizeof error->text - used, text_of(note));
     error->column = source_line_column(line, index);
 }
 
