@@ -6,7 +6,8 @@
 
 /* The weights that order the ways. A DS instruction must also be waited for. */
 enum { SCALAR_COST = 1, VECTOR_COST = 2, DS_COST = 16 };
-enum { DATA = 4, SWAPPED_DATA = 9, CHECKED_WAVES = 2, FIRST_TAG = 1000 };
+enum { DATA = 4, SWAPPED_DATA = 9, RESULT = 10 }; /* VGPRs */
+enum { CHECKED_WAVES = 2, FIRST_TAG = 1000 };
 
 const char *const shuffle_method_names[SHUFFLE_METHODS + 1] = {
     "move", "dpp", "dpp8", "permlane", "readlane", "swizzle", "bpermute", "lds", NULL};
@@ -53,36 +54,54 @@ static void offer(struct shuffle_way best[SHUFFLE_METHODS], enum shuffle_method 
     best[method] = way;
 }
 
-/* `prefix` has put the data in the register `from`. */
+/* `prefix` is empty, or a permlane that has put the data in the register `from`. */
 static void try_writers(const struct shuffle *shuffle, const char *prefix, unsigned from,
                         struct shuffle_way best[SHUFFLE_METHODS]) {
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         struct buffer body = {0};
         buffer_puts(&body, prefix);
         if (writers[i].write(shuffle, from, &body))
-            offer(best, *prefix && writers[i].method < BY_SWIZZLE ? BY_PERMLANE : writers[i].method,
-                  body);
+            offer(best, *prefix ? BY_PERMLANE : writers[i].method, body);
         else
             buffer_free(&body);
     }
 }
 
-/* Where every lane reads the other half of the wave, v_permlane64_b32 swaps the halves first. */
+/* v_permlane64_b32 brings each half of the wave the other's data, and another method finishes the
+ * map within the halves. That fails if a half needs both its own value and the other's in one lane.
+ */
 static void try_swapped_halves(const struct shuffle *shuffle,
                                struct shuffle_way best[SHUFFLE_METHODS]) {
     struct shuffle rest = *shuffle;
     struct buffer body = {0};
-    if (shuffle->isa.wave != 64 || !target_in(shuffle->isa.target, FROM_GFX11) ||
-        !shuffle_stays_within(shuffle, 5, 32))
+    uint64_t own = 0;
+    uint64_t other = 0;
+    if (shuffle->isa.wave != 64 || !target_in(shuffle->isa.target, FROM_GFX11))
         return;
-    if (shuffle_stays_within(shuffle, 0, 32)) {
-        buffer_puts(&body, "v_permlane64_b32 v10, v4\n");
+    for (int32_t lane = 0; lane < 64; lane++) {
+        if (shuffle->sources[lane] == NO_VALUE)
+            continue;
+        rest.sources[lane] = lane / 32 * 32 + shuffle->sources[lane] % 32;
+        if (rest.sources[lane] == shuffle->sources[lane])
+            own |= UINT64_C(1) << rest.sources[lane];
+        else
+            other |= UINT64_C(1) << rest.sources[lane];
+    }
+    if (!other || (own & other))
+        return;
+    const unsigned to = shuffle_stays_within(&rest, 0, 0) ? RESULT : SWAPPED_DATA;
+    buffer_printf(&body, "v_permlane64_b32 v%u, v4\n", to);
+    if (own)
+        buffer_printf(&body,
+                      "s_mov_b32 s28, 0x%08x\ns_mov_b32 s29, 0x%08x\n"
+                      "v_cndmask_b32_e64 v%u, v4, v%u, s[28:29]\n",
+                      (uint32_t)other, (uint32_t)(other >> 32), to, to);
+    if (to == RESULT || body.failed) {
         offer(best, BY_PERMLANE, body);
         return;
     }
-    for (unsigned lane = 0; lane < 64; lane++)
-        rest.sources[lane] ^= rest.sources[lane] == NO_VALUE ? 0 : 32;
-    try_writers(&rest, "v_permlane64_b32 v9, v4\n", SWAPPED_DATA, best);
+    try_writers(&rest, buffer_text(&body), to, best);
+    buffer_free(&body);
 }
 
 bool shuffle_find_ways(const struct shuffle *shuffle, struct shuffle_ways *ways,

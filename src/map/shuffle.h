@@ -19,7 +19,7 @@ enum shuffle_method {
     BY_DPP8,
     BY_PERMLANE,
     BY_READLANE,
-    BY_SWIZZLE,
+    BY_SWIZZLE, /* from here on, the data moves by DS instructions alone */
     BY_BPERMUTE,
     THROUGH_LDS,
     SHUFFLE_METHODS

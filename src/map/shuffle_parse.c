@@ -5,13 +5,16 @@
 
 #include <inttypes.h>
 
-static const char separators[] = ", \t\r\n[]{}";
+#define SEPARATORS ",; \t\r\n[]{}\"'"
 
 /* The next entry of a list, past separators and comments; empty at the end. */
 static struct text next_entry(const char **at) {
-    for (*at += strspn(*at, separators); **at == '#'; *at += strspn(*at, separators))
+    *at += strspn(*at, SEPARATORS);
+    while (**at == '#' || strncmp(*at, "//", 2) == 0) {
         *at += strcspn(*at, "\r\n");
-    const struct text entry = {*at, strcspn(*at, ", \t\r\n[]{}#")};
+        *at += strspn(*at, SEPARATORS);
+    }
+    const struct text entry = {*at, strcspn(*at, SEPARATORS "#")};
     *at += entry.length;
     return entry;
 }

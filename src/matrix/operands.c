@@ -1,7 +1,8 @@
 /* The parameters that place each operand of a matrix instruction, by generation.
  *
  * Sources: AMD's matrix instruction calculator up to gfx942 and gfx1201, and the CDNA4 and CDNA5
- * manuals (sections 7.1 to 7.5, and 7.12) for gfx950 and gfx1250. */
+ * manuals (sections 7.1 to 7.5, and 7.12) for gfx950 and gfx1250. The tests hold those two to the
+ * IREE compiler's layouts as well. */
 #include "matrix/matrix.h"
 
 /* A sparse A stores two elements of each group of four along K. */

@@ -32,6 +32,7 @@ Test(options, one_without_effect_is_told) {
     warns(PATCH "--run --backend model --device 1", "--device has no effect on the model");
     warns(BANKS "--stride 4 --pitch 64", "--pitch has no effect");
     warns(BANKS "--stride 4 --backend hip", "--backend has no effect");
+    warns(BANKS "--stride 4 --group 64", "--group has no effect");
     warns(BANKS "--stride 4 --svg - --format json", "--format has no effect");
     warns(SWEEP "--emit objects --backend model", "--backend has no effect");
     warns(SWEEP "--force --backend model", "--force has no effect");

@@ -86,6 +86,7 @@ Test(swizzle_command, every_body_gives_its_map) {
             shuffle.sources[lane] = (int32_t)(lane & 48) | rand_r(&seed) % 16;
         cr_assert(check_ways(&shuffle) >> BY_BPERMUTE & 1);
         shuffle.sources[3] = (int32_t)waves[i].wave - 1;
+        shuffle.sources[4] = 31;
         cr_assert_eq(check_ways(&shuffle),
                      1U << (waves[i].wave == 64 ? waves[i].across : BY_BPERMUTE));
     }
@@ -127,6 +128,9 @@ Test(swizzle_command, gives_the_cheapest_way_first) {
          "s_mov_b32 s16, 0x76543210\nv_permlanex16_b32 v10, v4, s16, 0xfedcba98\n"},
         {"gfx1201 --wave 64 'lane ^ 33'",
          "v_permlane64_b32 v9, v4\nv_mov_b32_dpp v10, v9 quad_perm"},
+        {"gfx1100 --wave 64 'lane & 31'",
+         "v_permlane64_b32 v10, v4\ns_mov_b32 s28, 0x00000000\ns_mov_b32 s29, 0xffffffff\n"},
+        {"gfx1100 --wave 64 '(lane + 1) % 64'", "v_permlane64_b32 v9, v4\ns_mov_b32 s28, "},
         {"gfx950 'lane ^ 32'",
          "v_mov_b32 v8, v4\nv_mov_b32 v10, v4\ns_nop 1\nv_permlane32_swap_b32 "},
         {"gfx1250 'lane ^ 17'", "v_permlane_xor_b32 v10, v4, 17, 32\n"},
@@ -137,7 +141,37 @@ Test(swizzle_command, gives_the_cheapest_way_first) {
         const char *const out = sh_ok("cop swizzle --target %s", cases[i][0]);
         cr_expect(strstr(out, cases[i][1]) == out, "%s:\n%s", cases[i][0], out);
     }
-    assert_contains(sh_ok("cop swizzle --target gfx1100 1,0 --format json"), "\"offset\":1055");
+}
+
+Test(swizzle_command, json_has_the_way_by_ds_outside_and_the_cheapest_first_in_its_list) {
+    static const char *const cases[][3] = {{"gfx1100 1,0", "swizzle", "dpp"},
+                                           {"gfx900 '(lane + 1) % 64'", "bpermute", "dpp"},
+                                           {"gfx1100 --wave64 'lane ^ 33'", "lds", "permlane"},
+                                           {"gfx1201 --wave64 'lane ^ 48'", "bpermute", "permlane"},
+                                           {"gfx1100 1,0 --method dpp8", "dpp8", "dpp8"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *const out = sh_ok("cop swizzle --format json --target %s", cases[i][0]);
+        assert_contains(out, format_text("],\"method\":\"%s\"", cases[i][1]));
+        assert_contains(out, format_text("\"ways\":[{\"method\":\"%s\"", cases[i][2]));
+    }
+}
+
+/* The RDNA4 manual's examples of rotating by one, left and right, with masks 0 and 1. It numbers
+ * the lanes from 1, and these lists from 0. */
+Test(swizzle_command, rotates_as_the_manual_does) {
+    static const struct {
+        uint16_t offset;
+        uint8_t first[4], last;
+    } cases[] = {{0xc020, {1, 2, 3, 4}, 0},
+                 {0xc420, {31, 0, 1, 2}, 30},
+                 {0xc021, {0, 3, 2, 5}, 1},
+                 {0xc421, {30, 1, 0, 3}, 31}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint8_t sources[32];
+        swizzle_sources(cases[i].offset, sources);
+        cr_expect_arr_eq(sources, cases[i].first, sizeof cases[i].first);
+        cr_expect_eq(sources[31], cases[i].last);
+    }
 }
 
 #define SWIZZLE "cop swizzle --target gfx1100 --method swizzle "
@@ -147,6 +181,10 @@ Test(swizzle_command, takes_lists_as_people_write_them) {
         SWIZZLE "'lane ^ 1'",
         SWIZZLE "1,0",
         SWIZZLE "1 0 3 2",
+        SWIZZLE "'1;0'",
+        SWIZZLE "'lane ^ 1;'",
+        SWIZZLE "'\"1\",\"0\"'",
+        SWIZZLE "'{1, 0}; // a + b'",
         SWIZZLE "'[1, 0, x, 2]'",
         "printf '\\xef\\xbb\\xbf# a + b\\r\\n1\\r\\n\\r\\n0' | " SWIZZLE "-",
         "echo 'lane^1' | " SWIZZLE "-"};

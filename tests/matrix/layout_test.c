@@ -69,6 +69,57 @@ Test(layout, agrees_with_the_manuals) {
     }
 }
 
+/* In IREE, neighbouring lanes step across the matrix, and each further group of lanes has the next
+ * stretch along it: of K, or of `run` rows of D. */
+static unsigned lane_in_iree(const struct matrix *matrix, unsigned across, unsigned along,
+                             unsigned run) {
+    return (along / run * matrix->n + across) % matrix->isa.wave;
+}
+
+/* IREE may number K in its own order. Its product is still right if A and B lie alike. */
+static void check_against_iree(const struct matrix *matrix, unsigned run, bool keeps_order) {
+    const unsigned share = (unsigned)matrix->k * matrix->n / matrix->isa.wave;
+    for (unsigned i = 0; i < matrix->m; i++) {
+        for (unsigned k = 0; k < matrix->k; k++) {
+            const struct matrix_place a =
+                matrix_locate(matrix, MATRIX_A, (struct matrix_element){{0, i, k}});
+            const struct matrix_place b =
+                matrix_locate(matrix, MATRIX_B, (struct matrix_element){{0, k, i}});
+            cr_assert(a.lane == b.lane && a.bit == b.bit && a.lane % matrix->m == i);
+            cr_assert(!keeps_order || (a.lane == lane_in_iree(matrix, i, k, share) &&
+                                       a.bit == k % share * matrix->rules[MATRIX_A].width),
+                      "%s", matrix->name);
+        }
+        for (unsigned j = 0; j < matrix->n; j++) {
+            const struct matrix_place d =
+                matrix_locate(matrix, MATRIX_D, (struct matrix_element){{0, i, j}});
+            const unsigned slot = i / (run * matrix->isa.wave / matrix->n) * run + i % run;
+            cr_assert(d.lane == lane_in_iree(matrix, j, i, run) &&
+                          d.bit == slot * matrix->rules[MATRIX_D].width,
+                      "%s", matrix->name);
+        }
+    }
+}
+
+/* Source: getSingleSubgroupLayout in iree-org/iree. */
+Test(layout, agrees_with_a_compiler_where_the_calculator_is_silent) {
+    static const struct {
+        const char *name;
+        bool keeps_order;
+    } cases[] = {{"v_mfma_f32_16x16x32_f16", true},      {"v_mfma_f32_32x32x16_bf16", true},
+                 {"v_mfma_i32_16x16x64_i8", true},       {"v_mfma_i32_32x32x32_i8", true},
+                 {"v_mfma_f32_16x16x128_f8f6f4", false}, {"v_mfma_f32_32x32x64_f8f6f4", false},
+                 {"v_wmma_f32_16x16x4_f32", true},       {"v_wmma_f32_16x16x32_f16", false},
+                 {"v_wmma_bf16_16x16x32_bf16", false},   {"v_wmma_f32_16x16x64_fp8_bf8", false},
+                 {"v_wmma_i32_16x16x64_iu8", false},     {"v_wmma_f16_16x16x128_bf8_fp8", false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const bool is_mfma = strstr(cases[i].name, "mfma");
+        const struct matrix matrix =
+            matrix_named(is_mfma ? "gfx950" : "gfx1250", is_mfma ? 64 : 32, cases[i].name);
+        check_against_iree(&matrix, is_mfma ? 4 : 8, cases[i].keeps_order);
+    }
+}
+
 static void check_registers(const struct matrix *matrix) {
     const struct opcode *const op = opcode_named(matrix->isa.target, text_of(matrix->name));
     const enum slot slots[] = {SLOT_SOURCE0, SLOT_SOURCE1,

@@ -132,9 +132,63 @@ Test(matrix_rules, only_a_captured_adder_counts_as_measured) {
                          cases[i][1]);
 }
 
+/* Source: rocjitsu's captures on a gfx1201. Each wave size deals the same 16 pairs of factors to
+ * the lanes in order, so they are added in different orders. */
+Test(matrix_rules, gfx1201_matches_a_capture_in_both_wave_sizes) {
+    static const uint32_t a[] = {0xb1eac6e1, 0x2d4fd31d, 0xd1f14a45, 0xc2443362,
+                                 0x443e4a75, 0x4ec35623, 0xb82e57c7, 0x3660cf34};
+    static const uint32_t b[] = {0xc886d36c, 0x30a32f3d, 0xb2cbd070, 0xcf274759,
+                                 0x3c974ed4, 0xb63fae37, 0x3a2535f0, 0x405ab0d8};
+    for (unsigned wave = 32; wave <= 64; wave *= 2) {
+        const unsigned count = 128 / wave; /* the registers of A or B */
+        struct buffer rows = {0};
+        for (unsigned lane = 0; lane < wave; lane++) {
+            for (unsigned i = lane / 16 * count; i < (lane / 16 + 1) * count; i++)
+                buffer_printf(&rows, "%#x ", a[i]);
+            for (unsigned i = lane / 16 * count; i < (lane / 16 + 1) * count; i++)
+                buffer_printf(&rows, "%#x ", b[i]);
+            buffer_puts(&rows, "0xbf6ba3b9\n");
+        }
+        const cop_record *const record = run_on_model(
+            format_text("target=gfx1201 wave=%u inputs=v[32:%u],v10", wave, 31 + 2 * count),
+            format_text("v_wmma_f32_16x16x16_f16 v[10:%u], v[32:%u], v[%u:%u], v[10:%u]",
+                        9 + 2 * count, 31 + count, 32 + count, 31 + 2 * count, 9 + 2 * count),
+            buffer_text(&rows));
+        cr_expect_str_eq(format_text("%.8s", hex_row(record, 0)),
+                         wave == 32 ? "43dfc44b" : "43dfc44a");
+        buffer_free(&rows);
+    }
+}
+
+#define ACC_READ "v_accvgpr_read_b32 v10, a0"
+#define ACC_WRITE "v_accvgpr_write_b32 a0, 0"
+#define SMALL_908 "v_mfma_f32_4x4x4f16 a[0:3], v[4:5], v[6:7], a[4:7]"
+#define LARGE_908 "v_mfma_f32_32x32x8f16 a[0:15], v[4:5], v[6:7], a[16:31]"
+
+/* The counts are those of the CDNA1 and CDNA3 manuals. */
 Test(matrix_rules, too_few_wait_states_are_a_warning) {
-    static const char body[] = "v_mfma_f32_16x16x16_f16 v[12:15], v[4:5], v[6:7], 0 / s_nop %d / "
-                               "v_mov_b32 v10, v12";
-    assert_contains(warnings_of(run_on_model(GFX(942), format_text(body, 5), NULL)), "wait state");
-    cr_assert_str_empty(warnings_of(run_on_model(GFX(942), format_text(body, 6), NULL)));
+    static const struct {
+        const char *settings, *first, *second;
+        unsigned needed;
+    } cases[] = {
+        {GFX(942), "v_mfma_f32_16x16x16_f16 v[12:15], v[4:5], v[6:7], 0", "v_mov_b32 v10, v12", 7},
+        {GFX(908), SMALL_908, ACC_READ, 4},
+        {GFX(908), LARGE_908, ACC_READ, 18},
+        {GFX(908), SMALL_908, ACC_WRITE, 1},
+        {GFX(908), LARGE_908, ACC_WRITE, 15},
+        {GFX(908), LARGE_908, "v_accvgpr_write_b32 a16, 0", 13},
+        {GFX(908), SMALL_908, "v_mfma_f32_4x4x4f16 a[8:11], a[0:1], v[6:7], a[8:11]", 4},
+        {GFX(908), SMALL_908, "v_mfma_f32_4x4x4f16 a[8:11], v[4:5], v[6:7], a[2:5]", 2},
+        {GFX(908), "v_mov_b32 v4, 0", SMALL_908, 2},
+        {GFX(908), "v_accvgpr_write_b32 a4, 0", SMALL_908, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (unsigned given = cases[i].needed - 1; given <= cases[i].needed; given++) {
+            const char *const body = format_text("%s / .rept %u / s_nop 0 / .endr / %s",
+                                                 cases[i].first, given, cases[i].second);
+            const char *const warnings = warnings_of(run_on_model(cases[i].settings, body, NULL));
+            cr_expect_eq(strstr(warnings, "wait state") != NULL, given < cases[i].needed, "%s: %s",
+                         body, warnings);
+        }
+    }
 }

@@ -179,6 +179,7 @@ static enum exit_status run(const struct arguments *arguments) {
     struct isa isa;
     if (argument(arguments, "in"))
         return banks_examine_file(arguments);
+    argument_drop(arguments, "group", "without --in");
     if (!argument(arguments, "access"))
         return run_one_access(arguments);
     const enum exit_status status = load_isa(arguments, &isa);

@@ -30,6 +30,16 @@ static void add_way(struct buffer *out, const struct shuffle_way *way) {
     json_add_string(out, "body", buffer_text(&way->body));
 }
 
+/* Scripts rely on the outer "method" being swizzle, bpermute or lds, the first of them that there
+ * is. Only --method can leave none of those. */
+static const struct shuffle_way *way_by_ds(const struct shuffle_ways *ways) {
+    for (enum shuffle_method method = BY_SWIZZLE; method < SHUFFLE_METHODS; method++)
+        for (unsigned i = 0; i < ways->count; i++)
+            if (ways->items[i].method == method)
+                return &ways->items[i];
+    return ways->items;
+}
+
 static enum exit_status print_as_json(const struct shuffle *shuffle,
                                       const struct shuffle_ways *ways) {
     const int32_t offset = shuffle_swizzle_offset(shuffle);
@@ -47,7 +57,7 @@ static enum exit_status print_as_json(const struct shuffle *shuffle,
             json_add_signed(&out, NULL, shuffle->sources[lane]);
     }
     json_close_array(&out);
-    add_way(&out, &ways->items[0]);
+    add_way(&out, way_by_ds(ways));
     if (offset == NO_VALUE)
         json_add_null(&out, "offset");
     else

@@ -40,7 +40,7 @@ enum exit_status transfer_print(const struct transfer_report *report) {
         tile_report_put(&report->costs, &text);
     else
         buffer_printf(&text,
-                      "There is no table of phases for %s, so cop predicts no conflicts;\n"
+                      "There is no table of phases for %s, so its conflicts are not known;\n"
                       "'cop banks --discover' on such a GPU writes one for --phases.\n",
                       transfer->access.isa.target->name);
     return print_text(&text);
