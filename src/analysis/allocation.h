@@ -4,13 +4,16 @@
 
 #include "object/code_object.h"
 
+#define ANY_SIZE UINT32_MAX
+
 struct allocation {
     const struct code_object *object;
-    uint64_t address;           /* of the entry */
+    const struct kernel *kernel;
+    struct descriptor descriptor;
     struct registers registers; /* on gfx9, the SGPRs include those that have names */
-    bool has_lds;               /* or may get some at its launch */
-    bool has_scratch;
-    bool has_scratch_buffer; /* a descriptor of scratch, in s[0:3] */
+    uint32_t lds;               /* in bytes; ANY_SIZE if a launch may add to it */
+    uint32_t scratch;           /* likewise, for each lane */
+    bool has_scratch_buffer;    /* a descriptor of scratch, in s[0:3] */
 };
 
 /* The kernel must have a descriptor. */

@@ -69,12 +69,9 @@ static bool read_function(struct callees *callees, const struct code_object *obj
     if (!graph_build(&callees->graph, isa, object->bytes + function->symbol->at,
                      function->symbol->size / sizeof(uint32_t), error))
         return false;
-    for (uint32_t i = 0; i < graph_block_count(graph); i++) {
-        const struct block *const block = graph_block(graph, i);
-        for (uint32_t j = block->first; block->is_reached && j < block->end; j++)
-            FOR_EACH_TOUCH (touch, graph, graph_step(graph, j))
-                registers_cover_touch(isa.target, &function->registers, touch);
-    }
+    FOR_EACH_REACHED_STEP (step, graph)
+        FOR_EACH_TOUCH (touch, graph, step)
+            registers_cover_touch(isa.target, &function->registers, touch);
     function->first_link = callees->links.size / sizeof(size_t);
     link_graph(callees, graph, function->address, &callees->links);
     function->end_link = callees->links.size / sizeof(size_t);

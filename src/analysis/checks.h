@@ -12,7 +12,12 @@ void check_waits(struct linter *linter);
 void check_hazards(struct linter *linter);
 void check_sgpr_hazards(struct linter *linter);
 void check_sequences(struct linter *linter);
-bool check_resources(struct linter *linter, cop_message *error);
+void check_wave_size(struct linter *linter);
+
+/* These need the request's allocation, and the last two a kernel's. */
+void check_scratch_use(struct linter *linter);
+bool check_lds_use(struct linter *linter, cop_message *error);
+bool check_register_use(struct linter *linter, cop_message *error);
 
 static inline bool linter_wants(const struct linter *linter, enum lint_rule rule) {
     return !(linter->request.disabled & rule_bit(rule));

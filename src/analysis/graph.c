@@ -175,6 +175,8 @@ static void arrive(struct graph *graph, struct arrival arrival) {
     if (arrival.block == NOWHERE || blocks[arrival.block].is_reached)
         return;
     blocks[arrival.block].is_reached = true;
+    for (uint32_t i = blocks[arrival.block].first; i < blocks[arrival.block].end; i++)
+        ((struct step *)graph->steps.data)[i].is_reached = true;
     buffer_append(&graph->spare, &arrival, sizeof arrival);
 }
 

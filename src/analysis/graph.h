@@ -64,6 +64,12 @@ static inline const struct touch *graph_touches(const struct graph *graph,
     for (const struct touch *name = graph_touches(graph, step), *const name##_end =                \
                                                                     name + (step)->touch_count;    \
          name < name##_end; name++)
+
+#define FOR_EACH_REACHED_STEP(name, graph)                                                         \
+    for (const struct step *name = graph_step(graph, 0), *const name##_end =                       \
+                                                             name + graph_step_count(graph);       \
+         name < name##_end; name++)                                                                \
+        if (name->is_reached)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline uint32_t graph_block_count(const struct graph *graph) {

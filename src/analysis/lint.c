@@ -51,7 +51,12 @@ bool lint_code(struct linter *linter, struct isa isa, const void *code, size_t w
     check_hazards(linter);
     check_sgpr_hazards(linter);
     check_sequences(linter);
-    if (request->allocation && !check_resources(linter, error))
+    if (!linter_has_body(linter)) /* there the assembler has checked the masks */
+        check_wave_size(linter);
+    if (request->allocation)
+        check_scratch_use(linter);
+    if (request->allocation && request->allocation->kernel &&
+        !(check_lds_use(linter, error) && check_register_use(linter, error)))
         return false;
     if (linter->defects.failed)
         return out_of_memory(error);

@@ -64,20 +64,21 @@ static void check_block_end(struct linter *linter, const struct block *block) {
         report_open_end(linter, last);
 }
 
+static void check_decoding(struct linter *linter) {
+    FOR_EACH_REACHED_STEP (step, &linter->graph) {
+        if (step->op)
+            continue;
+        add(linter, RULE_NOT_DECODED, step,
+            "cop cannot decode $s, so it checks nothing across it, or across later ones\n");
+        return;
+    }
+}
+
 void check_paths(struct linter *linter) {
     const struct graph *const graph = &linter->graph;
-    bool seeks_unknown = (graph->kinds & KIND(UNKNOWN)) && !linter_has_body(linter);
-    for (uint32_t i = 0; i < graph_block_count(graph); i++) {
-        const struct block *const block = graph_block(graph, i);
-        if (!block->is_reached)
-            continue;
-        check_block_end(linter, block);
-        for (uint32_t j = block->first; seeks_unknown && j < block->end; j++) {
-            if (graph_step(graph, j)->op)
-                continue;
-            add(linter, RULE_NOT_DECODED, graph_step(graph, j),
-                "cop cannot decode $s, so it checks nothing across it, or across later ones\n");
-            seeks_unknown = false;
-        }
-    }
+    for (uint32_t i = 0; i < graph_block_count(graph); i++)
+        if (graph_block(graph, i)->is_reached)
+            check_block_end(linter, graph_block(graph, i));
+    if ((graph->kinds & KIND(UNKNOWN)) && !linter_has_body(linter))
+        check_decoding(linter);
 }

@@ -181,6 +181,17 @@ static void check_mode_write(struct linter *linter, const struct step *step) {
     linter_add(linter, &defect);
 }
 
+static void check_release(struct linter *linter, const struct step *step) {
+    enum { DEALLOCATE_VGPRS = 3 };
+    if (!step_is(step, OP_S_SENDMSG) || step->immediate != DEALLOCATE_VGPRS ||
+        step_is(beside(&linter->graph, step, -1), OP_S_NOP))
+        return;
+    struct defect defect = defect_at(linter, RULE_STANDS_APART, step,
+                                     "hazard: $s releases the VGPRs, which needs an s_nop first");
+    cure_add(&defect, "s_nop 0");
+    linter_add(linter, &defect);
+}
+
 static void check_gds_wait(struct linter *linter, const struct step *step) {
     if (beside(&linter->graph, step, 1)->kinds & KIND(WAIT_LGKM))
         return;
@@ -210,6 +221,7 @@ static const struct {
     {GFX125X, KIND(ASYNC_BARRIER), check_async_barrier}, /* fixDsAtomicAsyncBarrierArriveB64 */
     {GFX125X, KIND(GETREG), check_status_read},          /* fixGetRegWaitIdle */
     {GFX125X, KIND(SETREG), check_mode_write},           /* fixSetRegMode */
+    {GFX11XX | GFX120X, KIND(CONTROL), check_release},   /* requiresNopBeforeDeallocVGPRs */
     {UNTIL_GFX11, KIND(GDS_ONLY), check_gds_wait},       /* insertForcedWaitAfter */
     {GFX101X, KIND(BRANCH), check_branch_distance},      /* FeatureOffset3fBug */
 };
@@ -232,7 +244,8 @@ static void check_block(struct linter *linter, uint32_t index, uint64_t single_k
         if (forwards_halves && (step->kinds & KIND(VALU)))
             check_partial_forwarding(linter, step, index);
         for (size_t j = 0; (step->kinds & single_kinds) && j < COUNT_OF(single_checks); j++)
-            if (step->kinds & single_kinds & single_checks[j].kinds)
+            if ((step->kinds & single_checks[j].kinds) &&
+                target_in(target, single_checks[j].families))
                 single_checks[j].check(linter, step);
     }
 }

@@ -144,6 +144,7 @@ struct step {
     uint8_t length;
     uint8_t exit;   /* enum exit */
     uint8_t passes; /* of a matrix product */
+    bool is_reached;
 };
 #define NO_DESTINATION INT32_MIN
 

@@ -234,6 +234,22 @@ static void check_body_end(const struct visit *visit) {
     }
 }
 
+/* The load of an acquire must be over first, or it could bring stale lines back. */
+static void check_invalidation(const struct visit *visit) {
+    const struct step *const step = visit->step;
+    struct demand demand = {.strictest = NULL};
+    if (!step_is(step, OP_BUFFER_WBINVL1) && !step_is(step, OP_BUFFER_WBINVL1_VOL) &&
+        !step_is(step, OP_BUFFER_GL0_INV) && !step_is(step, OP_BUFFER_GL1_INV))
+        return;
+    for (uint32_t i = 0; i < visit->facts->count; i++)
+        if (queue_traits[visit->facts->items[i].row].counter == COUNTER_LOAD)
+            demand_wait(visit, &demand, &visit->facts->items[i], (struct touch){0});
+    if (demand.strictest && linter_wants(visit->linter, RULE_WAIT_CACHE))
+        report(visit, &demand,
+               (struct defect){RULE_WAIT_CACHE,
+                               .wording = "$s invalidates the cache while $o is still loading"});
+}
+
 static void check_m0(const struct visit *visit) {
     if (visit->step->kinds & KIND(NEEDS_M0))
         linter_add(visit->linter,
@@ -257,6 +273,8 @@ static void check_step(const struct visit *visit) {
     if ((kinds & KIND(DS)) && (kinds & KIND(LOAD)) && !(kinds & KIND(GDS)))
         check_lds(visit, FIRST_LDS_COPY, RULE_WAIT_LDS_COPY,
                   "$s reads LDS, which only $o has written, and that copy is still under way");
+    if ((kinds & KIND(VMEM)) && !(kinds & (KIND(LOAD) | KIND(STORE))))
+        check_invalidation(visit);
     if (visit->step->exit == EXIT_JUMPS && visit->linter->request.code == CODE_FUNCTION)
         check_return(visit);
 }

@@ -36,7 +36,9 @@ static void warn_of_defect(struct body *body, const struct defect *defect) {
 }
 
 void lint_body(struct body *body, bool is_patch, bool may_replay) {
-    const struct lint_request request = {is_patch ? CODE_PATCH : CODE_PROBE_BODY, may_replay};
+    static const struct allocation without_scratch = {.lds = ANY_SIZE};
+    const struct lint_request request = {is_patch ? CODE_PATCH : CODE_PROBE_BODY, may_replay, 0,
+                                         is_patch ? NULL : &without_scratch};
     cop_message error;
     /* A sled is far too short for any failure but that of memory. */
     if (!lint_code(&body->linter, body->assembler.isa, body_words(body), body_word_count(body),

@@ -21,6 +21,17 @@ static void is_clean(const char *target, unsigned wave, const char *options) {
     assert_lacks(outcome.err, strstr(options, "-O0") ? "not-decoded" : "note:");
 }
 
+static void unusual_is_clean(const char *target, unsigned wave, const char *options) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    sh_ok("clang-22 -x hip --offload-device-only --offload-arch=%s -nogpuinc -nogpulib -w %s "
+          "%s " SOURCE_DIR "/tests/analysis/unusual.hip -o k.hipfb",
+          target, wave == 64 ? "-mwavefrontsize64" : "", options);
+    const struct outcome outcome = sh("cop lint k.hipfb");
+    cr_expect_eq(outcome.status, 0, "%s %s:\n%s%s", target, options, outcome.out, outcome.err);
+    assert_contains(outcome.err, "0 findings in ");
+}
+
 struct mutation {
     const struct routine *routine;
     struct linter original;
@@ -72,7 +83,8 @@ static bool is_needless(const struct graph *graph, const struct step *pause,
         (step_is(pause, OP_S_NOP) || step_is(pause, OP_S_WAITCNT_DEPCTR)))
         return true;
     if (step_is(pause, OP_S_NOP))
-        return target_in(target, GFX103X | FROM_GFX11) || strstr(before, "op_sel_hi:[1");
+        return (target_in(target, GFX103X | FROM_GFX11) && !step_is(next, OP_S_SENDMSG)) ||
+               strstr(before, "op_sel_hi:[1");
     /* On gfx120x it takes a read of ttmp9 for one of s0. On gfx11 it also guards a mask that only a
      * SALU reads. */
     if (step_is(pause, OP_S_WAITCNT_DEPCTR)) {
@@ -183,6 +195,10 @@ static void finds_mutants(const char *target, unsigned wave) {
     Test(compiled, target##_wave##wave##_is_clean) {                                               \
         is_clean(#target, wave, "-O0");                                                            \
         is_clean(#target, wave, "-O2");                                                            \
+    }                                                                                              \
+    Test(compiled, target##_wave##wave##_unusual_is_clean) {                                       \
+        unusual_is_clean(#target, wave, "-O0");                                                    \
+        unusual_is_clean(#target, wave, "-O2");                                                    \
     }                                                                                              \
     Test(compiled, target##_wave##wave##_mutants) {                                                \
         finds_mutants(#target, wave);                                                              \

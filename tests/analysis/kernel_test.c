@@ -74,6 +74,24 @@ Test(lint_kernel, lds_among_waves) {
     finds("0 unset-m0;", "gfx942", "global_load_lds_dword v0, s[0:1]" END, LDS);
 }
 
+Test(lint_kernel, single_instructions) {
+    finds("8 wait-cache;", "gfx1030", LOAD("v1") "buffer_gl0_inv" END);
+    finds("0 stands-apart;", "gfx1100", "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)" END);
+    finds("", "gfx1100", "s_nop 0 / s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)" END);
+    finds("4 wait-gds;", "gfx1030", "s_mov_b32 m0, 0 / ds_gws_sema_v gds / s_nop 0" END);
+    finds("0 branch-3f;", "gfx1010", ".long 0xbf84003f / .fill 63, 4, 0xbf800000" END);
+}
+
+/* The write alone does no harm. */
+Test(lint_kernel, masks_of_gfx11) {
+#define MASKED "v_cndmask_b32 v0, 0, 1, s[0:1] / s_mov_b64 s[0:1], 0 / "
+    const char *const wide = ".amdhsa_wavefront_size32 0";
+    finds("12 mask-write;", "gfx1100", MASKED "s_mov_b32 s2, s1" END, wide);
+    finds("", "gfx1100", MASKED "s_waitcnt_depctr 0xfffe / s_mov_b32 s2, s1" END, wide);
+    finds("", "gfx1100", MASKED "s_mov_b32 s2, s3" END, wide);
+    finds("12 partial-forward;", "gfx1100", "v_mov_b32 v0, 0 / s_mov_b64 exec, -1 / v_mov_b32 v1, 0 / v_add_f32 v2, v0, v1" END, wide);
+}
+
 Test(lint_kernel, high_vgprs_of_gfx1250) {
     const char *const many = ".amdhsa_next_free_vgpr 512";
     finds("", "gfx1250", LOAD("v1") "s_set_vgpr_msb 1 / v_mov_b32 v2, v1" END, many);
@@ -94,6 +112,12 @@ Test(lint_kernel, descriptor) {
     finds("0 scratch-size;", "gfx906", "buffer_store_dword v0, off, s[0:3], 0" END, ".amdhsa_user_sgpr_private_segment_buffer 1");
     finds("0 wave-size;", "gfx1100", "s_and_saveexec_b64 s[0:1], s[2:3]" END, ".amdhsa_wavefront_size32 1");
     finds("0 wave-size;", "gfx1100", "s_and_b32 exec_lo, exec_lo, s0" END, ".amdhsa_wavefront_size32 0");
+    finds("0 wave-size;", "gfx1100", "s_cselect_b32 vcc_lo, -1, 0 / v_cndmask_b32 v0, 0, v1" END, ".amdhsa_wavefront_size32 0");
+    finds("0 wave-size;", "gfx1100", ".long 0xd44a0001, 0x00020080" END, ".amdhsa_wavefront_size32 0"); /* v_cmp_eq_u32 s1, 0, v0 */
+    finds("4 wave-size;", "gfx1100", "v_cmp_eq_u32 vcc_lo, 0, v0 / s_and_b64 s[0:1], vcc, s[2:3]" END, ".amdhsa_wavefront_size32 1");
+    finds("0 lds-size;", "gfx1100", "ds_store_b32 v0, v1 offset:256" END, LDS);
+    finds("", "gfx1100", "v_sub_nc_u32 v0, -4, v0 / ds_store_b32 v0, v1 offset:256" END, LDS);
+    finds("0 scratch-size;", "gfx1100", "scratch_store_b32 off, v0, off offset:4" END, ".amdhsa_private_segment_fixed_size 4 / .amdhsa_enable_private_segment 1");
     finds("0 shift64;", "gfx90a", "v_lshlrev_b64 v[0:1], v15, v[0:1]" END, ".amdhsa_next_free_vgpr 16");
 }
 

@@ -101,7 +101,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct choices choices = {data, size};
     const struct isa isa = choose_isa(&choices);
     const struct code_object object = {.target = {isa.target}};
-    const struct allocation allocation = {&object, 0, {32, 0, 32}, .has_scratch_buffer = true};
+    const struct kernel kernel = {.descriptor_at = 0};
+    const struct allocation allocation = {
+        &object, &kernel, {.properties = isa.wave == 32 ? PROPERTY_WAVE32 : 0}, {32, 0, 32}, 8,
+        8,       true};
     const enum setting_of_code code = choose_below(&choices, CODE_PATCH + 1);
     const struct lint_request request = {code, isa.target->features & XNACK, 0,
                                          code == CODE_KERNEL ? &allocation : NULL};

@@ -95,7 +95,7 @@ static bool known_half(const struct launch *launch, uint32_t address, uint32_t *
         axis = (int)(in_packet - PACKET_GROUP_SIZES) / 2;
     else if (launch->kernel && address - ARGUMENTS_ADDRESS < REGION_SIZE)
         axis = axis_of_argument(launch->kernel, address - ARGUMENTS_ADDRESS);
-    if (axis < 0 || axis > 2 || address % 2)
+    if (launch->group_is_unknown || axis < 0 || axis > 2 || address % 2)
         return false;
     *half = launch->group[axis];
     return true;

@@ -11,6 +11,7 @@ struct launch {
     const struct kernel *kernel; /* NULL for a function */
     struct descriptor descriptor;
     uint32_t group[3];
+    bool group_is_unknown; /* `group` then only says which lanes to follow */
 };
 
 static inline uint32_t launch_lanes(const struct launch *launch) {
