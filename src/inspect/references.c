@@ -187,7 +187,7 @@ static bool may_disturb(const struct corrector *corrector) {
 }
 
 static bool correct_address(const struct corrector *corrector, const struct placed *from) {
-    struct term term;
+    struct term term = {0};
     if (insn_mnemonic(&from->insn) == OP_S_ADD_PC_I64
             ? read_term(from, SLOT_SOURCE0, &term)
             : find_term(&corrector->routine->code, from, &term))

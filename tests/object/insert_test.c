@@ -44,6 +44,7 @@ Test(insert, that_moves_the_rest_is_what_llvm_builds) {
     compare_with_llvm("gfx906", 40);
     compare_with_llvm("gfx1030", 64);
     compare_with_llvm("gfx1100", 100);
+    compare_with_llvm("gfx1250", 70);
 }
 
 /* The first branch spans 59 words. */

@@ -1,8 +1,13 @@
 // Code that refers to places in every way. The tests put instructions where it says HERE.
-.macro address_of name, kind=rel32
+IS_GFX125 = .amdgcn.gfx_generation_number == 12 && .amdgcn.gfx_generation_minor == 5
+.macro address_of name, kind=rel32, wide=rel64
   s_getpc_b64 s[4:5]
+.if IS_GFX125
+  s_add_nc_u64 s[4:5], s[4:5], \name@\wide+4
+.else
   s_add_u32 s4, s4, \name@\kind@lo+4
   s_addc_u32 s5, s5, \name@\kind@hi+12
+.endif
 .endm
 .macro begin name
   .p2align 8
@@ -36,9 +41,13 @@ here:
   // HERE
   s_cbranch_vccz .Lback
   s_cbranch_vccnz here
+.if IS_GFX125
+  s_add_pc_i64 .Lback - .Lpast
+.Lpast:
+.endif
   address_of table
   address_of variable
-  address_of outside, gotpcrel32
+  address_of outside, gotpcrel32, gotpcrel
   s_call_b64 s[30:31], helper
   .rept 30
     v_nop
