@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/json_writer.h"
 #include "isa/example.h"
+#include "isa/renaming.h"
 #include "record/record.h"
 
 #include <inttypes.h>
@@ -203,6 +204,10 @@ static bool write_body(const struct plan *plan, const struct choice *choice, cop
                                              op, examples[i]));
     }
     template_fill(&plan->body, texts, &probe->body);
+    /* A mnemonic that needs no operands has no input to give edges. */
+    if (probe->extras[EXTRA_EDGE_ROWS] && plan->body.is_one_place &&
+        opcode_named_anywhere(text_trim(probe_body(probe))))
+        probe->extras[EXTRA_EDGE_ROWS] = 0;
     return true;
 }
 

@@ -44,3 +44,12 @@ Test(sweep_fitted, what_could_harm_a_gpu_is_not_run) {
     assert_fails(sh(SWEEP "--target gfx1100 --set 'OP=s_sethal*'"), 2, "cannot give operands");
     assert_fails(sh(SWEEP "--target gfx1100 --set OP=s_sethalt"), 1, "has an error");
 }
+
+Test(sweep_fitted, the_other_options_are_respected_or_named) {
+    sh_ok(SWEEP "--target gfx1100 --set OP=ds_nop,v_not_b32 --edge-rows");
+    assert_fails(sh(SWEEP "--target gfx1100 --set OP=v_not_b32 --inputs v4"), 0,
+                 "--inputs has no effect");
+    assert_fails(sh("cop sweep --backend model --target gfx1100 --insn '@OP@ v10, v1, v5' --set "
+                    "'OP=ds_add_*'"),
+                 1, "with @OP@ alone on its line");
+}

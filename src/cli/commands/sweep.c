@@ -4,6 +4,7 @@
 #include "cli/options/sweep_plan.h"
 #include "cli/output/progress.h"
 #include "cli/output/warning_summary.h"
+#include "isa/renaming.h"
 #include "sweep/emit_folder.h"
 #include "sweep/engine.h"
 
@@ -69,6 +70,13 @@ static void tell_of_gpus(const struct crew *crew, const struct results_file *fil
     buffer_free(&gpus);
 }
 
+static void suggest_fitting(const struct plan *plan) {
+    for (size_t i = 0; i < plan->variable_count; i++)
+        if (plan->values[i].has_mnemonics && !plan_fits_operands(plan, i))
+            notice("with @" QUOTE "@ alone on its line, each mnemonic gets operands that fit it",
+                   QUOTED(plan->names[i]));
+}
+
 static enum exit_status conclude(const struct request *request, const struct results_file *file,
                                  const cop_message *first_error, bool can_resume) {
     if (!request->emits_first)
@@ -87,6 +95,8 @@ static enum exit_status conclude(const struct request *request, const struct res
     notice("%" PRIu64 " of %" PRIu64 " record%s %s an error%s%s", file->errors, file->records,
            plural(file->records), file->errors == 1 ? "has" : "have",
            first_error->status ? ", such as: " : "", first_error->status ? first_error->text : "");
+    if (first_error->status == COP_REFUSED && strstr(first_error->text, "operand"))
+        suggest_fitting(&request->plan);
     return EXIT_DIFFERENT;
 }
 
@@ -158,7 +168,10 @@ static enum exit_status run_probes(struct request *request, const char *path) {
 static void drop_registers_of_fitted(const struct request *request) {
     static const char *const names[] = {"inputs", "outputs", "outs"};
     const struct text_template *const body = &request->plan.body;
-    if (!body->is_one_place || !request->plan.values[__builtin_ctz(body->uses)].has_mnemonics)
+    char room[NUMBER_TEXT_SIZE];
+    if (!body->is_one_place ||
+        !opcode_named_anywhere(
+            values_at(&request->plan.values[__builtin_ctz(body->uses)], 0, room).text))
         return;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         argument_drop(request->arguments, names[i], "where cop chooses the operands");
