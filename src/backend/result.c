@@ -1,5 +1,6 @@
 #include "backend/result.h"
 
+#include "isa/reach.h"
 #include "model/model.h"
 #include "probe/lint.h"
 
@@ -102,14 +103,19 @@ static bool take_approximations(cop_record *record, const struct job *job) {
     return true;
 }
 
+/* The model names the first wave that reaches past LDS, and the checks of the body the last. */
+static bool is_same_fault(const cop_message *a, const cop_message *b) {
+    return a->line == b->line &&
+           (strcmp(a->text, b->text) == 0 || (is_warning_of_reach(a) && is_warning_of_reach(b)));
+}
+
 /* The checks of the body may have seen the same fault already. */
 static void add_new_warnings(struct messages *warnings, const struct messages *found) {
     for (size_t i = 0; i < messages_count(found); i++) {
         const cop_message *const warning = messages_at(found, i);
         bool is_new = true;
         for (size_t j = 0; j < messages_count(warnings); j++)
-            is_new &= messages_at(warnings, j)->line != warning->line ||
-                      strcmp(messages_at(warnings, j)->text, warning->text) != 0;
+            is_new &= !is_same_fault(messages_at(warnings, j), warning);
         if (is_new)
             messages_push(warnings, warning);
     }

@@ -3,6 +3,7 @@
 #include "backend/gpu_backend.h"
 #include "backend/result.h"
 #include "base/options.h"
+#include "isa/reach.h"
 #include "probe/patcher.h"
 
 #include <stdio.h>
@@ -289,11 +290,22 @@ cop_status cop_run(cop_runner *runner, const cop_probe *probe, cop_record *resul
     return result->error.status;
 }
 
+/* Only patching changes an object's LDS. */
+static void advise_on_reach(cop_message *message) {
+    const size_t length = strlen(message->remedy);
+    if (is_warning_of_reach(message) && strstr(message->remedy, "--lds"))
+        snprintf(message->remedy + length, sizeof message->remedy - length,
+                 " in 'cop patch', or a smaller --group");
+}
+
 /* The usual remedies speak of options and registers that only a body has. The kernel may not need
  * its further arguments, so it has run all the same. */
 static void advise_on_object(const struct program *program, bool was_placed, cop_record *record) {
     cop_message *const error = &record->error;
     const char *remedy = NULL;
+    advise_on_reach(error);
+    for (size_t i = 0; i < messages_count(&record->warnings); i++)
+        advise_on_reach((cop_message *)record->warnings.items.data + i);
     if (program->argument_count > 2)
         messages_add(
             &record->warnings, 0, 0,

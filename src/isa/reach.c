@@ -12,3 +12,7 @@ void warn_of_reach(struct messages *warnings, const struct target *target,
                  "lane %u reaches LDS byte %" PRIu64 ", beyond the %u bytes allocated\n%s", lane,
                  end - 1, lds, remedy);
 }
+
+bool is_warning_of_reach(const cop_message *message) {
+    return strstr(message->text, " reaches LDS byte ") != NULL;
+}

@@ -8,4 +8,6 @@
 void warn_of_reach(struct messages *warnings, const struct target *target,
                    const struct statement *statement, uint32_t lane, uint64_t end, uint32_t lds);
 
+bool is_warning_of_reach(const cop_message *message);
+
 #endif

@@ -30,6 +30,14 @@ Test(advice, a_compiled_kernel_is_not_taken_for_a_body) {
     assert_lacks(sh("cop run k.co --backend hsa").err, "--target");
 }
 
+Test(advice, an_access_past_an_objects_lds_is_told_once_with_a_remedy_that_exists) {
+    sh_ok("cop patch --target gfx1100 --insn 'ds_load_b32 v10, v1' -o p.co");
+    const char *const told = sh("seq 600 | cop run p.co --backend model --rows -").err;
+    assert_contains(told, "use --lds 9588 or more in 'cop patch', or a smaller --group");
+    assert_lacks(told, "lane 287");
+    assert_lacks(sh("seq 600 | cop run p.co --backend model --rows - --group 256").err, "reaches");
+}
+
 Test(hw_oracle, a_report_has_the_line_ends_that_python_reads) {
     standin_use("gfx1100");
     write_text("b.s", "v_mov_b32 v10, v4\r\n\r\nv_mov_b32 v11, v5\r\n");
