@@ -7,19 +7,16 @@
 enum float_format { F16, BF16, F32, F64, FLOAT_FORMATS };
 
 /* clang-format off */
-static const struct {
-    char name[12];
-    uint64_t bits[FLOAT_FORMATS];
-} floats[] = {
-    {"0.5",        {0x3800, 0x3f00, 0x3f000000, 0x3fe0000000000000}},
-    {"-0.5",       {0xb800, 0xbf00, 0xbf000000, 0xbfe0000000000000}},
-    {"1.0",        {0x3c00, 0x3f80, 0x3f800000, 0x3ff0000000000000}},
-    {"-1.0",       {0xbc00, 0xbf80, 0xbf800000, 0xbff0000000000000}},
-    {"2.0",        {0x4000, 0x4000, 0x40000000, 0x4000000000000000}},
-    {"-2.0",       {0xc000, 0xc000, 0xc0000000, 0xc000000000000000}},
-    {"4.0",        {0x4400, 0x4080, 0x40800000, 0x4010000000000000}},
-    {"-4.0",       {0xc400, 0xc080, 0xc0800000, 0xc010000000000000}},
-    {"0.15915494", {0x3118, 0x3e22, 0x3e22f983, 0x3fc45f306dc9c882}},
+static const uint64_t floats[][FLOAT_FORMATS] = {
+    {0x3800, 0x3f00, 0x3f000000, 0x3fe0000000000000}, /* 0.5 */
+    {0xb800, 0xbf00, 0xbf000000, 0xbfe0000000000000}, /* -0.5 */
+    {0x3c00, 0x3f80, 0x3f800000, 0x3ff0000000000000}, /* 1.0 */
+    {0xbc00, 0xbf80, 0xbf800000, 0xbff0000000000000}, /* -1.0 */
+    {0x4000, 0x4000, 0x40000000, 0x4000000000000000}, /* 2.0 */
+    {0xc000, 0xc000, 0xc0000000, 0xc000000000000000}, /* -2.0 */
+    {0x4400, 0x4080, 0x40800000, 0x4010000000000000}, /* 4.0 */
+    {0xc400, 0xc080, 0xc0800000, 0xc010000000000000}, /* -4.0 */
+    {0x3118, 0x3e22, 0x3e22f983, 0x3fc45f306dc9c882}, /* 1/(2 pi) */
 };
 
 static const struct type_rule {
@@ -47,8 +44,7 @@ unsigned type_constant_bits(enum value_type type) {
 
 uint64_t inline_constant_value(unsigned code, enum value_type type) {
     const struct type_rule rule = type_rules[type];
-    const uint64_t value = code >= CONSTANT_FLOATS
-                               ? floats[code - CONSTANT_FLOATS].bits[rule.format]
+    const uint64_t value = code >= CONSTANT_FLOATS     ? floats[code - CONSTANT_FLOATS][rule.format]
                            : code < CONSTANT_MINUS_ONE ? code - CONSTANT_ZERO
                                                        : ~(uint64_t)(code - CONSTANT_MINUS_ONE);
     return value & low_bits(rule.bits);
@@ -61,7 +57,7 @@ static unsigned inline_constant_for(uint64_t bits, struct type_rule rule) {
     if (value >= -16 && value <= 64)
         return (unsigned)(value >= 0 ? CONSTANT_ZERO + value : CONSTANT_MINUS_ONE - 1 - value);
     for (unsigned i = 0; i < COUNT_OF(floats); i++)
-        if ((bits & low_bits(width)) == floats[i].bits[rule.format])
+        if ((bits & low_bits(width)) == floats[i][rule.format])
             return CONSTANT_FLOATS + i;
     return LITERAL;
 }
@@ -170,7 +166,7 @@ enum number_fault number_encode(const struct target *target, const struct item *
         narrow(number->real, rule.format, &bits);
         /* The hardware's bf16 is this number cut short, not rounded. */
         if (rule.format == BF16 && number->real == 0.15915494)
-            bits = floats[ONE_OVER_TWO_PI - CONSTANT_FLOATS].bits[BF16];
+            bits = floats[ONE_OVER_TWO_PI - CONSTANT_FLOATS][BF16];
     } else if (!fits_bits(number->integer, rule.bits)) {
         return NUMBER_TOO_WIDE;
     }
@@ -186,13 +182,10 @@ enum number_fault number_encode(const struct target *target, const struct item *
 }
 
 char *put_inline_constant(char *out, struct operand operand) {
-    if (operand.code == ONE_OVER_TWO_PI && type_rules[operand.type].bits == 64)
-        return put_string(out, "0.15915494309189532");
-    if (operand.code >= CONSTANT_FLOATS)
-        return put_string(out, floats[operand.code - CONSTANT_FLOATS].name);
-    if (operand.code < CONSTANT_MINUS_ONE)
-        return put_decimal(out, operand.code - CONSTANT_ZERO);
-    return put_decimal(put_string(out, "-"), operand.code - CONSTANT_MINUS_ONE + 1U);
+    if (operand.code != ONE_OVER_TWO_PI)
+        return put_string(out, operand_texts[operand.code].text);
+    return put_string(out,
+                      type_rules[operand.type].bits == 64 ? "0.15915494309189532" : "0.15915494");
 }
 
 static bool gives(const struct target *target, const struct item *item, const struct number *number,

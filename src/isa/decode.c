@@ -13,26 +13,6 @@ enum format format_of(const struct target *target, uint32_t word) {
     return encoding_of(target, word, false)->format;
 }
 
-static unsigned operand_code(const struct target *target, const uint32_t *words,
-                             const struct item *item) {
-    enum { FIRST_HALF_RESULT = 56 };
-    const unsigned value = bits_get(words, &item->bits);
-    switch ((enum coding)item->coding) {
-    case CODING_VGPR: return REG_V0 + value;
-    case CODING_SOURCE:
-        if (value & 256)
-            return value >= 512 ? value - 256 : value;
-        return renumber_operand(target, value % 256);
-    case CODING_PAIR: return renumber_operand(target, 2 * value);
-    case CODING_QUAD: return renumber_operand(target, 4 * value);
-    case CODING_SDWA: return value < 256 ? REG_V0 + value : renumber_operand(target, value - 256);
-    case CODING_SDWA_MASK: return value < 128 ? REG_VCC : value - 128;
-    case CODING_PAIRED: return REG_V0 + 2 * value + !bit_get(words, FIRST_HALF_RESULT);
-    case CODING_VCC: return REG_VCC;
-    default: return item->type == TYPE_F64 ? LITERAL64 : LITERAL;
-    }
-}
-
 static unsigned modifier_flags(const uint32_t *words, const struct item *item) {
     return (item->neg && bit_get(words, item->neg) ? OPERAND_NEG : 0) |
            (item->abs && bit_get(words, item->abs) ? OPERAND_ABS : 0) |
@@ -40,11 +20,41 @@ static unsigned modifier_flags(const uint32_t *words, const struct item *item) {
            (item->high && bit_get(words, item->high) ? OPERAND_HIGH : 0U);
 }
 
-/* The few operands that do not follow from their own field alone. */
-static bool read_unusual(struct isa isa, const struct item *item, struct insn *insn,
-                         struct operand *operand) {
-    if ((item->flags & ITEM_AGPR) && is_vgpr(operand->code))
-        operand->code += REG_A0 - REG_V0;
+static bool read_scattered(struct isa isa, const struct item *item, struct insn *insn) {
+    struct image_address address;
+    struct insn again = {.words = {insn->words[0], insn->words[1]}};
+    image_read_address(isa, insn, item, &address);
+    if (target_in(isa.target, FROM_GFX12)) {
+        again.words[1] &= insn_takes(insn, FIELD_UNORM) ? UINT32_MAX : 0xffffff;
+        again.words[2] = insn->words[2] % 256;
+    }
+    insn->length = (uint8_t)image_write_address(isa, &address, &again);
+    insn->has_stray_bits |= memcmp(again.words, insn->words, sizeof(uint32_t) * insn->length) != 0;
+    return again.words[0] == insn->words[0] &&
+           (address.count > 1 || target_in(isa.target, FROM_GFX12));
+}
+
+/* Adds what an operand's low bits do not say. False if this form has no such operand. */
+static bool read_rest(struct isa isa, const struct item *item, struct insn *insn,
+                      struct operand *operand) {
+    enum { FIRST_HALF_RESULT = 56 };
+    const unsigned low_bits = (unsigned)(operand->code - item->first_code);
+    const unsigned file_bit = item->bits.pieces[1].shift;
+    const bool has_other_file =
+        (file_bit && bit_get(insn->words, file_bit)) || (item->flags & ITEM_AGPR);
+    if (item->coding == CODING_SDWA_MASK) {
+        operand->code = (uint16_t)(low_bits < 128 ? REG_VCC : low_bits - 128);
+        insn->has_stray_bits |= low_bits && operand->code == REG_VCC;
+    } else if (item->coding == CODING_PAIRED) {
+        operand->code = (uint16_t)(operand->code + !bit_get(insn->words, FIRST_HALF_RESULT));
+    } else if (has_other_file && is_vgpr(operand->code)) {
+        operand->code = (uint16_t)(item->coding == CODING_SDWA ? low_bits : operand->code + 256U);
+    }
+    operand->count = (uint8_t)operand_size(isa, insn, item);
+    if (!operand->count) {
+        insn->has_stray_bits |= low_bits != item->off;
+        operand->code = 0;
+    }
     if ((item->flags & ITEM_HALF_IN_NUMBER) && operand->code >= REG_V0 + 128) {
         operand->code -= 128;
         operand->flags |= OPERAND_HIGH;
@@ -52,118 +62,21 @@ static bool read_unusual(struct isa isa, const struct item *item, struct insn *i
     }
     if (item->flags & ITEM_REPEATS)
         insn->has_stray_bits |= operand->count != insn->operands[item->slot - 1].count;
-    if (item->flags & ITEM_SCATTERED) {
-        struct image_address address;
-        struct insn again = {.words = {insn->words[0], insn->words[1]}};
-        image_read_address(isa, insn, item, &address);
-        if (target_in(isa.target, FROM_GFX12)) {
-            again.words[1] &= insn_takes(insn, FIELD_UNORM) ? UINT32_MAX : 0xffffff;
-            again.words[2] = insn->words[2] % 256;
-        }
-        insn->length = (uint8_t)image_write_address(isa, &address, &again);
-        insn->has_stray_bits |=
-            memcmp(again.words, insn->words, sizeof(uint32_t) * insn->length) != 0;
-        return again.words[0] == insn->words[0] &&
-               (address.count > 1 || target_in(isa.target, FROM_GFX12));
-    }
-    return true;
+    return !(item->flags & ITEM_SCATTERED) || read_scattered(isa, item, insn);
 }
 
-static bool read_operands(struct isa isa, struct insn *insn) {
-    const struct form *const form = insn->form;
-    unsigned literal = 0;
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const struct item *const item = form_operand(form, i);
-        if (item->coding == CODING_VALUE)
-            continue;
-        struct operand operand = {(uint16_t)operand_code(isa.target, insn->words, item),
-                                  (uint8_t)operand_size(isa, insn, item), item->type, item->uses};
-        if (item->neg | item->sext | item->high)
-            operand.flags |= (uint8_t)modifier_flags(insn->words, item);
-        if ((item->flags & (ITEM_AGPR | ITEM_HALF_IN_NUMBER | ITEM_REPEATS | ITEM_SCATTERED)) &&
-            !read_unusual(isa, item, insn, &operand))
-            return false;
-        if (!((operand.count ? operand_kind(isa.target, operand) : KIND_OFF) & item->accepts))
-            return false;
-        if (!operand.count) {
-            insn->has_stray_bits |= bits_get(insn->words, &item->bits) != item->off;
-            operand.code = 0;
-        } else if (item->coding == CODING_SDWA_MASK && operand.code == REG_VCC) {
-            insn->has_stray_bits |= bits_get(insn->words, &item->bits) != 0;
-        }
-        literal = MAX(literal, literal_words(operand.code));
-        insn->operands[item->slot] = operand;
-    }
-    if (literal) {
+/* The codes that the target numbers otherwise, and the literal. `kinds` has all the operands'. */
+static void settle_operands(const struct target *target, struct insn *insn, unsigned kinds) {
+    if (kinds & (KIND_M0 | KIND_NULL | KIND_LDS_DIRECT))
+        for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+            insn->operands[slot].code =
+                (uint16_t)renumber_operand(target, insn->operands[slot].code);
+    if (kinds & (KIND_LITERAL | KIND_LITERAL64)) {
         const uint32_t *const after = insn->words + insn->length;
-        insn->literal = literal == 2 ? load64(after) : *after;
-        insn->length += (uint8_t)literal;
+        insn->literal = kinds & KIND_LITERAL64 ? load64(after) : *after;
+        insn->length = (uint8_t)(insn->length + (kinds & KIND_LITERAL64 ? 2 : 1));
+        insn->has_two_literals = (kinds & KIND_LITERAL) && (kinds & KIND_LITERAL64);
     }
-    return true;
-}
-
-static bool read_row(struct isa isa, const struct opcode *op, bool is_second_half,
-                     struct insn *insn) {
-    if (!opcode_exists(op, isa.target))
-        return false;
-    for (unsigned i = 0; i < opcode_form_count(op); i++) {
-        const struct form *const form = opcode_form(op, i);
-        const struct layout *const layout = form_layout(form);
-        if (form_differs(form, insn->words, form->checked) || !form_suits_wave(form, isa.wave) ||
-            layout->is_second_half != is_second_half ||
-            bits_get(insn->words, &layout->opcode) != (uint32_t)op->code + layout->opcode_bias)
-            continue;
-        insn->op = op;
-        insn->form = form;
-        insn->literal = 0;
-        insn->length = layout->words;
-        insn->has_stray_bits = form_differs(form, insn->words, form->stray);
-        memset(insn->operands, 0, sizeof insn->operands);
-        if (read_operands(isa, insn))
-            return true;
-    }
-    return false;
-}
-
-/* Fills in all but the words, which must be there. */
-static bool read_words(struct isa isa, bool is_second_half, struct insn *insn) {
-    const struct encoding *const encoding = encoding_of(isa.target, insn->words[0], is_second_half);
-    const unsigned key = bits_get(insn->words, &encoding->key);
-    const unsigned cell =
-        key < encoding->cell_count ? encoding_cells[encoding->first_cell + key] : 0;
-    if (cell < SEVERAL_ROWS)
-        return cell && read_row(isa, &opcodes[cell - 1], is_second_half, insn);
-    for (const uint16_t *row = &several_rows[cell - SEVERAL_ROWS]; *row; row++)
-        if (read_row(isa, &opcodes[*row - 1], is_second_half, insn))
-            return true;
-    return false;
-}
-
-bool insn_second_half(struct isa isa, const struct insn *insn, struct insn *second) {
-    if (!(form_layout(insn->form)->rules & RULE_DUAL))
-        return false;
-    memcpy(second->words, insn->words, sizeof insn->words);
-    return read_words(isa, true, second);
-}
-
-unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct insn *insn) {
-    if (count >= COUNT_OF(insn->words)) {
-        memcpy(insn->words, words, sizeof insn->words);
-    } else {
-        memset(insn->words, 0, sizeof insn->words);
-        memcpy(insn->words, words, count * sizeof *words);
-    }
-    if (!read_words(isa, false, insn))
-        return 0;
-    if (form_layout(insn->form)->rules & RULE_DUAL) {
-        struct insn second;
-        if (!insn_second_half(isa, insn, &second))
-            return 0;
-        insn->literal |= second.literal;
-        insn->length = MAX(insn->length, second.length);
-        insn->has_stray_bits |= second.has_stray_bits;
-    }
-    return insn->length <= count ? insn->length : 0;
 }
 
 static bool announces_extension(const struct target *target, unsigned source) {
@@ -172,20 +85,121 @@ static bool announces_extension(const struct target *target, unsigned source) {
             target_in(target, FROM_GFX10));
 }
 
+/* What is asked of the words. To measure them, any operand will do. */
+enum reading { WHOLE = 0, SECOND_HALF = 1, TO_MEASURE = 2 };
+
+static inline bool read_operands(struct isa isa, enum reading reading, struct insn *insn) {
+    const struct form *const form = insn->form;
+    unsigned kinds = 0;
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const struct item *const item = form_operand(form, i);
+        if (item->coding == CODING_VALUE)
+            continue;
+        const unsigned shift = item->bits.pieces[0].shift;
+        const unsigned low_bits = insn->words[shift / 32] >> shift % 32 & item->low_mask;
+        struct operand operand = {(uint16_t)(item->first_code + (low_bits << item->scale)),
+                                  simple_size(isa, item), item->type, item->uses};
+        if (item->neg | item->sext | item->high)
+            operand.flags |= (uint8_t)modifier_flags(insn->words, item);
+        if (!item->is_simple) {
+            struct operand whole = operand;
+            if (!read_rest(isa, item, insn, &whole))
+                return false;
+            operand = whole;
+        }
+        const unsigned kind = operand.count ? encoded_operand_kind(isa.target, operand) : KIND_OFF;
+        if (!(kind & item->accepts) &&
+            (!(reading & TO_MEASURE) || announces_extension(isa.target, operand.code)))
+            return false;
+        kinds |= kind & item->accepts;
+        insn_keep_operand(insn, item, operand, kind);
+    }
+    if (kinds & (KIND_M0 | KIND_NULL | KIND_LDS_DIRECT | KIND_LITERAL | KIND_LITERAL64))
+        settle_operands(isa.target, insn, kinds);
+    return true;
+}
+
+static inline bool read_row(struct isa isa, const struct opcode *op, enum reading reading,
+                            struct insn *insn) {
+    const unsigned form_count = opcode_exists(op, isa.target) ? opcode_form_count(op) : 0;
+    for (unsigned i = 0; i < form_count; i++) {
+        const struct form *const form = opcode_form(op, i);
+        const struct layout *const layout = form_layout(form);
+        if (form_differs(form, insn->words, form->checked) || !form_suits_wave(form, isa.wave) ||
+            layout->is_second_half != (reading & SECOND_HALF))
+            continue;
+        /* A scaled matrix product is found by the instruction that it starts with. */
+        if (layout->words == 4 && bits_get(insn->words, &layout->opcode) != op->code)
+            continue;
+        insn_clear(insn, op, form);
+        insn->has_stray_bits = form->stray && form_differs(form, insn->words, form->stray);
+        if (read_operands(isa, reading, insn))
+            return true;
+    }
+    return false;
+}
+
+/* Fills in all but the words, which must be there. */
+static bool read_words(struct isa isa, enum reading reading, struct insn *insn) {
+    const struct encoding *const encoding =
+        encoding_of(isa.target, insn->words[0], reading & SECOND_HALF);
+    const unsigned key = bits_get(insn->words, &encoding->key);
+    const uint16_t cell =
+        key < encoding->cell_count ? encoding_cells[encoding->first_cell + key] : 0;
+    const uint16_t one_row[] = {cell, 0};
+    for (const uint16_t *row = cell < SEVERAL_ROWS ? one_row : &several_rows[cell - SEVERAL_ROWS];
+         *row; row++)
+        if (read_row(isa, &opcodes[*row - 1], reading, insn))
+            return true;
+    return false;
+}
+
+static bool read_second_half(struct isa isa, enum reading reading, const struct insn *insn,
+                             struct insn *second) {
+    memcpy(second->words, insn->words, sizeof insn->words);
+    return read_words(isa, reading | SECOND_HALF, second);
+}
+
+bool insn_second_half(struct isa isa, const struct insn *insn, struct insn *second) {
+    return (form_layout(insn->form)->rules & RULE_DUAL) &&
+           read_second_half(isa, WHOLE, insn, second);
+}
+
+static inline bool read_insn(struct isa isa, enum reading reading, const uint32_t *words,
+                             size_t count, struct insn *insn) {
+    memset(insn->words, 0, sizeof insn->words);
+#pragma GCC unroll 5
+    for (size_t i = 0; i < INSN_MAX_WORDS && i < count; i++)
+        insn->words[i] = words[i];
+    if (!read_words(isa, reading, insn))
+        return false;
+    if (!(form_layout(insn->form)->rules & RULE_DUAL))
+        return true;
+    struct insn second;
+    if (!read_second_half(isa, reading, insn, &second))
+        return false;
+    insn->literal |= second.literal;
+    insn->length = MAX(insn->length, second.length);
+    insn->has_stray_bits |= second.has_stray_bits;
+    return true;
+}
+
+unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct insn *insn) {
+    return read_insn(isa, WHOLE, words, count, insn) && insn->length <= count ? insn->length : 0;
+}
+
 unsigned insn_length(const struct target *target, const uint32_t *words, size_t count) {
     struct insn insn;
-    uint32_t padded[COUNT_OF(insn.words)] = {0};
-    memcpy(padded, words, MIN(count, INSN_MAX_WORDS) * sizeof *words);
-    if (insn_decode((struct isa){target, target_default_wave(target)}, padded, COUNT_OF(padded),
-                    &insn))
+    if (read_insn((struct isa){target, target_default_wave(target)}, TO_MEASURE, words, count,
+                  &insn))
         return insn.length;
     const struct encoding *const encoding = encoding_of(target, words[0], false);
     const bool may_extend = bits_width(&encoding->sources[0]) == 9 &&
                             (encoding->words == 1 || target_in(target, FROM_GFX11));
     unsigned further =
-        may_extend && announces_extension(target, bits_get(padded, &encoding->sources[0]));
+        may_extend && announces_extension(target, bits_get(insn.words, &encoding->sources[0]));
     for (size_t i = 0; i < COUNT_OF(encoding->sources); i++) {
-        const unsigned code = bits_get(padded, &encoding->sources[i]);
+        const unsigned code = bits_get(insn.words, &encoding->sources[i]);
         if (code == LITERAL || (encoding->words == 1 && target_in(target, WITH_LITERAL64)))
             further = MAX(further, literal_words(code));
     }

@@ -50,7 +50,8 @@ static bool check_loose_banks(struct checker *c) {
         return rule_refuse(c, SLOT_SOURCE0,
                            "LLVM refuses this pair with a float constant\nuse a VGPR");
     const struct operand result = c->insn->operands[SLOT_RESULT];
-    if (is_first && !form_register(c->second->form, SLOT_SOURCE0)->neg && is_vgpr(x.code) &&
+    const struct item *const second_source = form_register(c->second->form, SLOT_SOURCE1);
+    if (is_first && second_source && !second_source->neg && is_vgpr(x.code) &&
         x.code != result.code && x.code % 4 == result.code % 4)
         return refuse_banks(c, SLOT_SOURCE0, x, result, 4);
     return !is_vgpr(x.code) || !is_vgpr(y.code) || x.code == y.code || x.code % 4 != y.code % 4 ||

@@ -4,20 +4,30 @@
 
 #include "isa/insn.h"
 
-/* From cop's numbering of a scalar operand to the target's, and back. */
-static inline unsigned renumber_operand(const struct target *target, unsigned code) {
-    if ((code == REG_M0 || code == REG_NULL) && target_in(target, FROM_GFX11))
-        return code == REG_M0 ? REG_NULL : REG_M0;
-    if ((code == SOURCE_LDS_DIRECT || code == LITERAL64) && !target_in(target, WITH_LITERAL64))
-        return code == LITERAL64 ? SOURCE_LDS_DIRECT : LITERAL64;
-    return code;
+/* Gives an instruction a form and no operands. Its words stay. */
+static inline void insn_clear(struct insn *insn, const struct opcode *op, const struct form *form) {
+    insn->op = op;
+    insn->form = form;
+    insn->literal = 0;
+    memset(insn->operands, 0, sizeof insn->operands);
+    insn->length = form_layout(form)->words;
+    insn->bus_reads = insn->widths = 0;
+    insn->has_two_literals = insn->has_stray_bits = false;
 }
 
 /* Starts an instruction with no operand, and each modifier as it is when left out. */
 void insn_begin(struct insn *insn, const struct opcode *op, const struct form *form);
 
+/* Records an operand of this kind, and what the rules must know of it. */
+static inline void insn_keep_operand(struct insn *insn, const struct item *item,
+                                     struct operand operand, unsigned kind) {
+    insn->operands[item->slot] = operand;
+    insn->bus_reads = (uint8_t)(insn->bus_reads + ((kind & item->bus_kinds) != 0));
+    insn->widths |= operand.count;
+}
+
 /* Puts an operand, with its neg, abs, sext and half, into the words. It is cut to fit. */
-void insn_put_operand(const struct target *target, struct insn *insn, const struct item *item,
+void insn_put_operand(const struct target *target, uint32_t *words, const struct item *item,
                       struct operand operand);
 
 /* The words that a literal takes; 0 for any other operand. */

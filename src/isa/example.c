@@ -76,11 +76,10 @@ static void make_half(struct isa isa, const struct opcode *op, const struct form
         const struct item *const item = form_operand(form, i);
         if (item->coding == CODING_VALUE)
             continue;
-        if (item->off && item->accepts != KIND_OFF)
-            bits_set(insn->words, &item->bits, 0);
         const unsigned count = operand_size(isa, insn, item);
         const unsigned code = count ? example_code(insn, item, count) : 0;
-        insn_put_operand(isa.target, insn, item, (struct operand){(uint16_t)code, (uint8_t)count});
+        insn->operands[item->slot] = (struct operand){(uint16_t)code, (uint8_t)count};
+        insn_put_operand(isa.target, insn->words, item, insn->operands[item->slot]);
         if (is_literal(code))
             insn->words[insn->length + (code == LITERAL64)] =
                 type_constant_bits(item->type) == 16 ? 0x4200 : 0x40400000;
@@ -98,9 +97,9 @@ static void add_other_half(struct isa isa, struct insn *insn) {
             continue;
         struct insn other;
         insn_begin(&other, move, form);
-        insn_put_operand(isa.target, &other, form_operand(form, 0),
+        insn_put_operand(isa.target, other.words, form_operand(form, 0),
                          (struct operand){REG_V0 + 13, 1});
-        insn_put_operand(isa.target, &other, form_operand(form, 1),
+        insn_put_operand(isa.target, other.words, form_operand(form, 1),
                          (struct operand){REG_V0 + 3, 1});
         for (size_t word = 0; word < own->words; word++)
             insn->words[word] |= other.words[word];

@@ -145,9 +145,14 @@ struct item {
     uint8_t coding; /* enum coding */
     uint8_t name;   /* in item_names: a modifier's name, or what errors call an operand */
     uint16_t flags; /* of enum item_flag */
+    bool is_simple; /* an operand that one run of bits gives, with no more to it */
     union {
         struct {
-            uint16_t accepts; /* of enum operand_kind */
+            uint16_t accepts;    /* of enum operand_kind */
+            uint16_t bus_kinds;  /* those that go over the constant bus here */
+            uint16_t first_code; /* the code is this, plus the first piece of the bits << scale */
+            uint16_t low_mask;   /* of that piece */
+            uint8_t scale;
             uint8_t slot;
             uint8_t count;
             uint8_t type;
@@ -271,7 +276,16 @@ const struct item *form_register(const struct form *form, enum slot slot);
 /* False for VOPD in wave64. */
 bool opcode_suits_wave(const struct opcode *op, unsigned wave);
 
-const char *suffix_name(enum suffix suffix);
+struct suffix_text {
+    char text[15];
+    uint8_t length;
+};
+
+extern const struct suffix_text suffix_texts[];
+
+static inline const char *suffix_name(enum suffix suffix) {
+    return suffix_texts[suffix].text;
+}
 
 static inline uint32_t bit_get(const uint32_t *words, unsigned place) {
     return words[place / 32] >> place % 32 & 1;

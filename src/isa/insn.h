@@ -25,8 +25,11 @@ struct insn {
     uint64_t literal; /* as it is encoded */
     uint32_t words[INSN_MAX_WORDS + 1];
     struct operand operands[SLOT_COUNT];
-    uint8_t length;      /* in words */
-    bool has_stray_bits; /* that its text does not show, so that the text gives other words */
+    uint8_t length;        /* in words */
+    uint8_t bus_reads;     /* operands that go over the constant bus, some perhaps twice */
+    uint8_t widths;        /* the operands' counts, ORed together */
+    bool has_two_literals; /* one of 32 bits and one of 64 */
+    bool has_stray_bits;   /* that its text does not show, so that the text gives other words */
 };
 
 static inline enum mnemonic insn_mnemonic(const struct insn *insn) {

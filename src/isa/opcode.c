@@ -69,7 +69,5 @@ bool opcode_suits_wave(const struct opcode *op, unsigned wave) {
     return false;
 }
 
-const char *suffix_name(enum suffix suffix) {
-    static const char names[][9] = {"", "_e32", "_e64", "_dpp", "_sdwa", "_e64_dpp"};
-    return names[suffix];
-}
+const struct suffix_text suffix_texts[] = {{""},        {"_e32", 4},  {"_e64", 4},
+                                           {"_dpp", 4}, {"_sdwa", 5}, {"_e64_dpp", 8}};

@@ -113,30 +113,70 @@ enum operand_kind {
     KIND_OFF = 1 << 13,
 };
 
-unsigned special_operand_kind(const struct target *target, struct operand operand);
+enum {
+    BUS_KINDS = KIND_NUMBERED | KIND_VCC | KIND_EXEC | KIND_M0 | KIND_APERTURE | KIND_READ_ONLY |
+                KIND_LITERAL | KIND_LITERAL64,
+    KIND_TABLE_SIZE = 258,
+};
 
-/* Returns an enum operand_kind, or 0 if the target has no such operand at that width. */
+/* From cop's numbering of a scalar operand to the target's, and back. */
+static inline unsigned renumber_operand(const struct target *target, unsigned code) {
+    if ((code == REG_M0 || code == REG_NULL) && target_in(target, FROM_GFX11))
+        return code == REG_M0 ? REG_NULL : REG_M0;
+    if ((code == SOURCE_LDS_DIRECT || code == LITERAL64) && !target_in(target, WITH_LITERAL64))
+        return code == LITERAL64 ? SOURCE_LDS_DIRECT : LITERAL64;
+    return code;
+}
+
+unsigned scalar_tuple_kind(const struct target *target, struct operand operand);
+
+/* For an operand in the target's own numbering, returns an enum operand_kind; 0 if there is no
+ * such operand at that width. */
+static inline unsigned encoded_operand_kind(const struct target *target, struct operand operand) {
+    extern const uint16_t kind_tables[][2][KIND_TABLE_SIZE];
+    extern const uint8_t kind_table_of_set[];
+    if (operand.count > 2 && operand.code < REG_V0)
+        return scalar_tuple_kind(target, operand);
+    const unsigned index =
+        operand.code < REG_V0 ? operand.code : REG_V0 + (unsigned)is_agpr(operand.code);
+    return kind_tables[kind_table_of_set[target->set]][operand.count > 1][index];
+}
+
+/* The same in cop's numbering. */
 static inline unsigned operand_kind(const struct target *target, struct operand operand) {
-    if (operand.code >= REG_V0)
-        return is_agpr(operand.code) ? KIND_AGPR : KIND_VGPR;
-    if (operand.code + operand.count <= target->family->sgprs)
-        return KIND_NUMBERED;
-    return is_inline_constant(operand.code) ? KIND_INLINE : special_operand_kind(target, operand);
+    operand.code = (uint16_t)renumber_operand(target, operand.code);
+    return encoded_operand_kind(target, operand);
 }
 
 struct named_register {
-    const char *name;
+    char name[25];
+    uint8_t length;
     uint8_t code;
     uint8_t count; /* 0 for one that suits any width */
-    uint16_t families;
     uint16_t kind; /* enum operand_kind */
+    uint32_t sets;
 };
+
+/* How one register or constant is written; empty where that takes more than a look here. */
+struct operand_text {
+    char text[7];
+    uint8_t length;
+};
+
+extern const struct operand_text operand_texts[OPERAND_CODES];
 
 /* Finds vcc, m0 and the like, whether or not the target has them. */
 const struct named_register *register_by_name(struct text name);
 
 /* Writes LLVM's spelling of anything but a literal, and returns the new end. */
-char *put_operand(char *out, const struct target *target, struct operand operand);
+char *put_long_operand(char *out, const struct target *target, struct operand operand);
+static inline char *put_operand(char *out, const struct target *target, struct operand operand) {
+    const struct operand_text *const text = &operand_texts[operand.code];
+    if (operand.count > 1 || !text->length || (operand.flags & OPERAND_HALF))
+        return put_long_operand(out, target, operand);
+    memcpy(out, text, sizeof *text);
+    return out + text->length;
+}
 
 /* The same as a string, for messages. */
 struct operand_name {

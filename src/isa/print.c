@@ -1,6 +1,7 @@
 /* From an instruction to LLVM's text. */
 #include "isa/constant.h"
 #include "isa/parse.h"
+#include "isa/rules.h"
 #include "isa/tables.h"
 
 struct printer {
@@ -108,31 +109,42 @@ static char *put_scattered(char *out, struct printer *printer, const struct item
     return put_string(out, address.count > 1 ? "]" : "");
 }
 
-static char *put_operands(char *out, struct printer *printer) {
+/* Returns NULL if nothing stands for the operand. */
+static char *put_any_operand(char *out, struct printer *printer, const struct item *item) {
+    if (item->coding == CODING_VALUE) {
+        const uint32_t value = bits_get(printer->insn->words, &item->bits);
+        return item->style == STYLE_DECIMAL16 && !value ? NULL
+                                                        : put_value(out, printer, item, value);
+    }
+    const struct operand operand = printer->insn->operands[item->slot];
+    if ((item->flags & ITEM_HIDDEN) || ((item->flags & ITEM_OPTIONAL) && !operand.count))
+        return NULL;
+    if (item->flags & ITEM_SCATTERED)
+        return put_scattered(out, printer, item);
+    if (operand.flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT))
+        return put_modified_operand(out, printer, item, operand);
+    return put_bare_operand(out, printer, item, operand);
+}
+
+static inline char *put_operands(char *out, struct printer *printer) {
     const struct insn *const insn = printer->insn;
-    bool needs_comma = false;
-    for (unsigned i = 0; i < insn->form->operand_count; i++) {
-        const struct item *const item = form_operand(insn->form, i);
-        char *const start = out;
-        *out = ',';
-        out += needs_comma;
-        *out++ = ' ';
-        needs_comma = !(item->flags & ITEM_NO_COMMA);
-        if (item->coding == CODING_VALUE) {
-            const uint32_t value = bits_get(insn->words, &item->bits);
-            out = item->style == STYLE_DECIMAL16 && !value ? start
-                                                           : put_value(out, printer, item, value);
-            continue;
+    const struct form form = *insn->form;
+    unsigned comma = 0;
+    for (unsigned i = 0; i < form.operand_count; i++) {
+        const struct item *const item = form_operand(&form, i);
+        char *const start = out + comma + 1;
+        out[0] = ',';
+        out[comma] = ' ';
+        comma = 1;
+        const struct operand *const operand = &insn->operands[item->is_simple ? item->slot : 0];
+        if (item->is_simple && !(operand->flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT)) &&
+            !is_literal(operand->code)) {
+            out = put_operand(start, printer->isa.target, *operand);
+        } else {
+            char *const end = put_any_operand(start, printer, item);
+            out = end ? end : out;
+            comma = !(item->flags & ITEM_NO_COMMA);
         }
-        const struct operand operand = insn->operands[item->slot];
-        if ((item->flags & ITEM_HIDDEN) || ((item->flags & ITEM_OPTIONAL) && !operand.count))
-            out = start;
-        else if (item->flags & ITEM_SCATTERED)
-            out = put_scattered(out, printer, item);
-        else if (operand.flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT))
-            out = put_modified_operand(out, printer, item, operand);
-        else
-            out = put_bare_operand(out, printer, item, operand);
     }
     return out;
 }
@@ -143,8 +155,8 @@ static char *put_insn(char *out, struct isa isa, const struct insn *insn, bool *
     const char *const name = opcode_name(insn->op);
     memcpy(out, name, NAME_ROOM);
     out += name[-1];
-    if (layout->printed_suffix)
-        out = put_string(out, suffix_name(layout->printed_suffix));
+    memcpy(out, &suffix_texts[layout->printed_suffix], sizeof *suffix_texts);
+    out += suffix_texts[layout->printed_suffix].length;
     out = put_operands(out, &printer);
     for (unsigned i = 0; i < insn->form->modifier_count; i++)
         out = put_modifier(out, &printer, form_modifier(insn->form, i));
@@ -162,9 +174,9 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
 
 /* Returns NULL unless the text gives the instruction's words again. */
 static char *put_exactly(char *out, struct isa isa, const struct insn *insn) {
-    bool is_exact = !insn->has_stray_bits && insn_is_legal(isa, insn);
+    bool is_exact = !insn->has_stray_bits && (!may_break_a_rule(insn) || insn_is_legal(isa, insn));
     char *const end = is_exact ? put_insn(out, isa, insn, &is_exact) : NULL;
-    if (!is_exact || !form_layout(insn->form)->is_ambiguous)
+    if (!is_exact || !(form_layout(insn->form)->is_ambiguous || insn->has_two_literals))
         return is_exact ? end : NULL;
     if (!insn->form->operand_count && !insn->form->modifier_count)
         return put_string(end, suffix_name(form_layout(insn->form)->written_suffix));

@@ -33,25 +33,30 @@ struct operand_name nearest_fit(const struct checker *c, struct operand operand,
     return operand_name(c->isa.target, fit);
 }
 
-static bool check_registers(struct checker *c, const struct insn *insn) {
+static bool check_tuple(struct checker *c, const struct insn *insn, enum slot slot) {
     const struct target *const target = c->isa.target;
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const struct operand operand = insn->operands[slot];
-        if (operand.count <= !(rules_of(insn) & RULE_NEEDS_GDS))
-            continue;
-        const unsigned alignment = alignment_of(c, insn, operand);
-        if (operand.code & (alignment - 1))
-            return rule_refuse(
-                c, slot, "on %s the %s must start at %s, not at %s\nuse %s", target->name,
-                role_of(insn, slot), alignment == 2 ? "an even register" : "a multiple of four",
-                operand_name(target, operand).text, nearest_fit(c, operand, operand.count).text);
-        /* gfx125x has further VGPRs, which LLVM lets a tuple reach into. */
-        if (operand.code >= REG_V0 && operand.code % 256 + operand.count > 256 &&
-            !target_in(target, GFX125X))
-            return rule_refuse(c, slot, "%s runs past the last register\nuse %s",
-                               operand_name(target, operand).text,
-                               nearest_fit(c, operand, operand.count).text);
-    }
+    const struct operand operand = insn->operands[slot];
+    const unsigned alignment = alignment_of(c, insn, operand);
+    if (operand.code & (alignment - 1))
+        return rule_refuse(
+            c, slot, "on %s the %s must start at %s, not at %s\nuse %s", target->name,
+            role_of(insn, slot), alignment == 2 ? "an even register" : "a multiple of four",
+            operand_name(target, operand).text, nearest_fit(c, operand, operand.count).text);
+    /* gfx125x has further VGPRs, which LLVM lets a tuple reach into. */
+    if (operand.code >= REG_V0 && operand.code % 256 + operand.count > 256 &&
+        !target_in(target, GFX125X))
+        return rule_refuse(c, slot, "%s runs past the last register\nuse %s",
+                           operand_name(target, operand).text,
+                           nearest_fit(c, operand, operand.count).text);
+    return true;
+}
+
+static bool check_registers(struct checker *c, const struct insn *insn) {
+    const unsigned least_count = rules_of(insn) & RULE_NEEDS_GDS ? 1 : 2;
+#pragma GCC unroll 7
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (insn->operands[slot].count >= least_count && !check_tuple(c, insn, slot))
+            return false;
     return true;
 }
 
@@ -70,10 +75,14 @@ static void bus_add(struct bus *bus, struct operand operand) {
     bus->operands[bus->count++] = operand;
 }
 
+static unsigned bus_limit(const struct checker *c, const struct insn *insn) {
+    return target_in(c->isa.target, ANY_GFX9) || (rules_of(insn) & RULE_ONE_SCALAR) ? 1 : 2;
+}
+
 static bool check_bus_of(struct checker *c, const struct insn *insn, struct bus *bus) {
     const struct target *const target = c->isa.target;
     const bool is_wide_shift = rules_of(insn) & RULE_ONE_SCALAR;
-    const unsigned limit = target_in(target, ANY_GFX9) || is_wide_shift ? 1 : 2;
+    const unsigned limit = bus_limit(c, insn);
     if (opcode_has(insn->op, READS_VCC))
         bus_add(bus, (struct operand){REG_VCC, 2});
     if (opcode_has(insn->op, READS_M0))
@@ -228,27 +237,25 @@ static bool check_image(struct checker *c) {
 }
 
 bool check_rules(struct checker *c) {
-    static const struct {
-        uint32_t rules;
-        bool (*check)(struct checker *);
-    } checks[] = {
-        {RULE_BROADCAST, check_broadcast},
-        {RULE_DUAL, check_dual},
-        {RULE_ACCUMULATOR, check_accumulator},
-        {RULE_ONE_FILE, check_one_file},
-        {RULE_GDS, check_gds},
-        {RULE_RETURNING, check_returning},
-        {RULE_ONE_HALF, check_one_half},
-        {RULE_IMAGE, check_image},
-    };
+    /* In the order of enum rule. */
+    static bool (*const checks[])(struct checker *) = {
+        NULL,      check_broadcast, check_dual,     check_accumulator, check_one_file,
+        check_gds, check_returning, check_one_half, check_image};
     const uint32_t rules = rules_of(c->insn);
-    if (!check_registers(c, c->insn))
+    const unsigned bus_reads =
+        c->insn->bus_reads + (unsigned)opcode_has(c->insn->op, READS_VCC | READS_M0);
+    if ((c->insn->widths > 1 || (rules & RULE_NEEDS_GDS)) && !check_registers(c, c->insn))
         return false;
     c->blames_second = c->second && !check_registers(c, c->second);
-    if (c->blames_second || ((rules & (RULE_CONSTANT_BUS | RULE_DUAL)) && !check_constant_bus(c)))
+    if (c->blames_second)
         return false;
-    for (size_t i = 0; i < COUNT_OF(checks) && rules > RULE_CONSTANT_BUS; i++)
-        if ((rules & checks[i].rules) && !checks[i].check(c))
+    if (((rules & RULE_CONSTANT_BUS) && bus_reads > bus_limit(c, c->insn)) || c->second)
+        if (!check_constant_bus(c))
+            return false;
+    for (uint32_t left =
+             rules & (uint32_t)low_bits(COUNT_OF(checks)) & ~(uint32_t)RULE_CONSTANT_BUS;
+         left; left &= left - 1)
+        if (!checks[__builtin_ctz(left)](c))
             return false;
     return true;
 }

@@ -6,12 +6,15 @@
 
 unsigned varying_size(struct isa isa, const struct insn *insn, const struct item *item);
 
+/* The size of an operand that depends on the wave size at most. */
+static inline uint8_t simple_size(struct isa isa, const struct item *item) {
+    return item->sizing == SIZING_LANE_MASK ? (uint8_t)(isa.wave / 32) : item->count;
+}
+
 /* Goes by the instruction's words. 0 means that the operand is 'off'. */
 static inline unsigned operand_size(struct isa isa, const struct insn *insn,
                                     const struct item *item) {
-    if (item->sizing == SIZING_FIXED && !item->off && !(item->flags & ITEM_SWITCHED))
-        return item->count;
-    return varying_size(isa, insn, item);
+    return item->is_simple ? simple_size(isa, item) : varying_size(isa, insn, item);
 }
 
 /* What decides the size, for an error: "with this dmask, d16 and tfe". Empty if nothing does. */

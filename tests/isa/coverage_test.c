@@ -1,8 +1,9 @@
 /* LLVM says which instructions there are: cop must have all of them, and no others. */
-#include "base/hash.h"
 #include "isa/example.h"
 #include "isa/tables.h"
 #include "support/parity.h"
+
+#include <stdlib.h>
 
 enum { MOST_SHAPES = 400 };
 
@@ -34,6 +35,24 @@ static bool is_new_shape(const struct insn *insn, struct shape *shapes, size_t *
     return true;
 }
 
+static int compare_words(const void *a, const void *b) {
+    return memcmp(((const struct llvm_line *)a)->words, ((const struct llvm_line *)b)->words,
+                  sizeof((struct llvm_line){0}).words);
+}
+
+/* Leaves the words that LLVM knows, once each, and with the bits that it ignores as it writes them.
+ */
+static void keep_canonical(struct isa isa, struct buffer *lists) {
+    size_t count;
+    struct llvm_line *const lines =
+        (struct llvm_line *)llvm_disassemble(isa, buffer_text(lists), &count);
+    qsort(lines, count, sizeof *lines, compare_words);
+    buffer_clear(lists);
+    for (size_t i = 0; i < count; i++)
+        if (!i || compare_words(&lines[i - 1], &lines[i]) != 0)
+            put_byte_list(lists, lines[i].words, lines[i].count);
+}
+
 /* Puts every value into the opcode field of every shape, whether or not cop has a row for it. */
 static void walk_opcodes(struct isa isa) {
     struct buffer examples = list_examples(isa);
@@ -54,7 +73,8 @@ static void walk_opcodes(struct isa isa) {
             put_byte_list(&lists, insn.words, MAX(length, insn.length));
         }
     }
-    cr_expect_gt(compare_decoding(isa, buffer_text(&lists)), 2500, "%s", isa.target->name);
+    keep_canonical(isa, &lists);
+    cr_expect_gt(compare_decoding(isa, buffer_text(&lists)), 1500, "%s", isa.target->name);
     buffer_free(&examples);
     buffer_free(&lists);
 }

@@ -31,7 +31,7 @@ Test(diagnostics, operands) {
     check("gfx1100", "ds_load_b32 v10", 16, "too few operands", "ds_load_b32 v10, v1");
     check("gfx1100", "ds_load_b32 v10, v1, v2", 22, "too many operands", "ds_load_b32 v10, v1");
     check("gfx1100", "v_cmp_eq_u32 vcc, v1, v2", 14, "32 bits in wave32", "vcc_lo, or --wave 64");
-    check("gfx1030", "v_add_co_ci_u32 v3, vcc_lo, 1", 30, "too few operands", "v10, vcc_lo, v4, v5, vcc_lo");
+    check("gfx1030", "v_add_co_ci_u32 v3, vcc_lo", 27, "too few operands", "v10, vcc_lo, v4, v5, vcc_lo");
     check("gfx1250", "v_mul_u64 v[2:3], v[2:3], 0x100000000", 27, "64-bit literal fits only", "registers first");
     check("gfx1100", "s_mov_b32 s0, min(5,4)", 15, "no function 'min'", "max, or and alignto");
     check("gfx1100", "v_mov_b32 v1, 1.0f", 18, "no suffix", "like 1.0");
@@ -53,6 +53,32 @@ Test(diagnostics, modifiers) {
     check("gfx900", "s_waitcnt lgkmcnt(16)", 19, "lgkmcnt is 16", "0 to 15");
 }
 
+Test(diagnostics, the_rules_of_each_format) {
+    check("gfx1100", "v_fma_f32 v1, s2, s3, s4", 23, "at most two", "constant bus");
+    check("gfx942", "v_div_fmas_f32 v1, s2, v3, v4", 20, "this one reads VCC", "v_mov_b32");
+    check("gfx1100", "v_fma_f32 v1, 100, 200, v4", 20, "one literal only", "a register first");
+    check("gfx1100", "v_add_f32_e32 v1, v2, v3 clamp", 26, "the _e32 form of v_add_f32 has no 'clamp'", "v_add_f32_e64");
+    check("gfx1100", "v_and_b32 v1, v2, v3 clamp", 22, "'clamp' does not belong", "takes no modifier");
+    check("gfx1100", "v_add_f32 v1, v2, v3 mul:2 clamp", 28, "too late", "clamp, then omod");
+    check("gfx1100", "v_and_b32 v1, -v2, v3", 15, "takes no neg", "for floats");
+    check("gfx1100", "v_pk_add_f16 v1, -v2, v3", 18, "takes no neg", "neg_lo and neg_hi");
+    check("gfx1100", "v_add_f16 v1.l, v2, v3.h", 17, "must name its half", "v2.l or v2.h");
+    check("gfx1030", "v_add_f16 v1.l, v2.l, v3.h", 11, "has no .l and .h", "op_sel or SDWA");
+    check("gfx1100", "v_add_f16 v1, 1e10, v3", 15, "too large for an f16", "in hex");
+    check("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v5", 45, "v1 and v5 from the same register bank", "modulo 4");
+    check("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v2, v6", 41, "results v0 and v2", "one even");
+    check("gfx1100", "v_dual_mov_b32 v0, v1", 22, "one half", "'::'");
+    check("gfx942", "v_rcp_f64 v[0:1], v[2:3] row_shl:1", 26, "only broadcast", "row_newbcast");
+    check("gfx942", "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[2:17]", 49, "overlaps a part", "the same registers");
+    check("gfx1100", "s_load_b128 s[2:5], s[0:1], 0", 13, "a multiple of four", "use s[0:3]");
+    check("gfx1100", "s_load_b32 s2, s[0:1], 0x100000", 24, "out of range", "to 1048575");
+    check("gfx1100", "global_load_b32 v1, v2, off", 21, "needs two registers", "use v[2:3]");
+    check("gfx1100", "global_atomic_add_u32 v1, v[2:3], v4, off", 42, "only with glc", "add it");
+    check("gfx1100", "buffer_load_b32 v1, v2, s[0:3], 0 idxen offen", 21, "idxen and offen", "use v[2:3]");
+    check("gfx1100", "image_load v[0:1], v2, s[0:7] dmask:7 dim:1D", 12, "each bit of dmask", "use v[0:2]");
+    check("gfx1100", "image_load v0, v2, s[0:7] dmask:1", 34, "needs dim", "add 'dim:2D");
+}
+
 Test(diagnostics, mnemonics) {
     check("gfx1100", "ds_laod_b32 v10, v1", 1, "unknown instruction", "did you mean ds_load_b32?");
     check("gfx900", "ds_load_b32 v10, v1", 1, "gfx900 does not take", "it is ds_read_b32");
@@ -61,7 +87,11 @@ Test(diagnostics, mnemonics) {
     check("gfx1030", "v_add_u32 v1, v4, v5", 1, "does not take", "it is v_add_nc_u32");
     check("gfx1100", "ds_pk_add_f16 v1, v4", 1, "gfx942, gfx950, gfx1200", "--target");
     check("gfx1250", "s_waitcnt lgkmcnt(0)", 1, "gfx1250 has no s_waitcnt", "s_wait_dscnt 0");
-    check("gfx1100", "v_fma_f32 v1, v2, v3, v4", 1, "no instruction 'v_fma_f32'", ".long");
+    check("gfx1100", "v_fam_f32 v1, v2, v3, v4", 1, "unknown instruction", "did you mean v_fma_f32?");
+    check("gfx900", "v_fmac_f32 v1, v2, v3", 1, "it exists on gfx906, gfx908", "use v_mac_f32");
+    check("gfx1100", "s_add_f32 s1, s2, s3", 1, "it exists on gfx1150, gfx1151", "--target");
+    check("gfx1100", "v_rcp_clamp_f32 v1, v2", 1, "only gfx8 and earlier", "cop ops");
+    check("gfx1100", "v_add_f32_sdwa v1, v2, v3", 10, "has no _sdwa form", "leave out");
     check("gfx1100", "a1: s_branch a1", 14, "a1 is a register", "another name");
     check("gfx1100", ".: s_nop 0", 1, "the current place", "another name");
     check("gfx1100", "s_branch nowhere", 10, "never defined", "colon");
@@ -104,6 +134,19 @@ Test(diagnostics, a_result_that_llvm_cuts_to_fit_is_pointed_out) {
     const struct outcome outcome = sh("cop encode --target gfx1100 --insn 's_mov_b32 scc, 0'");
     assert_fails(outcome, 0, ":1:11: warning: src_scc does not fit here, and becomes m0");
     cr_assert_str_eq(outcome.out, "befd0080\n");
+}
+
+Test(diagnostics, what_llvm_changes_in_silence_is_pointed_out) {
+    static const char *const cases[][3] = {
+        {"gfx1100", "buffer_load_b32 v1, off, s[0:3], 0 offset:4100", "becomes 4, as in LLVM"},
+        {"gfx90a", "global_atomic_add_f32 v[0:1], v2, off scc", "no bit for scc"},
+        {"gfx1201", "global_load_b32 v0, v[2:3], off nv", "calls it an error"},
+        {"gfx1201", "global_atomic_add_u32 v[2:3], v4, off th:TH_ATOMIC_RETURN", "its value in v0"},
+        {"gfx942", "v_fma_f32 v1, lit(1.0), v2, v3", "no room for this literal"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_fails(sh("cop encode --target %s --insn '%s'", cases[i][0], cases[i][1]), 0,
+                     cases[i][2]);
 }
 
 Test(decode, takes_every_way_of_writing_words) {

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from forms import Form, Item, bit_set
 from indexes import NAME_SLOTS, PREFIX_BITS, Encoding, Entry, index_encodings, perfect_hash
 from layouts import Bits
+from registers import Registers
 from tables import Row, Sets, Targets
 
 Key = TypeVar("Key", bound=Hashable)
@@ -84,7 +85,7 @@ class Emitter:
         self.item_lists, self.form_lists = Runs(), Runs()
         self.known_forms: dict[int, int] = {}
 
-    def files(self) -> dict[str, str]:
+    def files(self, registers: Registers) -> dict[str, str]:
         rows = self.rows_text() + self.names_text()
         rows += packed("const uint32_t opcode_sets[]", map(self.set_bits, self.sets.indexes))
         include = '#include "isa/tables.h"\n'
@@ -94,6 +95,7 @@ class Emitter:
             "fields.h": self.header("FIELDS", self.fields_text()),
             "rows.c": HEADER + include + rows,
             "forms.c": HEADER + include + self.forms_text(),
+            "registers.c": HEADER + include + self.registers_text(registers),
             "encodings.c": HEADER + include + self.encodings_text(),
         }
 
@@ -189,6 +191,26 @@ class Emitter:
             + packed("const struct form forms[]", self.forms.indexes)
             + packed("const uint16_t item_lists[]", self.item_lists.values)
             + packed("const uint16_t form_lists[]", self.form_lists.values)
+        )
+
+    def registers_text(self, registers: Registers) -> str:
+        named = [
+            f'{{"{name}", {len(name)}, {r.code}, {r.count}, KIND_{r.kind.upper()}, '
+            f"{self.set_bits(r.sets)}}}"
+            for r in registers.named
+            for name in (r.name, *r.aliases)
+        ]
+        tables, by_set = Pool[str](), []
+        for member in self.targets.order:
+            kinds = (registers.kinds(member, count) for count in (1, 2))
+            rows = (" ".join(f"KIND_{k.upper()}," if k else "0," for k in row) for row in kinds)
+            by_set.append(tables.add("{" + ", ".join(f"{{{textwrap.fill(r, 96)}}}" for r in rows) + "}"))
+        texts = (f'{{"{text}", {len(text)}}}' for text in registers.texts())
+        return (
+            lines("const struct named_register named_registers[]", [*named, "{{0}}"])
+            + lines("const uint16_t kind_tables[][2][KIND_TABLE_SIZE]", tables.indexes)
+            + packed("const uint8_t kind_table_of_set[SET_COUNT]", by_set)
+            + packed("const struct operand_text operand_texts[OPERAND_CODES]", texts)
         )
 
     @staticmethod

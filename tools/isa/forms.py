@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from layouts import BIT_OPTIONS, Bits, Formats, Layout, Place, mask_of, spread
 from tables import Operand, Row, Signatures, Traits
@@ -15,6 +16,10 @@ STYLES |= {"bound_ctrl", "label", "hex16", "unsigned16", "decimal16", "any16"}
 FLAGS = {"required", "always", "wraps", "any_order", "optional", "hidden", "strict"}
 FLAGS |= {"with_result", "no_comma", "repeats", "scattered", "unsupported"}
 VECTORS = {"vgpr", "agpr"}
+# For each coding, the operand that a field of 0 stands for, and how far its value is moved up.
+FIRST_CODES = {"vgpr": ("REG_V0", 0), "sdwa": ("REG_V0", 0), "paired": ("REG_V0", 1)}
+FIRST_CODES |= {"source": ("0", 0), "pair": ("0", 1), "quad": ("0", 2), "sdwa_mask": ("0", 0)}
+FIRST_CODES |= {"vcc": ("REG_VCC", 0), "constant": ("LITERAL", 0)}
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,10 @@ class Form:
 
 def bit_set(prefix: str, names: set[str] | frozenset[str]) -> str:
     return " | ".join(prefix + name.upper() for name in sorted(names)) or "0"
+
+
+def first_piece(bits: Bits) -> Bits:
+    return tuple(bit for _, bit in takewhile(lambda b: b[1] - b[0] == bits[0], enumerate(bits)))
 
 
 def for_wave(text: str, traits: Traits) -> str:
@@ -216,8 +225,29 @@ class FormMaker:
             "constants": "CONSTANTS_" + operand.constants.upper() if operand.constants else "0",
             "off": options.get("off", "0") if "off" in kinds else "0",
         } | {name: str(bit) for name, bit in extra.items()}
-        if "when" in extra:
-            members["flags"] = bit_set("ITEM_", flags | {"switched"})
+        flags |= {"switched"} if "when" in extra else set()
+        first_code, scale = FIRST_CODES[options["coding"]]
+        if "agpr" in flags and options["coding"] == "vgpr":
+            first_code, flags = "REG_A0", flags - {"agpr"}
+        if options["coding"] == "constant" and operand.type == "f64":
+            first_code = "LITERAL64"
+        low_bits = first_piece(bits)
+        is_simple = (
+            options["coding"] not in ("sdwa", "sdwa_mask", "paired")
+            and low_bits == bits
+            and sizing in ("fixed", "lane_mask")
+            and "off" not in kinds
+            and operand.constants != "doubled"
+            and not flags - {"takes_signs"}
+        )
+        members |= {
+            "flags": bit_set("ITEM_", flags),
+            "first_code": first_code,
+            "scale": str(scale),
+            "low_mask": hex(2 ** len(low_bits) - 1),
+            "is_simple": str(int(is_simple)),
+            "bus_kinds": "0" if role.is_written else "BUS_KINDS",
+        }
         covers = mask_of(tuple(extra.values())) | (0 if kinds == {"off"} else mask_of(bits))
         if kinds == {"off"}:
             layout.template &= ~mask_of(bits)

@@ -10,6 +10,7 @@ from emit import Emitter
 from forms import FormMaker, bit_set
 from indexes import Entry, check_overlaps
 from layouts import Formats
+from registers import Registers
 from tables import Row, Signatures, TableError, Targets, Traits, read_lines, read_rows
 
 ISA = Path(__file__).resolve().parents[2] / "src" / "isa"
@@ -67,7 +68,8 @@ def generate() -> dict[str, str]:
     entries = make_entries(rows, FormMaker(formats, signatures))
     check_overlaps(entries)
     older = [name for line in read_lines(ISA / "tables" / "older.txt") for name in line.words]
-    return Emitter(targets, rows, entries, older).files()
+    registers = Registers(ISA / "tables" / "registers.txt", targets)
+    return Emitter(targets, rows, entries, older).files(registers)
 
 
 def main() -> int:

@@ -140,8 +140,7 @@ static bool fit_operand(struct parser *parser, const struct item *item,
     parser->parsed->places[item->slot] = written->place;
     parser->lacks_literal = false;
     if (written->kind != WRITTEN_OFF && !operand.count)
-        operand.count =
-            (uint8_t)(item->sizing == SIZING_LANE_MASK ? parser->isa.wave / 32 : item->count);
+        operand.count = simple_size(parser->isa, item);
     if (written->kind == WRITTEN_NUMBER && !fit_number(parser, item, written, &operand))
         return false;
     const unsigned kind = operand.count ? operand_kind(target, operand) : KIND_OFF;
@@ -156,7 +155,8 @@ static bool fit_operand(struct parser *parser, const struct item *item,
         operand = (struct operand){0};
     if (item->flags & ITEM_REPEATS) /* LLVM does not look at what is written here */
         operand = parser->insn->operands[item->slot - 1];
-    insn_put_operand(target, parser->insn, item, operand);
+    insn_put_operand(target, parser->insn->words, item, operand);
+    insn_keep_operand(parser->insn, item, operand, kind);
     if ((kind & (KIND_READ_ONLY | KIND_APERTURE | KIND_INLINE)) && bits_width(&item->bits) < 8)
         cut_to_field(parser, item, written->place);
     return true;
@@ -224,8 +224,11 @@ static bool settle_half(struct parser *parser, const struct item *item, const ch
     struct operand *const operand = &parser->insn->operands[item->slot];
     const bool is_selected = bit_get(before, item->high);
     const struct item *const op_sel = form_value(parser->insn->form, FIELD_OP_SEL);
-    if ((operand->flags & OPERAND_HALF) && is_vgpr(operand->code) && op_sel &&
-        bits_get(before, &op_sel->bits) && is_selected != ((operand->flags & OPERAND_HIGH) != 0))
+    const bool is_listed =
+        op_sel && (op_sel->mask >> (item->high - op_sel->bits.pieces[0].shift) & 1);
+    if ((operand->flags & OPERAND_HALF) && is_vgpr(operand->code) && is_listed &&
+        (bits_get(before, &op_sel->bits) & op_sel->mask) &&
+        is_selected != ((operand->flags & OPERAND_HIGH) != 0))
         return scan_refuse(
             parser->scanner, place,
             "op_sel chooses the other half of %s\nleave op_sel out: .l and .h set it",
@@ -235,26 +238,33 @@ static bool settle_half(struct parser *parser, const struct item *item, const ch
 }
 
 bool fit_operands(struct parser *parser) {
-    const struct form *const form = parser->insn->form;
-    const struct item *registers[MAX_OPERANDS];
+    const struct form form = *parser->insn->form;
     uint32_t before[2];
+    bool has_more_to_check = false;
     memcpy(before, parser->insn->words, sizeof before);
-    parser->stage = STAGE_SPELLING;
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        registers[i] = form_operand(form, i)->coding == CODING_VALUE ? NULL : form_operand(form, i);
-        if (registers[i] && ((parser->written[i].reg.flags | registers[i]->uses) & OPERAND_HALF) &&
-            !check_spelling(parser, registers[i], &parser->written[i]))
+    for (unsigned i = 0; i < form.operand_count; i++) {
+        const struct item *const item = form_operand(&form, i);
+        struct written_operand *const written = &parser->written[i];
+        if (item->coding == CODING_VALUE)
+            continue;
+        parser->stage = STAGE_SPELLING;
+        if (((written->reg.flags | item->uses) & OPERAND_HALF) &&
+            !check_spelling(parser, item, written))
             return false;
+        parser->stage = STAGE_OPERANDS;
+        if (!fit_operand(parser, item, written))
+            return false;
+        has_more_to_check |=
+            !item->is_simple || item->high ||
+            parser->insn->operands[item->slot].count != simple_size(parser->isa, item);
     }
     parser->stage = STAGE_OPERANDS;
-    for (unsigned i = 0; i < form->operand_count; i++)
-        if (registers[i] && !fit_operand(parser, registers[i], &parser->written[i]))
-            return false;
-    for (unsigned i = 0; i < form->operand_count; i++) {
+    for (unsigned i = 0; i < form.operand_count && has_more_to_check; i++) {
+        const struct item *const item = form_operand(&form, i);
         const char *const place = parser->written[i].place;
-        if (registers[i] &&
-            (!check_size(parser, registers[i], place) ||
-             (registers[i]->high && !settle_half(parser, registers[i], place, before))))
+        if (item->coding != CODING_VALUE &&
+            (!check_size(parser, item, place) ||
+             (item->high && !settle_half(parser, item, place, before))))
             return false;
     }
     return true;

@@ -7,12 +7,12 @@
 static enum suffix take_suffix(struct text *name) {
     static const uint8_t longest_first[] = {SUFFIX_E32, SUFFIX_E64, SUFFIX_E64_DPP, SUFFIX_DPP,
                                             SUFFIX_SDWA};
-    static const uint8_t lengths[] = {4, 4, 8, 4, 5};
     for (size_t i = 0; i < COUNT_OF(longest_first); i++) {
-        if (name->length > lengths[i] &&
-            text_is((struct text){text_end(*name) - lengths[i], lengths[i]},
-                    suffix_name(longest_first[i]))) {
-            name->length -= lengths[i];
+        const struct suffix_text *const suffix = &suffix_texts[longest_first[i]];
+        const char *const start = text_end(*name) - MIN(suffix->length, name->length);
+        if (name->length > suffix->length && to_lower(start[1]) == suffix->text[1] &&
+            text_is((struct text){start, suffix->length}, suffix->text)) {
+            name->length -= suffix->length;
             return longest_first[i];
         }
     }
@@ -32,10 +32,11 @@ static const struct opcode *find_opcode(struct scanner *scanner, const struct ta
 /* Whether the operands have ended, at the end of the line or at something else that follows them.
  */
 static bool at_operands_end(const struct parser *parser) {
+    if (scan_at_end(parser->scanner) || *parser->scanner->at == ':')
+        return true;
     struct scanner ahead = *parser->scanner;
-    unsigned index = 0;
-    return scan_at_end(&ahead) || *ahead.at == ':' ||
-           modifier_named(parser->insn->form, scan_name(&ahead), &index);
+    return parser->insn->form->modifier_count &&
+           modifier_named(parser->insn->form, scan_name(&ahead), &(unsigned){0});
 }
 
 /* From gfx10, brackets around an image's address list its parts. */
@@ -192,7 +193,7 @@ static bool parse_whole(struct parser *parser, const struct opcode *op, const st
     }
     if (form_layout(form)->rules & RULE_RETURNING)
         warn_of_unnamed_result(parser);
-    if (check_rules(&checker))
+    if (!may_break_a_rule(&parsed->insn) || check_rules(&checker))
         return true;
     return scan_blame(scanner, checker.culprit == SLOT_COUNT ? parser->modifiers_place
                                : checker.blames_second       ? second_places[checker.culprit]

@@ -129,11 +129,12 @@ static enum register_outcome scan_single(struct scanner *scanner, const struct t
         return numbered;
     const struct text name = scan_name(scanner);
     const struct named_register *const named = name.length ? register_by_name(name) : NULL;
-    if (!named || is_defined_name(scanner, name.start)) {
+    if (!named || (memcmp(name.start, named->name, name.length) != 0 &&
+                   is_defined_name(scanner, name.start))) {
         scanner->at = name.start;
         return NO_REGISTER;
     }
-    if (!target_in(target, named->families))
+    if (!(named->sets >> target->set & 1))
         return scan_refuse(scanner, name.start, "%s has no register %s", target->name, named->name);
     *reg = (struct operand){named->code, named->count};
     return REGISTER_FOUND;
@@ -238,7 +239,8 @@ static bool scan_number(struct scanner *scanner, bool is_between_bars, struct nu
 
 static bool scan_bare(struct scanner *scanner, const struct target *target, bool is_between_bars,
                       struct written_operand *written) {
-    const enum register_outcome outcome = scan_register(scanner, target, &written->reg);
+    const enum register_outcome outcome =
+        is_digit(scan_peek(scanner)) ? NO_REGISTER : scan_register(scanner, target, &written->reg);
     written->kind = WRITTEN_REGISTER;
     if (outcome != NO_REGISTER)
         return outcome == REGISTER_FOUND;
@@ -249,11 +251,12 @@ static bool scan_bare(struct scanner *scanner, const struct target *target, bool
 
 /* Takes a minus that is a modifier. Before a number it is a part of that. */
 static bool scan_minus(struct scanner *scanner, const struct target *target) {
+    if (*scanner->at != '-' || is_digit(scanner->at[1]))
+        return false;
     struct scanner ahead = *scanner;
     struct operand unused;
     ahead.is_quiet = true;
-    if (!scan_take(&ahead, '-'))
-        return false;
+    ahead.at++;
     const char *const after = ahead.at;
     if (scan_peek(&ahead) != '|' && !scan_call(&ahead, "abs") &&
         scan_register(&ahead, target, &unused) == NO_REGISTER)

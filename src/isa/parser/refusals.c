@@ -256,10 +256,11 @@ bool refuse_width(struct parser *parser, const struct item *item, const char *pl
             opcode_name(insn->op));
     char count[16];
     snprintf(count, sizeof count, "%u", registers);
-    return scan_refuse(scanner, place, "the %s needs %s register%s%s, such as %s, not %s\nuse %s",
-                       item_name(item), registers < COUNT_OF(numbers) ? numbers[registers] : count,
-                       registers == 1 ? "" : "s", sizing_cause(item), fit.text, name.text,
-                       fit.text);
+    return scan_refuse(
+        scanner, place, "the %s of %s needs %s register%s%s, such as %s, not %s\nuse %s",
+        item_name(item), opcode_name(insn->op),
+        registers < COUNT_OF(numbers) ? numbers[registers] : count, registers == 1 ? "" : "s",
+        sizing_cause(item), fit.text, name.text, fit.text);
 }
 
 bool refuse_number(struct parser *parser, const struct item *item,
