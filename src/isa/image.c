@@ -98,16 +98,31 @@ unsigned image_write_address(struct isa isa, const struct image_address *address
     return 2 + further_words;
 }
 
+/* A sampler takes no multisampled array, so it needs three coordinates at most. */
+static unsigned most_registers(const struct insn *insn, unsigned parts) {
+    if (parts >= IMAGE_RAY)
+        return IMAGE_MAX_ADDRESSES;
+    if (!opcode_has(insn->op, SAMPLES))
+        return 4;
+    return extra_arguments(parts) + 3 + !!(parts & IMAGE_LOD) + (parts & IMAGE_GRADIENTS ? 6 : 0);
+}
+
+static bool is_tuple_within(unsigned registers, unsigned most) {
+    return registers <= MIN(most, 12) || registers == 4 || (registers == 8 && most >= 5) ||
+           (registers == 16 && most >= 9);
+}
+
+bool image_address_exists(struct isa isa, const struct insn *insn, const struct item *item) {
+    const unsigned registers = address_registers(isa, insn, item->count);
+    const unsigned most = most_registers(insn, item->count);
+    return item->flags & ITEM_SCATTERED ? registers <= most
+                                        : is_tuple_within(tuple_for(registers), most);
+}
+
 bool image_address_may_have(struct isa isa, const struct insn *insn, const struct item *item,
                             unsigned registers) {
-    const unsigned parts = item->count;
-    const unsigned least = address_registers(isa, insn, parts);
+    const unsigned least = address_registers(isa, insn, item->count);
     if (!target_in(isa.target, ANY_GFX9))
         return !(item->flags & ITEM_SCATTERED) && registers == 8 && least >= 5 && least <= 7;
-    const unsigned most = !opcode_has(insn->op, SAMPLES)
-                              ? 4
-                              : extra_arguments(parts) + 3 + !!(parts & IMAGE_LOD) +
-                                    (parts & IMAGE_GRADIENTS ? 6 : 0);
-    return (registers >= least && registers <= MIN(most, 12)) || (registers == 4 && least <= 4) ||
-           (registers == 8 && most >= 5) || (registers == 16 && most >= 9);
+    return registers >= least && is_tuple_within(registers, most_registers(insn, item->count));
 }

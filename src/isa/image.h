@@ -38,6 +38,9 @@ void image_read_address(struct isa isa, const struct insn *insn, const struct it
 unsigned image_write_address(struct isa isa, const struct image_address *address,
                              struct insn *insn);
 
+/* Whether the instruction has a form with as many registers as its dim asks for. */
+bool image_address_exists(struct isa isa, const struct insn *insn, const struct item *item);
+
 /* Whether LLVM takes a run of so many registers, which may be more than the instruction reads. */
 bool image_address_may_have(struct isa isa, const struct insn *insn, const struct item *item,
                             unsigned registers);

@@ -227,6 +227,13 @@ static bool check_image(struct checker *c) {
                            "%s needs a multisampled image\nuse dim:2D_MSAA or dim:2D_MSAA_ARRAY",
                            opcode_name(insn->op));
     const struct item *const item = form_register(insn->form, SLOT_ADDRESS);
+    if (!image_address_exists(c->isa, insn, item))
+        return rule_refuse(c, SLOT_ADDRESS,
+                           "%s takes no image of this dim\nuse one with fewer coordinates",
+                           opcode_name(insn->op));
+    if ((rules_of(insn) & RULE_GATHER) && insn->operands[SLOT_RESULT].count == 3)
+        return rule_refuse(c, SLOT_RESULT, "%s cannot have both d16 and tfe\nremove one",
+                           opcode_name(insn->op));
     struct image_address address;
     image_read_address(c->isa, insn, item, &address);
     const struct operand last = address.parts[address.count - 1];

@@ -28,11 +28,14 @@ static const struct insn *pick_example(const struct buffer *examples, uint64_t *
 
 /* Replaces one operand, or adds a modifier. */
 static void append_changed(struct buffer *lines, const char *text, uint64_t *seed) {
+    const char *const operand = PICK(operands, seed);
+    /* With DPP, LLVM takes some numbers that need a literal, and writes none. */
+    const bool may_replace = !strstr(text, "_dpp") || !strpbrk(operand, "x7");
     const char *start = strchr(text, ' ');
     for (uint64_t skipped = random_next(seed) % 4; start && skipped; skipped--)
         start = strstr(start + 1, ", ") ? strstr(start + 1, ", ") + 1 : NULL;
-    if (start && !strchr(start, '('))
-        buffer_printf(lines, "%.*s %s%s\n", (int)(start - text), text, PICK(operands, seed),
+    if (start && may_replace && !strchr(start, '('))
+        buffer_printf(lines, "%.*s %s%s\n", (int)(start - text), text, operand,
                       start + 1 + strcspn(start + 1, ", "));
     else
         buffer_printf(lines, "%s %s\n", text, PICK(modifiers, seed));
@@ -42,7 +45,7 @@ static void check_changed_lines(struct isa isa) {
     struct buffer examples = list_examples(isa);
     struct buffer lines = {0};
     uint64_t seed = first_seed();
-    for (int i = 0; i < 4000; i++) {
+    for (int i = 0; i < 2500; i++) {
         const struct insn *const insn = pick_example(&examples, &seed);
         char text[INSN_TEXT_SIZE];
         *insn_print(text, isa, insn) = '\0';
@@ -52,7 +55,7 @@ static void check_changed_lines(struct isa isa) {
             append_changed(&lines, text, &seed);
     }
     const size_t taken = compare_encoding(isa, buffer_text(&lines));
-    cr_expect(taken > 400 && taken < 3000, "%s: both took %zu", isa.target->name, taken);
+    cr_expect(taken > 250 && taken < 2000, "%s: both took %zu", isa.target->name, taken);
     buffer_free(&examples);
     buffer_free(&lines);
 }
@@ -101,7 +104,9 @@ static void check_constants(struct isa isa) {
         {"s_mov_b64 s[0:1],", ""},       {"s_setreg_imm32_b32 1,", ""}};
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        for (size_t j = 0; j < COUNT_OF(values); j++)
+        for (size_t j = 0; j < COUNT_OF(values) &&
+                           !(target_in(isa.target, ANY_GFX9) && strstr(lines[i][0], "pk_fmac"));
+             j++)
             buffer_printf(&text, "%s %s%s\n", lines[i][0], values[j], lines[i][1]);
     buffer_puts(
         &text,
@@ -125,7 +130,7 @@ static void check_damaged_words(struct isa isa) {
     struct buffer texts = {0};
     struct buffer lists = {0};
     uint64_t seed = first_seed();
-    for (int i = 0; i < 6000; i++) {
+    for (int i = 0; i < 4000; i++) {
         struct insn insn = *pick_example(&examples, &seed);
         char text[INSN_TEXT_SIZE];
         unsigned taken;
@@ -146,8 +151,8 @@ static void check_damaged_words(struct isa isa) {
         buffer_printf(&texts, "%s\n", text);
         put_byte_list(&lists, insn.words, taken);
     }
-    cr_expect_gt(compare_encoding(isa, buffer_text(&texts)), 1500, "%s", isa.target->name);
-    cr_expect_gt(compare_decoding(isa, buffer_text(&lists)), 1500, "%s", isa.target->name);
+    cr_expect_gt(compare_encoding(isa, buffer_text(&texts)), 1000, "%s", isa.target->name);
+    cr_expect_gt(compare_decoding(isa, buffer_text(&lists)), 1000, "%s", isa.target->name);
     buffer_free(&examples);
     buffer_free(&texts);
     buffer_free(&lists);

@@ -71,6 +71,7 @@ size_t compare_encoding(struct isa isa, const char *lines) {
         cop_message error = {0};
         struct scanner scanner = scanner_of(line, &error);
         struct parsed_insn parsed;
+        scanner.stray_float = &(struct text){0};
         if (count-- == 0)
             cr_assert_fail("llvm-mc stopped early");
         const struct text mnemonic = scan_name(&scanner);

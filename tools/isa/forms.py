@@ -200,7 +200,8 @@ class FormMaker:
         takes_signs = "~" in operand.marks or (operand.type in FLOATS and not operand.count)
         takes_signs &= not {"!", "^"} & set(operand.marks) and not role.is_written
         unused = ["sext"] if takes_signs else ["neg", "abs"] + ["sext"] * ("!" in operand.marks)
-        flags |= {"takes_signs"} if takes_signs else set()
+        if takes_signs and ("neg" in options or "constant_bus" in layout.lists["rule"]):
+            flags |= {"takes_signs"}
         is_half = operand.type in HALVES and not operand.count and "halves" in layout.settings
         if is_half and traits.keys() & {"true16", "fake16"} and "high" not in options:
             flags |= {"half_in_number"}

@@ -185,20 +185,20 @@ static bool fit_scattered(struct parser *parser, const struct item *item, const 
     return true;
 }
 
-/* LLVM takes a pair for a 32-bit DPP source on CDNA 2 and later, and on gfx10 a scratch access with
- * null, which is 'off' there, and no VGPR. */
+/* From CDNA 2 LLVM takes one register or two for any float source of DPP, and on gfx10 a scratch
+ * access with null, which is 'off' there, and no VGPR. */
 static bool forgives_size(struct parser *parser, const struct item *item, const char *place) {
     const struct operand operand = parser->insn->operands[item->slot];
     const bool is_pair = insn_extension(parser->insn) == EXTENSION_DPP16 &&
-                         item->slot != SLOT_RESULT && item->count == 1 &&
-                         (item->flags & ITEM_TAKES_SIGNS) && operand.count == 2 &&
+                         (item->flags & ITEM_TAKES_SIGNS) && operand.count <= 2 &&
                          target_in(parser->isa.target, WITH_UNIFIED_AGPRS);
     const bool has_null =
         item->sizing == SIZING_SCRATCH_ADDRESS && !operand.count &&
         parser->written[parser->insn->form->operand_count - 1].reg.code == REG_NULL;
     if (is_pair || has_null)
-        parser_warn(parser, place, "the %s becomes v%u, as in LLVM\nwrite that", item_name(item),
-                    operand.code % 256U);
+        parser_warn(parser, place,
+                    "the %s has another size, and starts at v%u, as in LLVM\nwrite it so",
+                    item_name(item), operand.code % 256U);
     return is_pair || has_null;
 }
 

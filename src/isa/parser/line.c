@@ -220,7 +220,7 @@ static void keep_if_best(const struct parser *parser, const struct form *form,
                          struct best_refusal *best) {
     /* Among equals the later form is the more general, but SDWA is seldom what was meant. */
     const bool is_likely = form_layout(form)->extension != EXTENSION_SDWA && !parser->implies_vcc;
-    const bool is_syntax = parser->stage == STAGE_SYNTAX;
+    const bool is_syntax = parser->stage <= STAGE_SPELLING;
     const uint64_t rank = (uint64_t)parser->stage << 40 |
                           (uint64_t)(is_syntax ? parser->scanner->error->column : 0) << 2 |
                           is_likely << 1 | 1U;
