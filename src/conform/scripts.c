@@ -66,6 +66,10 @@ bool is_unsafe_alone(enum mnemonic mnemonic) {
     /* A probe has no buffer descriptor for these. */
     case OP_S_ATC_PROBE_BUFFER:
     case OP_S_BUFFER_PREFETCH_DATA:
+    /* These jump to an address that a row, or a stack that was never set up, would give. */
+    case OP_S_CBRANCH_G_FORK:
+    case OP_S_CBRANCH_I_FORK:
+    case OP_S_CBRANCH_JOIN:
     /* These need registers that the descriptor shares between the halves of a wave. */
     case OP_S_SUBVECTOR_LOOP_BEGIN:
     case OP_S_SUBVECTOR_LOOP_END: return true;

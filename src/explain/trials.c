@@ -75,6 +75,8 @@ static bool add_rows(struct bench *bench, const struct draft *draft, cop_message
         return buffer_assign(&probe->rows, first->rows.data, first->rows.size) ||
                out_of_memory(error);
     const struct column_types types = probe_column_types(probe);
+    if (types.lacked_memory)
+        return out_of_memory(error);
     if (!trials->camp_count)
         trials->types = types;
     if (!add_edge_rows(probe, types.inputs, (size_t)MOST_EDGES * MOST_EDGES, error))

@@ -189,9 +189,10 @@ struct column_types probe_column_types(const cop_probe *probe) {
     const struct isa isa = {probe->target.target, probe_wave(probe)};
     struct column_types types = {0};
     struct body body = {0};
-    cop_message unused;
-    if (isa.target && body_assemble(&body, isa, probe_body(probe), MOST_BODY_WORDS, &unused))
+    cop_message problem = {0};
+    if (isa.target && body_assemble(&body, isa, probe_body(probe), MOST_BODY_WORDS, &problem))
         survey_body(&body, probe, &types);
+    types.lacked_memory = problem.status == COP_NO_MEMORY;
     body_free(&body);
     return types;
 }

@@ -19,6 +19,7 @@ struct column_type {
 struct column_types {
     struct column_type inputs[MOST_COLUMNS];
     struct column_type outputs[MOST_COLUMNS];
+    bool lacked_memory; /* no register then counts as used */
 };
 
 /* Assembles the body. One that cop cannot assemble uses no register. */

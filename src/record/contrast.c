@@ -297,7 +297,7 @@ bool contrast_records(struct contrast *contrast, const cop_record *a, const cop_
                                   .inputs = probe_inputs(&a->probe),
                                   .outputs = probe_outputs(probe),
                                   .types = probe_column_types(probe)};
-    sorting.rows = calloc(sorting.row_count + 1, 1);
+    sorting.rows = contrast->types.lacked_memory ? NULL : calloc(sorting.row_count + 1, 1);
     if (!sorting.rows)
         return false;
     visit_differences(&sorting, rules, note_symptom);

@@ -24,6 +24,8 @@ static bool fit_rows(cop_probe *probe, struct random_rows random, cop_message *e
     if (probe->rows.size)
         return true;
     const struct column_types types = probe_column_types(probe);
+    if (types.lacked_memory)
+        return out_of_memory(error);
     probe->extras[EXTRA_EDGE_ROWS] = 0;
     /* An instruction without inputs keeps the default rows. */
     return add_edge_rows(probe, types.inputs,

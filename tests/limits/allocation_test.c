@@ -223,3 +223,9 @@ Test(allocation, banks_and_swizzle) {
     fail_each_allocation(ENDS_IN_ERROR, "cop banks --target gfx942 --op ds_read_b32 --stride 8");
     fail_each_allocation(ENDS_IN_ERROR, "cop swizzle --target gfx942 'lane ^ 1'");
 }
+
+Test(allocation, explain) {
+    fail_each_allocation(ENDS_IN_ERROR, "cop explain exp");
+    fail_each_allocation(ENDS_IN_ERROR, "cop explain exp --target gfx900 --format json");
+    fail_each_allocation(ENDS_IN_ERROR, "cop explain leading zeros --target gfx900");
+}

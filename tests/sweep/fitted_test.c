@@ -42,6 +42,8 @@ Test(sweep_fitted, among_other_lines_a_mnemonic_gets_its_example) {
 
 Test(sweep_fitted, what_could_harm_a_gpu_is_not_run) {
     assert_fails(sh(SWEEP "--target gfx1100 --set 'OP=s_sethal*'"), 2, "cannot give operands");
+    assert_fails(sh(SWEEP "--target gfx900 --set 'OP=s_cbranch_*_fork'"), 2,
+                 "cannot give operands");
     assert_fails(sh(SWEEP "--target gfx1100 --set OP=s_sethalt"), 1, "has an error");
 }
 
