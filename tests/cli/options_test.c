@@ -85,7 +85,7 @@ Test(named_files, need_no_temporary_folder) {
 Test(messages, a_file_name_cannot_steer_the_terminal) {
     static const char *const commands[] = {
         "echo nope > \"$f\"; cop encode --target gfx900 \"$f\"",
-        PATCH "--lds-dump -o \"$f\"; cop inspect --any-gpu \"$f\"",
+        (PATCH "--lds-dump -o \"$f\"; cop inspect --any-gpu \"$f\""),
         "echo '{\"body\":\"\",\"out\":[[1]]}' > \"$f\"; cop check \"$f\"", "cop diff \"$f\" \"$f\"",
         "rm \"$f\"; cop run \"$f\""};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
