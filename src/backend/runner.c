@@ -259,7 +259,9 @@ static void start_probe(cop_runner *runner, const cop_probe *given, cop_record *
     if (!probe_copy(probe, given, &record->error) || !place_record(runner, record, &placement))
         return;
     if (patcher_make_edge_rows(patcher, probe, &record->error) &&
-        patcher_patch_to_run(patcher, probe, &record->error)) {
+        patcher_patch_for(patcher, probe,
+                          placement.backend->kind == BACKEND_MODEL ? FOR_THE_MODEL : FOR_A_GPU,
+                          &record->error)) {
         submit_patched(runner, placement, patcher, record);
         return;
     }

@@ -15,6 +15,7 @@ bool draft_take(struct draft *draft, const struct insn *changed) {
     cop_message unused;
     *insn_print(text, draft->isa, changed) = '\0';
     if (!insn_from_text(draft->isa, text, &parsed, &unused) || parsed.op != draft->insn.op ||
+        !insn_round_trips(draft->isa, &parsed) ||
         (parsed.length == draft->insn.length &&
          memcmp(parsed.words, draft->insn.words, sizeof(uint32_t) * parsed.length) == 0))
         return false;
@@ -74,7 +75,7 @@ bool draft_start(struct draft *draft, struct isa isa, const struct opcode *op, u
                             .insn = {.op = op},
                             .script = script_for(op->mnemonic),
                             .settings = settings_unset(),
-                            .wants_tame_rows = opcode_has(op, MATRIX),
+                            .row_style = opcode_has(op, MATRIX) ? ROWS_EXACT : ROWS_MIXED,
                             .random = random};
     if (!is_modelled(isa.target, op) || is_unsafe_alone(op->mnemonic))
         return false;
@@ -120,34 +121,45 @@ static uint32_t sparsity_indices(uint32_t random) {
     return indices;
 }
 
-/* Scales within a few powers of two of 1, so that the products stay finite. */
-static uint32_t tame_scales(uint32_t random) {
-    return 0x7c7c7c7c + (random & 0x07070707);
+static bool holds(const struct draft *draft, struct register_range input, enum slot slot) {
+    const unsigned code = (unsigned)input.first + (input.kind == COLUMN_AGPR ? REG_A0 : REG_V0);
+    return operands_overlap((struct operand){(uint16_t)code, 1}, draft->insn.operands[slot]);
+}
+
+/* The rows' types know nothing of what a matrix packs into bytes. */
+static uint32_t shape_value(const struct draft *draft, const struct matrix *matrix,
+                            struct register_range input, uint32_t value) {
+    const bool is_a = holds(draft, input, SLOT_SOURCE0);
+    const bool has_bytes = (is_a || holds(draft, input, SLOT_SOURCE1)) &&
+                           matrix->types[is_a ? MATRIX_A : MATRIX_B] <= MATRIX_BF8;
+    if (matrix->is_sparse && holds(draft, input, SLOT_SOURCE2))
+        return sparsity_indices(value);
+    if (draft->row_style == ROWS_MIXED)
+        return value;
+    if (holds(draft, input, SLOT_SOURCE3) || holds(draft, input, SLOT_SOURCE4))
+        return 0x7f7f7f7f + (value & 0x01010101); /* scales of 1 and 2 */
+    /* In both formats of eight bits, these lie between 1/8 and 2. */
+    return has_bytes
+               ? 0x30303030 | (value & (draft->row_style == ROWS_EXACT ? 0x8c8c8c8c : 0x8f8f8f8f))
+               : value;
 }
 
 void draft_shape_rows(const struct draft *draft, cop_probe *probe) {
-    const struct operand *const operands = draft->insn.operands;
     const struct columns inputs = probe_inputs(probe);
     struct matrix matrix;
     if (!opcode_has(draft->insn.op, MATRIX) || !matrix_describe(&matrix, draft->isa, &draft->insn))
         return;
     for (unsigned column = 0; column < inputs.count; column++) {
         const struct register_range input = inputs.items[column];
-        const struct operand held = {
-            (uint16_t)((input.kind == COLUMN_AGPR ? REG_A0 : REG_V0) + input.first), 1};
-        const bool is_factor = operands_overlap(held, operands[SLOT_SOURCE0]) ||
-                               operands_overlap(held, operands[SLOT_SOURCE1]);
-        const bool is_scale = operands_overlap(held, operands[SLOT_SOURCE3]) ||
-                              operands_overlap(held, operands[SLOT_SOURCE4]);
+        /* gfx11 wants A and B repeated in every 16 lanes. */
+        const bool repeats =
+            target_in(draft->isa.target, GFX11XX) &&
+            (holds(draft, input, SLOT_SOURCE0) || holds(draft, input, SLOT_SOURCE1));
         uint32_t *const values = (uint32_t *)probe->rows.data + column;
         for (size_t row = 0; row < cop_probe_row_count(probe); row++) {
-            uint32_t *const value = values + row * inputs.count;
-            if (is_factor && target_in(draft->isa.target, GFX11XX)) /* repeated in every 16 lanes */
-                *value = values[(row - row % draft->isa.wave + row % 16) * inputs.count];
-            else if (matrix.is_sparse && operands_overlap(held, operands[SLOT_SOURCE2]))
-                *value = sparsity_indices(*value);
-            else if (is_scale && draft->wants_tame_rows)
-                *value = tame_scales(*value);
+            const size_t from = repeats ? row - row % draft->isa.wave + row % 16 : row;
+            values[row * inputs.count] =
+                shape_value(draft, &matrix, input, values[from * inputs.count]);
         }
     }
 }

@@ -3,7 +3,7 @@
 #define CONFORM_DRAFT_H
 
 #include "isa/insn.h"
-#include "probe/probe.h"
+#include "probe/edge_rows.h"
 
 struct draft {
     struct isa isa;
@@ -13,7 +13,7 @@ struct draft {
     uint64_t exec;            /* the active lanes; 0 for all */
     bool keeps_old;           /* its result's registers start with a row's values, and not zero */
     bool wants_edges;
-    bool wants_tame_rows;
+    enum row_style row_style;
     uint64_t random; /* the state of its sequence */
 };
 

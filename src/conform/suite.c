@@ -182,10 +182,12 @@ static bool add_rows(cop_probe *probe, struct draft *draft, cop_message *error) 
     const struct opcode *const op = draft->insn.op;
     struct column_types types = probe_column_types(probe);
     size_t used = 0;
+    if (types.lacked_memory)
+        return out_of_memory(error);
     for (size_t i = 0; i < probe->row_width; i++)
         used += types.inputs[i].bits != 0;
-    if (draft->wants_edges && !draft->wants_tame_rows && used && used <= MOST_TYPED_COLUMNS &&
-        !add_edge_rows(probe, types.inputs, PLAIN_EDGE_ROWS, error))
+    if (draft->wants_edges && draft->row_style == ROWS_MIXED && used &&
+        used <= MOST_TYPED_COLUMNS && !add_edge_rows(probe, types.inputs, PLAIN_EDGE_ROWS, error))
         return false;
     /* A result's old value has no type, nor has what is reached through memory or M0. */
     const size_t first_untyped = !used || opcode_has(op, RELATIVE) ? 0 : ROW_VALUES;
@@ -196,7 +198,7 @@ static bool add_rows(cop_probe *probe, struct draft *draft, cop_message *error) 
     const uint32_t edges = (uint32_t)(probe->rows.size / probe_row_bytes(probe));
     const uint32_t total =
         round_up(edges + RANDOM_ROWS / 2, is_per_wave ? 8 * RANDOM_ROWS : RANDOM_ROWS);
-    if (!add_random_rows(probe, types.inputs, total - edges, draft->wants_tame_rows, &draft->random,
+    if (!add_random_rows(probe, types.inputs, total - edges, draft->row_style, &draft->random,
                          error))
         return false;
     draft_shape_rows(draft, probe);

@@ -312,10 +312,16 @@ static bool swizzle(struct draft *draft, const struct twist *twist) {
     return draft_take(draft, &changed);
 }
 
-/* Infinities and NaNs would spread over all of a product, so the other probes have none. */
-static bool wild_matrices(struct draft *draft, const struct twist *twist) {
+/* The other probes of a matrix product have exact results. */
+static bool inexact_matrices(struct draft *draft, const struct twist *twist) {
     (void)twist;
-    draft->wants_tame_rows = false;
+    draft->row_style = ROWS_NEAR_ONE;
+    return opcode_has(draft->insn.op, MATRIX);
+}
+
+static bool special_matrices(struct draft *draft, const struct twist *twist) {
+    (void)twist;
+    draft->row_style = ROWS_MIXED;
     return opcode_has(draft->insn.op, MATRIX);
 }
 
@@ -359,7 +365,8 @@ static const struct twist twists[] = {
     {"quads", ANY, swizzle, .fields = {1}},
     {"rotate", ANY, swizzle, .fields = {2}},
     {"fft", ANY, swizzle, .fields = {3}},
-    {"specials", ANY, wild_matrices},
+    {"inexact", ANY, inexact_matrices},
+    {"specials", ANY, special_matrices},
 };
 const size_t twist_count = COUNT_OF(twists);
 

@@ -81,7 +81,7 @@ static bool add_rows(struct bench *bench, const struct draft *draft, cop_message
         trials->types = types;
     if (!add_edge_rows(probe, types.inputs, (size_t)MOST_EDGES * MOST_EDGES, error))
         return error->status == COP_REFUSED; /* it has no input, so any rows do */
-    if (!add_random_rows(probe, types.inputs, RANDOM_ROWS, draft->wants_tame_rows, &state, error))
+    if (!add_random_rows(probe, types.inputs, RANDOM_ROWS, draft->row_style, &state, error))
         return false;
     draft_shape_rows(draft, probe);
     return true;

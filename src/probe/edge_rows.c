@@ -129,13 +129,18 @@ static uint64_t float_near_one(enum float_type type, unsigned spread, uint64_t *
            ((least + random_next(state) % ((uint64_t)spread << (fraction_bits + 1))) & ~cleared);
 }
 
-static uint64_t random_value(struct column_type type, bool tame, uint64_t previous,
+static uint64_t random_value(struct column_type type, enum row_style style, uint64_t previous,
                              uint64_t *state) {
     enum { AN_EDGE, ANOTHER_EDGE, NEXT_TO_PREVIOUS, ANY_BITS, MODERATE, KINDS = 8 };
     const uint64_t kind = random_next(state) % KINDS;
     const uint64_t draw = random_next(state);
-    if (tame)
-        return type.is_float ? float_near_one(type.format, 2, state) : draw & low_bits(type.bits);
+    if (style != ROWS_MIXED && !type.is_float)
+        return draw & low_bits(type.bits);
+    if (style == ROWS_NEAR_ONE)
+        return float_near_one(type.format, 2, state);
+    if (style == ROWS_EXACT)
+        return float_near_one(type.format, 1, state) &
+               ~low_bits(float_format(type.format).fraction_bits - 1U);
     if (kind <= ANOTHER_EDGE) {
         const struct edges edges = edges_of(type);
         return edges.values[draw % edges.count];
@@ -150,8 +155,8 @@ static uint64_t random_value(struct column_type type, bool tame, uint64_t previo
     return draw & low_bits(1 + (unsigned)(random_next(state) % type.bits));
 }
 
-bool add_random_rows(cop_probe *probe, const struct column_type *types, size_t count, bool tame,
-                     uint64_t *state, cop_message *error) {
+bool add_random_rows(cop_probe *probe, const struct column_type *types, size_t count,
+                     enum row_style style, uint64_t *state, cop_message *error) {
     uint32_t *const rows = add_rows(probe, count);
     uint64_t value = 0;
     if (!rows)
@@ -162,8 +167,8 @@ bool add_random_rows(cop_probe *probe, const struct column_type *types, size_t c
             continue;
         type.parts |=
             type.bits == 16 ? LOW_PART | HIGH_PART : 0; /* the other half must not matter */
-        value = random_value(type, tame, value, state);
-        put_value(rows + i, type, value, random_value(type, tame, value, state));
+        value = random_value(type, style, value, state);
+        put_value(rows + i, type, value, random_value(type, style, value, state));
     }
     return true;
 }

@@ -15,9 +15,14 @@ enum {
 bool add_edge_rows(cop_probe *probe, const struct column_type *types, size_t most,
                    cop_message *error);
 
-/* Appends rows of random values of those types. Unless they are to be `tame`, with floats near 1
- * only, some are awkward values and some lie next to another input's. */
-bool add_random_rows(cop_probe *probe, const struct column_type *types, size_t count, bool tame,
-                     uint64_t *state, cop_message *error);
+enum row_style {
+    ROWS_MIXED,    /* some are awkward values, and some lie next to another input's */
+    ROWS_NEAR_ONE, /* every float does */
+    ROWS_EXACT,    /* and has so few bits that sums of many products are exact */
+};
+
+/* Appends rows of random values of those types. */
+bool add_random_rows(cop_probe *probe, const struct column_type *types, size_t count,
+                     enum row_style style, uint64_t *state, cop_message *error);
 
 #endif

@@ -7,8 +7,11 @@
 
 #include <stdlib.h>
 
-/* From this many rows, a shorter kernel saves more time than writing it takes. */
-enum { MANY_ROWS = 8192 };
+enum {
+    MANY_ROWS = 8192,
+    MANY_LIKE_PROBES = 16,
+    MOST_LEAN_BODY_WORDS = 256, /* which leaves the sled room for any wrapper */
+};
 
 enum { MOST_MFMA_WAIT_STATES = 20 };
 
@@ -222,22 +225,46 @@ uint32_t shown_columns(const cop_probe *probe, const struct body *body) {
     return body && !probe->outputs.count ? body->outs : stored;
 }
 
-/* A lean kernel leaves out what neither the body nor the record can see. */
+static struct wrapper_plan plan_wrapper(const cop_patcher *patcher, const cop_probe *probe) {
+    return (struct wrapper_plan){.isa = patcher->body.assembler.isa,
+                                 .inputs = probe_inputs(probe),
+                                 .outputs = probe_outputs(probe),
+                                 .zeroed_end = FIRST_RESULT + RESULTS,
+                                 .input_prefix = patcher->program.input_prefix,
+                                 .output_prefix = patcher->program.output_prefix,
+                                 .fills = probe->fill != FILL_NONE};
+}
+
+/* A lean kernel leaves out what neither the body nor the record can see. Writing one pays for many
+ * rows. On the model it also pays for a run of like probes, which all use the same. */
+static bool plan_lean_wrapper(cop_patcher *patcher, const cop_probe *probe, enum purpose purpose,
+                              struct wrapper_plan *plan) {
+    const struct body *const body = &patcher->body;
+    const bool has_many_rows = cop_probe_row_count(probe) >= MANY_ROWS;
+    if (purpose == FOR_ANY_RUNNER || (purpose == FOR_A_GPU && !has_many_rows) ||
+        !body->is_contained || body_word_count(body) > MOST_LEAN_BODY_WORDS)
+        return false;
+    *plan = plan_wrapper(patcher, probe);
+    plan->zeroed_end = MIN(plan->zeroed_end, body->registers.vgprs);
+    if (!probe->outputs.count)
+        plan->outputs.count = shown_columns(probe, body);
+    if (!wrapper_plans_equal(plan, &patcher->last_lean_plan)) {
+        patcher->last_lean_plan = *plan;
+        patcher->like_probes = 0;
+    }
+    return ++patcher->like_probes >= MANY_LIKE_PROBES || has_many_rows;
+}
+
 static bool wrap(cop_patcher *patcher, const struct template *template, const cop_probe *probe,
-                 bool is_lean, struct blob_section *section, cop_message *error) {
+                 enum purpose purpose, struct blob_section *section, cop_message *error) {
     struct program *const program = &patcher->program;
     const struct body *const body = &patcher->body;
-    struct wrapper_plan plan = {.isa = body->assembler.isa,
-                                .inputs = probe_inputs(probe),
-                                .outputs = probe_outputs(probe),
-                                .zeroed_end = FIRST_RESULT + RESULTS,
-                                .input_prefix = program->input_prefix,
-                                .output_prefix = program->output_prefix,
-                                .fills = probe->fill != FILL_NONE};
-    if (is_lean && !probe->outputs.count)
-        plan.outputs.count = shown_columns(probe, body);
-    if (is_lean)
-        plan.zeroed_end = MIN(plan.zeroed_end, body->registers.vgprs);
+    struct wrapper_plan plan;
+    if (!plan_lean_wrapper(patcher, probe, purpose, &plan)) {
+        if (!probe_is_wide(probe))
+            return true;
+        plan = plan_wrapper(patcher, probe);
+    }
     if (!wrapper_write(&patcher->wrapper, &plan, &template->marks, section,
                        (uint8_t *)patcher->object.data + program->code_at, error))
         return false;
@@ -252,7 +279,7 @@ static bool wrap(cop_patcher *patcher, const struct template *template, const co
 }
 
 static bool write_object(cop_patcher *patcher, const struct template *template,
-                         const cop_probe *probe, bool is_lean, cop_message *error) {
+                         const cop_probe *probe, enum purpose purpose, cop_message *error) {
     const uint32_t lds = (uint32_t)patcher->settings.value[SETTING_LDS];
     uint8_t *const bytes = patcher->object.data;
     struct program *const program = &patcher->program;
@@ -268,8 +295,7 @@ static bool write_object(cop_patcher *patcher, const struct template *template,
     program->size = patcher->object.size;
     program_add_facts(program, &section, lds);
     write_parameters(&template->layout, program, probe->fill, lds, bytes + program->code_at);
-    if ((is_lean || probe_is_wide(probe)) &&
-        !wrap(patcher, template, probe, is_lean, &section, error))
+    if (!wrap(patcher, template, probe, purpose, &section, error))
         return false;
     write_body(&patcher->body, section.sled_words, bytes + program->code_at + section.body_at);
     memcpy(bytes + template->layout.section_at, &section, offsetof(struct blob_section, places));
@@ -291,8 +317,8 @@ bool patcher_conclude(cop_patcher *patcher, const struct program *program, const
     return lint_conclude(patcher_warnings(patcher), probe->extras[EXTRA_STRICT], error);
 }
 
-static bool patch(cop_patcher *patcher, const cop_probe *probe, bool may_be_lean,
-                  cop_message *error) {
+bool patcher_patch_for(cop_patcher *patcher, const cop_probe *probe, enum purpose purpose,
+                       cop_message *error) {
     buffer_clear(&patcher_warnings(patcher)->items);
     patcher->program = (struct program){0};
     if (!probe_check(probe, error))
@@ -300,23 +326,12 @@ static bool patch(cop_patcher *patcher, const cop_probe *probe, bool may_be_lean
     const struct template *const template = find_template(patcher, &probe->target, error);
     if (!template)
         return false;
-    const uint32_t sled_words = template->layout.section.sled_words;
-    if (!patcher_check_body(patcher, probe, sled_words, error))
+    if (!patcher_check_body(patcher, probe, template->layout.section.sled_words, error))
         return false;
-    const bool is_lean = may_be_lean && patcher->body.is_contained &&
-                         body_word_count(&patcher->body) <= sled_words / 2;
     return start_object(template, probe, (uint32_t)patcher->settings.value[SETTING_LDS],
                         &patcher->object, error) &&
-           write_object(patcher, template, probe, is_lean, error) &&
+           write_object(patcher, template, probe, purpose, error) &&
            patcher_conclude(patcher, &patcher->program, probe, error);
-}
-
-bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
-    return patch(patcher, probe, false, error);
-}
-
-bool patcher_patch_to_run(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
-    return patch(patcher, probe, cop_probe_row_count(probe) >= MANY_ROWS, error);
 }
 
 bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error) {
@@ -325,6 +340,8 @@ bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message 
     if (!patcher_patch(patcher, probe, error)) /* a fault in the body is told as such */
         return false;
     const struct column_types types = probe_column_types(probe);
+    if (types.lacked_memory)
+        return out_of_memory(error);
     buffer_clear(&probe->rows);
     probe->extras[EXTRA_EDGE_ROWS] = 0;
     return add_edge_rows(probe, types.inputs, USUAL_EDGE_ROWS, error);

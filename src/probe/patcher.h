@@ -10,6 +10,8 @@ struct cop_patcher {
     struct buffer templates; /* the blobs opened so far */
     struct body body;        /* of the last patch, with its warnings */
     struct wrapper wrapper;
+    struct wrapper_plan last_lean_plan;
+    uint64_t like_probes; /* that have had that plan, one after another */
     struct buffer object;
     struct program program;
     struct settings settings; /* the last patch's, with the defaults filled in */
@@ -21,12 +23,16 @@ static inline struct messages *patcher_warnings(cop_patcher *patcher) {
     return &patcher->body.assembler.warnings;
 }
 
-/* As cop_patch. The result is in the patcher's `program`. */
-bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error);
+/* A kernel that only cop runs need not keep to the convention's sizes of rows. */
+enum purpose { FOR_ANY_RUNNER, FOR_A_GPU, FOR_THE_MODEL };
 
-/* The same for a kernel that only cop runs. With many rows, it stores just the results that the
- * record will show, since moving all sixteen would take most of the time. */
-bool patcher_patch_to_run(cop_patcher *patcher, const cop_probe *probe, cop_message *error);
+/* As cop_patch. The result is in the patcher's `program`. */
+bool patcher_patch_for(cop_patcher *patcher, const cop_probe *probe, enum purpose purpose,
+                       cop_message *error);
+
+static inline bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, cop_message *error) {
+    return patcher_patch_for(patcher, probe, FOR_ANY_RUNNER, error);
+}
 
 /* Carries out the setting "edge-rows", if it is given: replaces the rows, and takes it back. */
 bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error);

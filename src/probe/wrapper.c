@@ -196,31 +196,44 @@ static void write_stores(const struct writer *writer) {
 }
 
 void wrapper_free(struct wrapper *wrapper) {
+    buffer_free(&wrapper->head.words);
+    buffer_free(&wrapper->loads.words);
+    buffer_free(&wrapper->stores.words);
     buffer_free(&wrapper->text);
-    body_free(&wrapper->part);
+    body_free(&wrapper->assembled);
 }
 
-/* Assembles the text so far into `part`, and starts the next. */
-static bool assemble(struct wrapper *wrapper, struct isa isa, struct blob_section *section,
+static bool columns_equal(const struct columns *a, const struct columns *b) {
+    return a->count == b->count && memcmp(a->items, b->items, a->count * sizeof *a->items) == 0;
+}
+
+bool wrapper_plans_equal(const struct wrapper_plan *a, const struct wrapper_plan *b) {
+    return a->isa.target == b->isa.target && a->isa.wave == b->isa.wave &&
+           a->zeroed_end == b->zeroed_end && a->input_prefix == b->input_prefix &&
+           a->output_prefix == b->output_prefix && a->fills == b->fills &&
+           columns_equal(&a->inputs, &b->inputs) && columns_equal(&a->outputs, &b->outputs);
+}
+
+/* Assembles the text so far onto the end of a piece, and starts the next text. */
+static bool assemble(struct wrapper *wrapper, struct isa isa, struct wrapper_piece *piece,
                      cop_message *error) {
     const struct text text = {buffer_text(&wrapper->text), wrapper->text.size};
+    struct body *const assembled = &wrapper->assembled;
     if (wrapper->text.failed)
         return out_of_memory(error);
     buffer_clear(&wrapper->text);
-    if (!body_assemble(&wrapper->part, isa, text, MOST_PART_WORDS, error)) {
+    if (!body_assemble(assembled, isa, text, MOST_PART_WORDS, error)) {
         error->line = error->column = 0; /* they are not the body's */
         return false;
     }
-    section->vgprs = MAX(section->vgprs, wrapper->part.registers.vgprs);
-    section->sgprs = MAX(section->sgprs, wrapper->part.registers.sgprs);
-    return true;
+    wrapper->vgprs = MAX(wrapper->vgprs, assembled->registers.vgprs);
+    wrapper->sgprs = MAX(wrapper->sgprs, assembled->registers.sgprs);
+    buffer_append(&piece->words, body_words(assembled), WORD * body_word_count(assembled));
+    return !piece->words.failed || out_of_memory(error);
 }
 
-/* Returns the offset of the part's end. */
-static uint32_t place(const struct wrapper *wrapper, uint8_t *code, uint32_t at) {
-    const uint32_t size = WORD * (uint32_t)body_word_count(&wrapper->part);
-    memcpy(code + at, body_words(&wrapper->part), size);
-    return at + size;
+static uint32_t end_of(const struct wrapper_piece *piece) {
+    return piece->at + (uint32_t)piece->words.size;
 }
 
 static void write_branch(const struct writer *writer, uint32_t from, uint32_t to) {
@@ -229,35 +242,57 @@ static void write_branch(const struct writer *writer, uint32_t from, uint32_t to
     emit(writer, "%ss_branch %u", is_mishandled ? "s_nop 0\n" : "", words - is_mishandled);
 }
 
-bool wrapper_write(struct wrapper *wrapper, const struct wrapper_plan *plan,
-                   const struct blob_marks *marks, struct blob_section *section, uint8_t *code,
-                   cop_message *error) {
+static bool make_pieces(struct wrapper *wrapper, const struct wrapper_plan *plan,
+                        const struct blob_marks *marks, const struct blob_section *section,
+                        cop_message *error) {
     const unsigned offset_vgpr = spare_vgpr(plan, OUTPUT_OFFSET_VGPR + 1);
     const struct writer writer = {plan, &wrapper->text, offset_vgpr,
                                   spare_vgpr(plan, offset_vgpr + 1)};
     const uint32_t sled_end = section->body_at + WORD * section->sled_words;
-    buffer_clear(&wrapper->text);
+    struct buffer *const buffers[] = {&wrapper->text, &wrapper->head.words, &wrapper->loads.words,
+                                      &wrapper->stores.words};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_clear(buffers[i]);
+    wrapper->vgprs = section->vgprs;
+    wrapper->sgprs = section->sgprs;
+    wrapper->head.at = marks->head_at;
+    wrapper->loads.at = section->body_at;
     write_head(&writer);
-    if (!assemble(wrapper, plan->isa, section, error))
+    if (!assemble(wrapper, plan->isa, &wrapper->head, error))
         return false;
-    const uint32_t head_end = place(wrapper, code, marks->head_at);
-    write_branch(&writer, head_end, plan->fills ? marks->fill_at : section->body_at);
-    if (!assemble(wrapper, plan->isa, section, error))
+    write_branch(&writer, end_of(&wrapper->head), plan->fills ? marks->fill_at : section->body_at);
+    if (!assemble(wrapper, plan->isa, &wrapper->head, error))
         return false;
-    place(wrapper, code, head_end);
     write_loads(&writer);
-    if (!assemble(wrapper, plan->isa, section, error))
+    if (!assemble(wrapper, plan->isa, &wrapper->loads, error))
         return false;
-    section->body_at = place(wrapper, code, section->body_at);
     write_stores(&writer);
     if (plan->output_prefix)
         write_branch(&writer, sled_end - WORD, marks->dump_at);
     else
         emit(&writer, "s_endpgm");
-    if (!assemble(wrapper, plan->isa, section, error))
+    if (!assemble(wrapper, plan->isa, &wrapper->stores, error))
         return false;
-    section->sled_words =
-        (sled_end - section->body_at) / WORD - (uint32_t)body_word_count(&wrapper->part);
-    place(wrapper, code, section->body_at + WORD * section->sled_words);
+    wrapper->stores.at = sled_end - (uint32_t)wrapper->stores.words.size;
+    return true;
+}
+
+bool wrapper_write(struct wrapper *wrapper, const struct wrapper_plan *plan,
+                   const struct blob_marks *marks, struct blob_section *section, uint8_t *code,
+                   cop_message *error) {
+    const struct wrapper_piece *const pieces[] = {&wrapper->head, &wrapper->loads,
+                                                  &wrapper->stores};
+    if (!wrapper_plans_equal(&wrapper->plan, plan)) {
+        wrapper->plan.isa.target = NULL;
+        if (!make_pieces(wrapper, plan, marks, section, error))
+            return false;
+        wrapper->plan = *plan;
+    }
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
+        memcpy(code + pieces[i]->at, pieces[i]->words.data, pieces[i]->words.size);
+    section->vgprs = wrapper->vgprs;
+    section->sgprs = wrapper->sgprs;
+    section->body_at = end_of(&wrapper->loads);
+    section->sled_words = (wrapper->stores.at - section->body_at) / WORD;
     return true;
 }

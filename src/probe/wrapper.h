@@ -16,11 +16,21 @@ struct wrapper_plan {
     bool fills;
 };
 
-/* Memory that is kept from one wrapper to the next. */
+/* The last wrapper that was made. A sweep needs the same one again and again. */
 struct wrapper {
+    struct wrapper_plan plan; /* whose target is NULL if there is none */
+    struct wrapper_piece {
+        uint32_t at; /* in bytes from the kernel's entry */
+        struct buffer words;
+    } head, loads, stores;
+    uint32_t vgprs;
+    uint32_t sgprs;
+
     struct buffer text;
-    struct body part;
+    struct body assembled;
 };
+
+bool wrapper_plans_equal(const struct wrapper_plan *a, const struct wrapper_plan *b);
 
 void wrapper_free(struct wrapper *wrapper);
 

@@ -50,7 +50,7 @@ static const char *const faults[][5] = {
     {"gfx1100", "v_pk_add_u16", " clamp", "", "clamp"},
     {"gfx1030", "v_dot4_i32_i8", "v_dot4_i32_i8", "v_dot4_u32_u8", "plain"},
     {"gfx1100", "v_sqrt_f32", "v_sqrt_f32", "v_rsq_f32", "plain"},
-    {"gfx1100", "v_fma_f32", "-", "", "neg"},
+    {"gfx1100", "v_fma_f32", " -v", " v", "neg"},
     {"gfx1100", "v_dual_sub_f32", "v_dual_sub_f32", "v_dual_subrev_f32", "plain"},
     {"gfx1100", "v_permlanex16_b32", "v_permlanex16", "v_permlane16", "plain"},
     {"gfx1100", "ds_inc_u32", "ds_inc_u32", "ds_add_u32", "plain"},

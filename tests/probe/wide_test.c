@@ -184,3 +184,14 @@ Test(wide, the_library_takes_rows_of_any_width) {
     cr_assert(cop_probe_output_name(probe, 0, name) && !cop_probe_output_name(probe, 1, name));
     cr_assert_str_eq(name, "vcc_lo");
 }
+
+/* The GPU keeps the blob's kernel, while the model soon gets a lean one. */
+Test(wide, a_run_of_like_probes_gives_what_single_ones_do) {
+    static const char sweep[] =
+        "cop sweep --target gfx1030 --lds-fill index32 --lds-dump --lds 256 --random-rows 40 "
+        "--insn 'ds_read_b32 v1@R@, v14 offset:@O@' --set R=0,3 --set O=0..60";
+    standin_use("gfx1030");
+    sh_ok("%s --backend model --jobs 1 -o lean; %s --backend hsa -o plain", sweep, sweep);
+    assert_contains(sh_ok("cop check plain --backend model"), "122 passed, 0 failed");
+    sh_ok("cop diff lean plain");
+}

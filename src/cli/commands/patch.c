@@ -76,8 +76,9 @@ static enum exit_status patch(const struct arguments *arguments, cop_patcher *pa
     cop_message error;
     const bool ok =
         patcher_make_edge_rows(patcher, probe, &error) &&
-        (will_run && !argument(arguments, "output") ? patcher_patch_to_run(patcher, probe, &error)
-                                                    : patcher_patch(patcher, probe, &error));
+        patcher_patch_for(patcher, probe,
+                          will_run && !argument(arguments, "output") ? FOR_A_GPU : FOR_ANY_RUNNER,
+                          &error);
     if (!ok || !will_run)
         report_patch_warnings(&body, patcher);
     if (ok && !will_run)

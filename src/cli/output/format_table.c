@@ -245,6 +245,8 @@ enum exit_status format_table(const struct presentation *presentation) {
     struct table table = {.rows = cop_probe_row_count(probe), .coloured = wants_colour(stdout)};
     struct buffer title = {0};
     bool has_floats = false;
+    if (types.lacked_memory)
+        return report_out_of_memory();
     table.lane_width = MAX(4, decimal_width(table.rows - 1));
     add_inputs(&table, probe, types.inputs);
     add_outputs(&table, record, types.outputs);
