@@ -2,13 +2,11 @@
 
 #include "backend/health.h"
 #include "base/hash.h"
+#include "conform/sample.h"
 #include "record/write.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-/* The record of a large probe keeps a sample of its rows, and the first that differ. */
-enum { SAMPLED_ROWS = 64, KEPT_DIFFERING_ROWS = 192 };
 
 struct run {
     struct conformance *conformance;
@@ -94,45 +92,6 @@ static bool judge(struct run *run, size_t index, const cop_record *answer, struc
     return !conformance->listener || conformance->listener(conformance->context, trial, error);
 }
 
-static bool row_differs(const struct trial *trial, size_t row) {
-    size_t columns;
-    const cop_values predicted = cop_record_out(trial->records[0], &columns);
-    const uint32_t *const measured = trial->records[1]->out.words.data;
-    for (size_t i = row * columns; i < (row + 1) * columns; i++)
-        if (!predicted.undefined[i] && predicted.words[i] != measured[i])
-            return true;
-    return row ==
-           trial->comparison.first[0].row; /* which may be an approximation that is too far */
-}
-
-static void move_row(struct buffer *rows, size_t count, size_t from, size_t to) {
-    const size_t size = rows->size / count;
-    if (size)
-        memmove((uint8_t *)rows->data + to * size, (uint8_t *)rows->data + from * size, size);
-}
-
-/* The lanes of such a probe do not depend on each other, so any of its rows make a true record. */
-static void thin_out(cop_record *record, const struct trial *trial) {
-    struct buffer *const tables[] = {&record->probe.rows, &record->out.words,
-                                     &record->out.undefined, &record->about.words,
-                                     &record->about.undefined};
-    const size_t count = cop_probe_row_count(&record->probe);
-    const bool has_differences = trial->comparison.differing > 0;
-    size_t kept = 0;
-    for (size_t row = 0, differing = 0; row < count; row++) {
-        const bool differs =
-            has_differences && differing < KEPT_DIFFERING_ROWS && row_differs(trial, row);
-        if (!differs && row % (count / SAMPLED_ROWS) != 0)
-            continue;
-        for (size_t i = 0; i < COUNT_OF(tables); i++)
-            move_row(tables[i], count, row, kept);
-        differing += differs;
-        kept++;
-    }
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        tables[i]->size = tables[i]->size / count * kept;
-}
-
 static bool conclude(struct run *run, size_t index, size_t slot, cop_message *error) {
     const struct buffer *const id = &run->questions[slot].texts[TEXT_ID];
     cop_record *const answer = &run->answers[slot];
@@ -150,7 +109,8 @@ static bool conclude(struct run *run, size_t index, size_t slot, cop_message *er
     if (!run->conformance->options.output)
         return true;
     if (suite_is_large(&run->station->suite, index))
-        thin_out(answer, &trial);
+        record_keep_sample(answer, trial.comparison.differing ? trial.records[0] : NULL,
+                           tally_rules(run->conformance->options.ulps));
     buffer_printf(&answer->more, "%s%" PRIu64, run->plan.tag, trial.number);
     buffer_clear(&run->line);
     record_write(answer, &run->line);

@@ -77,7 +77,7 @@ bool draft_start(struct draft *draft, struct isa isa, const struct opcode *op, u
                             .settings = settings_unset(),
                             .row_style = opcode_has(op, MATRIX) ? ROWS_EXACT : ROWS_MIXED,
                             .random = random};
-    if (!is_modelled(isa.target, op) || is_unsafe_alone(op->mnemonic))
+    if (!is_modelled(isa.target, op) || is_unsafe_alone(op))
         return false;
     for (unsigned form = 0; form < opcode_form_count(op); form++)
         if (draft_take_form(draft, form))

@@ -239,7 +239,7 @@ static struct register_list list_with_role(const struct scaffold *scaffold, unsi
     for (unsigned code = REG_V0; code < OPERAND_CODES; code++) {
         if (!(scaffold->roles[code] & role))
             continue;
-        if (code != REG_A0 && (scaffold->roles[code - 1] & role))
+        if (list.count && code != REG_A0 && (scaffold->roles[code - 1] & role))
             list.ranges[list.count - 1].count++;
         else
             list.ranges[list.count++] = (struct register_range){

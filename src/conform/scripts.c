@@ -1,5 +1,7 @@
 #include "conform/scripts.h"
 
+#include "model/meaning.h"
+
 /* Addresses differ from one load to the next, so only their differences are shown. */
 #define SHOW_DISTANCE "$\ns_sub_u32 s8, s2, s0\n$\nv_mov_b32 v12, s8"
 #define AIM_PAST_NEXT_TWO "s_getpc_b64 s[2:3]\ns_add_u32 s2, s2, 16\ns_addc_u32 s3, s3, 0\n"
@@ -38,6 +40,8 @@ const char *script_for(enum mnemonic mnemonic) {
     case OP_S_BARRIER_WAIT: return "s_barrier_signal -1\ns_barrier_wait -1\nv_mov_b32 v10, v4";
     case OP_S_BARRIER_SIGNAL_ISFIRST:
         return "s_barrier_signal_isfirst -1\ns_barrier_wait -1\nv_mov_b32 v10, v4";
+    case OP_S_SET_VGPR_MSB: return "s_set_vgpr_msb 0\nv_mov_b32 v10, v4";
+    case OP_S_INST_PREFETCH: return "s_inst_prefetch 2\nv_mov_b32 v10, v4"; /* 0 is reserved */
     case OP_S_CLAUSE:
         return "s_clause 1\nglobal_load_dword v10, v1, s[4:5]\nglobal_load_dword v11, v1, s[4:5] "
                "offset:4";
@@ -45,34 +49,35 @@ const char *script_for(enum mnemonic mnemonic) {
     }
 }
 
-bool is_unsafe_alone(enum mnemonic mnemonic) {
-    switch (mnemonic) {
-    case OP_S_ENDPGM:
+/* With a row's values for operands, these could go anywhere, or leave the wave in any state. */
+static bool needs_script(const struct opcode *op) {
+    switch (meaning_of(op)->action) {
+    case ACTION_JUMP:
+    case ACTION_MODE:
+    case ACTION_MESSAGE:
+    case ACTION_END:
+    case ACTION_BARRIER_SIGNAL:
+    case ACTION_BARRIER_WAIT:
+    case ACTION_BARRIER_STATE:
+    case ACTION_BARRIER_INIT:
+    case ACTION_BARRIER_JOIN:
+    case ACTION_BARRIER_LEAVE: return true;
+    default: return opcode_has(op, JUMPS | CALLS | MESSAGES | TENSOR);
+    }
+}
+
+bool is_unsafe_alone(const struct opcode *op) {
+    switch (op->mnemonic) {
     /* These wait for, or speak to, something outside the wave. */
-    case OP_S_SENDMSG:
-    case OP_S_SENDMSG_RTN_B32:
-    case OP_S_SENDMSG_RTN_B64:
     case OP_S_WAIT_EVENT:
     case OP_S_MONITOR_SLEEP:
     case OP_S_SLEEP_VAR:
     case OP_S_ATC_PROBE:
-    case OP_S_GET_BARRIER_STATE:
-    case OP_S_BARRIER_INIT:
-    case OP_S_BARRIER_JOIN:
-    case OP_S_BARRIER_LEAVE:
     case OP_S_WAKEUP_BARRIER:
-    case OP_TENSOR_STOP:
     case OP_DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64:
     /* A probe has no buffer descriptor for these. */
     case OP_S_ATC_PROBE_BUFFER:
-    case OP_S_BUFFER_PREFETCH_DATA:
-    /* These jump to an address that a row, or a stack that was never set up, would give. */
-    case OP_S_CBRANCH_G_FORK:
-    case OP_S_CBRANCH_I_FORK:
-    case OP_S_CBRANCH_JOIN:
-    /* These need registers that the descriptor shares between the halves of a wave. */
-    case OP_S_SUBVECTOR_LOOP_BEGIN:
-    case OP_S_SUBVECTOR_LOOP_END: return true;
-    default: return false;
+    case OP_S_BUFFER_PREFETCH_DATA: return true;
+    default: return needs_script(op) && !script_for(op->mnemonic);
     }
 }

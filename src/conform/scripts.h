@@ -8,6 +8,6 @@
 const char *script_for(enum mnemonic mnemonic);
 
 /* Whether it could stall or disturb a GPU when it runs alone. */
-bool is_unsafe_alone(enum mnemonic mnemonic);
+bool is_unsafe_alone(const struct opcode *op);
 
 #endif

@@ -195,7 +195,7 @@ static bool add_rows(cop_probe *probe, struct draft *draft, cop_message *error) 
         types.inputs[i].bits = types.inputs[i].bits ? types.inputs[i].bits : 32;
     /* A scalar access is one case a wave. */
     const bool is_per_wave = opcode_unit(op) == UNIT_SMEM && opcode_has(op, LOADS | STORES);
-    const uint32_t edges = (uint32_t)(probe->rows.size / probe_row_bytes(probe));
+    const uint32_t edges = probe->rows.size ? (uint32_t)cop_probe_row_count(probe) : 0;
     const uint32_t total =
         round_up(edges + RANDOM_ROWS / 2, is_per_wave ? 8 * RANDOM_ROWS : RANDOM_ROWS);
     if (!add_random_rows(probe, types.inputs, total - edges, draft->row_style, &draft->random,

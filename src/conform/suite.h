@@ -29,7 +29,7 @@ size_t suite_count(const struct suite *suite);
 /* The mnemonic that a case is about, or "kernel". */
 const char *suite_subject(const struct suite *suite, size_t index);
 
-/* Whether the case is a part of all the values of a 32-bit operand, and so has very many rows. */
+/* Whether the case is a part of all the values of a 32-bit operand, and so has LIMIT_ROWS rows. */
 bool suite_is_large(const struct suite *suite, size_t index);
 
 /* Fills the record with the case's probe, and its id, such as "v_add_f32:clamp". */

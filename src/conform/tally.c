@@ -24,8 +24,7 @@ static void add_to_subject(struct tally *tally, const char *name, bool has_faile
 
 enum verdict tally_add(struct tally *tally, const char *subject, const cop_record *predicted,
                        const cop_record *measured, uint64_t ulps, struct comparison *comparison) {
-    enum verdict verdict = compare_records_by(predicted, measured,
-                                              (struct compare_rules){true, true, ulps}, comparison);
+    enum verdict verdict = compare_records_by(predicted, measured, tally_rules(ulps), comparison);
     const uint64_t exact = comparison->compared - comparison->approximate;
     struct value_counts values = {
         .agreeing = exact - (comparison->differing - comparison->too_far),

@@ -29,6 +29,10 @@ struct tally {
     struct buffer subjects; /* of struct subject_tally, in the order of the suite */
 };
 
+static inline struct compare_rules tally_rules(uint64_t ulps) {
+    return (struct compare_rules){.a_is_expected = true, .has_ulps = true, .ulps = ulps};
+}
+
 /* Compares a GPU's result with the model's prediction, and counts it. */
 enum verdict tally_add(struct tally *tally, const char *subject, const cop_record *predicted,
                        const cop_record *measured, uint64_t ulps, struct comparison *comparison);

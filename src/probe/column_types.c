@@ -125,12 +125,34 @@ static void note_write(struct survey *survey, const struct insn *insn, struct us
     }
 }
 
+/* Modifiers may choose an operand's half, and in a mixed instruction its type too. */
+static void apply_selectors(const struct insn *insn, struct use *use) {
+    enum { SDWA_WORD_1 = 5 };
+    const struct meaning *const meaning = meaning_of(insn->op);
+    const unsigned source = use->slot - (unsigned)SLOT_SOURCE0;
+    const enum element element = source < MOST_SOURCES ? meaning->sources[source] : ELEMENT_NONE;
+    const enum field selector = use->slot == SLOT_RESULT ? FIELD_DST_SEL
+                                : source == 0            ? FIELD_SRC0_SEL
+                                                         : FIELD_SRC1_SEL;
+    bool is_high = insn_field(insn, selector) == SDWA_WORD_1 ||
+                   (use->slot == SLOT_RESULT && (meaning->flags & HIGH_HALF));
+    if (element == ELEMENT_MIXED_F16 || element == ELEMENT_MIXED_BF16) {
+        const enum value_type half = element == ELEMENT_MIXED_F16 ? TYPE_F16 : TYPE_BF16;
+        use->operand.type =
+            (uint8_t)(insn_field(insn, FIELD_OP_SEL_HI) >> source & 1 ? half : TYPE_F32);
+        is_high = insn_field(insn, FIELD_OP_SEL) >> source & 1;
+    }
+    use->operand.flags |= is_high ? OPERAND_HIGH : 0;
+}
+
 static void follow(struct survey *survey, struct isa isa, const struct insn *insn) {
     struct use uses[INSN_MAX_USES];
     const unsigned count = insn_uses(isa, insn, uses);
     if (opcode_has(insn->op, LOADS) && opcode_has(insn->op, STORES) &&
         type_in_memory(insn) != TYPE_B32)
         survey->in_memory = type_in_memory(insn);
+    for (unsigned i = 0; i < count; i++)
+        apply_selectors(insn, &uses[i]);
     for (unsigned i = 0; i < count; i++)
         if (uses[i].operand.flags & OPERAND_READ)
             note_read(survey, insn, uses[i]);
@@ -149,7 +171,7 @@ static unsigned code_of(struct register_range column) {
 
 static struct column_type type_of_content(const struct survey *survey, struct content content) {
     if (content.origin == FROM_MEMORY)
-        return type_of(survey->in_memory, 2, content.is_odd, false);
+        return type_of(survey->in_memory, 2, content.is_odd ? 1 : 0, false);
     return content.origin == NO_INPUT ? content.type : survey->inputs[content.origin - 1];
 }
 

@@ -1,5 +1,6 @@
 /* The probes that cop conform makes. */
 #include "conform/fitting.h"
+#include "conform/sample.h"
 #include "conform/suite.h"
 #include "support/probes.h"
 
@@ -116,4 +117,24 @@ Test(conform_suite, exhaustive_gives_every_input) {
     cr_assert(rows == UINT64_C(1) << 32 && last[0] == UINT32_MAX);
     cop_record_free(record);
     suite_release(&suite);
+}
+
+/* The two differ from 1001 on. Row n holds n, so a result shows which row it was. */
+Test(conform_suite, a_sample_keeps_spaced_rows_and_the_first_that_differ) {
+    const char *const rows = sh_ok("seq 0 4095");
+    cop_record *const predicted = cop_record_new();
+    const char *json;
+    size_t length;
+    cop_message error;
+    cop_record_format(run_on_model("target=gfx1100", "v_min_u32 v10, 1000, v4", rows), &json,
+                      &length, &error);
+    cr_assert_eq(cop_record_parse(predicted, json, length, &error), COP_OK);
+    cop_record *const record = run_on_model("target=gfx1100", "v_mov_b32 v10, v4", rows);
+    record_keep_sample(record, predicted, (struct compare_rules){.a_is_expected = true});
+    cop_record_format(record, &json, &length, &error);
+    assert_contains(json, "[896],[960],[1001],[1002],");
+    assert_contains(json, "[1191],[1192],[1216],[1280],");
+    write_text("sample", json);
+    assert_contains(sh_ok("cop check sample --backend model"), "253 values compared");
+    cop_record_free(predicted);
 }

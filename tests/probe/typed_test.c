@@ -68,6 +68,12 @@ Test(typed_table, floats_stand_beside_their_bits) {
                     "v4 | v10 as f32\n 0 3 | 40400000 3\n");
     assert_contains(table("--insn 'v_mul_f32 v10, 1.0, v4' --row 0x3f800001"),
                     "3f800001 1.0000001\n");
+    assert_contains(table("--insn 'v_fma_mixhi_f16 v10, v4, v5, 0 op_sel:[1,0,0] "
+                          "op_sel_hi:[1,0,0]' --row '0x40000000 3.0'"),
+                    "v4 as f16 v5 as f32 | v10 as f16\n 0 40000000 2 40400000 3 | 46000000 6\n");
+    assert_contains(table("--target gfx1030 --insn 'v_cvt_f32_f16_sdwa v10, v4 src0_sel:WORD_1' "
+                          "--row 0x40003c00"),
+                    "40003c00 2 | 40000000 2\n");
     assert_lacks(table("--insn 'v_add_nc_u32 v10, v4, v4' --row 1.5"), " as ");
 }
 

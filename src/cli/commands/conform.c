@@ -78,7 +78,7 @@ static enum exit_status prepare_report(const struct arguments *arguments,
     const char *const junit = argument(arguments, "junit");
     cop_message error;
     report->style = (struct difference_style){.labels = {"model", "gpu"},
-                                              .rules = {true, true, options->ulps},
+                                              .rules = tally_rules(options->ulps),
                                               .most_records = USUAL_FAILURES_SHOWN};
     report->out = is_stream(junit) || is_stream(options->output) ? stderr : stdout;
     if (!load_difference_style(arguments, &report->style))
