@@ -196,6 +196,15 @@ static inline bool has_warned_of(const struct model *model, uint32_t line) {
 /* The statement of the body at a pc; NULL outside the body. */
 const struct statement *statement_at(const struct model *model, uint32_t pc);
 
+/* "line 3", or an offset in the kernel. */
+struct place {
+    char text[48];
+};
+struct place place_of(const struct model *model, uint32_t pc);
+
+/* Gives a message the line and column of a pc. */
+void point_at(const struct model *model, uint32_t pc, cop_message *message);
+
 /* Fills the error for the current instruction, with its line if it has one. Always false. */
 PRINTF_LIKE(3, 4) bool model_fail(struct model *model, cop_status status, const char *format, ...);
 

@@ -145,7 +145,7 @@ bool tape_record(struct model *model, uint32_t group) {
     wave_start(model, group, 0);
     model->is_untaped = !record_wave(model);
     if (!model->is_untaped)
-        mark_needed((void *)model->tape.data, model->tape.size / sizeof(struct entry));
+        mark_needed(model->tape.data, model->tape.size / sizeof(struct entry));
     return !model->is_untaped;
 }
 

@@ -4,9 +4,9 @@
 /* The bodies hold ordinary, approximate and undefined values, and ones that suit no tape. */
 static const char *const bodies[] = {
     "v_fma_f32 v10, v4, v5, v6",
-    "v_mul_f64 v[10:11], v[4:5], v[6:7]\\nv_mad_u32_u24 v12, v4, v5, v0",
-    "s_mov_b32 s8, 3\\ntop:\\nv_lshl_add_u32 v10, v10, s8, v4\\ns_sub_u32 s8, s8, 1\\n"
-    "s_cbranch_scc0 top",
+    "v_mul_f64 v[10:11], v[4:5], v[6:7]\\nv_mad_u32_u24 v12, v4, v5, v6",
+    "s_mov_b32 s8, 3\\n1: v_lshl_add_u32 v10, v10, s8, v4\\ns_sub_u32 s8, s8, 1\\ns_cbranch_scc0 "
+    "1b",
     "v_rcp_f32 v3, v4\\ns_round_mode 3\\nv_mul_f32 v10, v3, v5\\nv_add_f16 v11, v4, v5",
     "v_and_b32 v10, 0xff00, v30",
     "global_load_dword v3, v1, s[4:5]\\nv_mov_b32 v10, v3",
@@ -32,11 +32,9 @@ static void write_rows(unsigned count) {
 }
 
 Test(model_large, the_tape_gives_what_single_waves_give) {
-    write_rows(1024 + 5 * 32);
+    write_rows(8 * 1024 + 5 * 32);
     for (size_t i = 0; i < COUNT_OF(bodies); i++)
-        if (!strstr(bodies[i], "v0")) /* which counts within the workgroup */
-            cr_expect_str_eq(run(bodies[i], "", ""), run(bodies[i], "", "--group 32"), "%s",
-                             bodies[i]);
+        cr_expect_str_eq(run(bodies[i], "", ""), run(bodies[i], "", "--group 32"), "%s", bodies[i]);
 }
 
 Test(model_large, all_cores_give_what_one_gives) {

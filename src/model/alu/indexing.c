@@ -36,11 +36,12 @@ static uint32_t indexes_of_mode(const struct step *step, uint32_t m0, struct ind
     const uint32_t index = field_get(m0, 0, 8);
     if (field_get(m0, 15, 1) && step->result.code >= REG_V0)
         indexes->result = index;
-    for (unsigned i = 0; i < step->source_count; i++)
-        if (field_get(m0, 12 + i, 1) && step->sources[i].operand.code >= REG_V0)
+    for (unsigned i = 0; i < step->source_count; i++) {
+        if ((step->meaning->flags & ACCUMULATES) && i + 1 == step->source_count)
+            indexes->sources[i] = indexes->result;
+        else if (field_get(m0, 12 + i, 1) && step->sources[i].operand.code >= REG_V0)
             indexes->sources[i] = index;
-    if (step->meaning->flags & ACCUMULATES)
-        indexes->sources[step->source_count - 1] = indexes->result;
+    }
     return 0xf0ff;
 }
 

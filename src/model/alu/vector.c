@@ -66,7 +66,7 @@ static void apply_dpp(struct model *model, const struct step *step, struct gathe
 
 static void gather(struct model *model, const struct step *step, struct gathered *gathered,
                    struct exec *written) {
-    for (size_t i = 0; i < step->source_count; i++)
+    for (size_t i = 0; i < MOST_SOURCES; i++) /* one that is absent reads as zeros */
         gathered->sources[i] = read_planes(model, &step->sources[i], gathered->scratch[i]);
     if (step->has_dpp)
         apply_dpp(model, step, gathered, written);

@@ -44,7 +44,7 @@ struct outcome integer_add_then_limit(const struct operation *operation, const s
 /* Two sources, shifted right by the third if there is one, and saturated to the element that the
  * variant names. */
 struct outcome integer_narrow_pair(const struct operation *operation, const struct lane *lane) {
-    const unsigned bits = element_bits(operation->variant);
+    const unsigned bits = MIN(element_bits(operation->variant), 16U);
     uint64_t pair = 0;
     for (unsigned i = 0; i < 2; i++) {
         const wide_int number = source_number(operation, lane, i) >> (lane->sources[2] & 31);

@@ -53,9 +53,9 @@ static uint64_t add_distances(const struct operation *operation, uint64_t a, uin
                               uint64_t start, unsigned result_bits) {
     const unsigned width = operation->variant & PART_BITS;
     uint64_t sum = 0;
-    for (unsigned i = 0; i < 32 / width; i++) {
-        const uint64_t left = part_of(a, i, width);
-        const uint64_t right = part_of(b, i, width);
+    for (unsigned at = 0; at < 32; at += width) {
+        const uint64_t left = a >> at & low_bits(width);
+        const uint64_t right = b >> at & low_bits(width);
         if (right || !(operation->variant & SKIPS_ZEROS))
             sum += MAX(left, right) - MIN(left, right);
     }
@@ -88,7 +88,7 @@ struct outcome integer_four_distances(const struct operation *operation, const s
  * bytes stay signed. */
 struct outcome integer_narrow_parts(const struct operation *operation, const struct lane *lane) {
     const enum element element = operation->variant;
-    const unsigned width = element_bits(element);
+    const unsigned width = element == ELEMENT_I16 ? 16 : 8;
     uint64_t result = 0;
     for (unsigned i = 0; i < 32 / width; i++) {
         const uint64_t part = part_of(lane->sources[0], i, width);

@@ -90,7 +90,7 @@ bool races_start_group(struct model *model) {
     if (!model->races && !(model->races = calloc(1, sizeof *model->races)))
         return false;
     struct races *const races = model->races;
-    const uint32_t cells = model->lds.rounded_size + LDS_SPARE;
+    const size_t cells = (size_t)model->lds.rounded_size + LDS_SPARE;
     if (races->cell_count < cells) {
         free(races->cells);
         races->cells = calloc(cells, sizeof *races->cells);
@@ -101,9 +101,10 @@ bool races_start_group(struct model *model) {
     races->capacity = races->count = races->uncounted_bytes = 0;
     races->overflowed = false;
     free(races->stamps);
-    races->stamps = model->allocated.named_barriers
-                        ? calloc(stamps_index(model, cells, ACCESS_READ), sizeof *races->stamps)
-                        : NULL;
+    races->stamps =
+        model->allocated.named_barriers
+            ? calloc(stamps_index(model, (uint32_t)cells, ACCESS_READ), sizeof *races->stamps)
+            : NULL;
     return races->cells && (races->stamps || !model->allocated.named_barriers);
 }
 
@@ -125,7 +126,7 @@ static uint64_t key_of(const struct races *races, uint64_t phase, uint32_t addre
     return (phase - races->first_phase + 1) << 20 | address;
 }
 
-static struct race *place_of(const struct races *races, uint64_t key) {
+static struct race *entry_for(const struct races *races, uint64_t key) {
     size_t at = hash_mix(key) & (races->capacity - 1);
     while (races->table[at].key && races->table[at].key != key)
         at = (at + 1) & (races->capacity - 1);
@@ -134,7 +135,7 @@ static struct race *place_of(const struct races *races, uint64_t key) {
 
 static const struct race *find_race(const struct races *races, uint64_t phase, uint32_t address) {
     const struct race *const race =
-        races->count ? place_of(races, key_of(races, phase, address)) : NULL;
+        races->count ? entry_for(races, key_of(races, phase, address)) : NULL;
     return race && race->key ? race : NULL;
 }
 
@@ -147,7 +148,7 @@ static bool make_room(struct races *races) {
         return false;
     for (size_t i = 0; i < races->capacity; i++)
         if (races->table[i].key)
-            *place_of(&grown, races->table[i].key) = races->table[i];
+            *entry_for(&grown, races->table[i].key) = races->table[i];
     free(races->table);
     races->table = grown.table;
     races->capacity = grown.capacity;
@@ -159,7 +160,7 @@ static void learn(struct races *races, struct race news) {
     races->overflowed = races->overflowed || !make_room(races);
     if (races->overflowed)
         return;
-    struct race *const race = place_of(races, news.key);
+    struct race *const race = entry_for(races, news.key);
     if (race->key) {
         news.writers |= race->writers;
         news.one_value &= race->one_value;
