@@ -33,7 +33,8 @@ struct job {
     bool is_contained;       /* its body cannot reach global memory, and so another job's buffers */
     bool must_store;         /* its body cannot end the wave, so a missing result is a fault */
     bool is_coarse;          /* its buffers belong in the GPU's own memory */
-    struct buffer input;     /* grid.input_size bytes */
+    struct buffer input;     /* grid.input_size bytes; empty if the rows serve as they are */
+    const uint8_t *rows;
 
     /* The backend fills these. */
     struct buffer output; /* grid.output_size bytes, already allocated */

@@ -39,6 +39,9 @@ static void load(struct model_backend *self, const struct job *job) {
 
 static bool run_job(struct model_backend *self, struct job *job) {
     const struct grid *const grid = &job->grid;
+    const uint8_t *const input = job->input.size ? job->input.data : job->rows;
+    const size_t input_size =
+        job->input.size ? job->input.size : (size_t)grid->rows * job->program.input_row;
     uint8_t *const causes = buffer_resize(&job->causes, grid->output_size);
     if (!causes)
         return out_of_memory(&job->error);
@@ -50,8 +53,8 @@ static bool run_job(struct model_backend *self, struct job *job) {
             .lanes = launch.lanes,
             .shown_lanes =
                 MIN(grid->group_rows, grid->rows - launch.first_group * grid->group_rows),
-            .input = (const uint8_t *)job->input.data + launch.input_at,
-            .input_size = launch.groups * grid->input_stride,
+            .input = input + launch.input_at,
+            .input_size = MIN(launch.groups * grid->input_stride, input_size - launch.input_at),
             .output = (uint8_t *)job->output.data + launch.output_at,
             .output_causes = causes + launch.output_at,
             .output_size = launch.groups * grid->output_stride,

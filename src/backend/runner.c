@@ -179,7 +179,7 @@ static void flush(cop_runner *runner) {
     runner->pending_count = 0;
 }
 
-static bool make_job(struct pending_probe *pending, const struct program *program,
+static bool make_job(struct pending_probe *pending, const struct program *program, bool may_borrow,
                      cop_record *record) {
     struct job *const job = &pending->job;
     cop_probe *const probe = &record->probe;
@@ -192,10 +192,14 @@ static bool make_job(struct pending_probe *pending, const struct program *progra
     buffer_clear(&job->warnings.items);
     if (!grid_plan(&job->grid, program, probe, &record->error))
         return false;
-    if (!buffer_resize(&job->input, job->grid.input_size) ||
+    const bool borrows = may_borrow && grid_takes_rows_as_they_are(&job->grid, program);
+    job->rows = (const uint8_t *)probe_rows(probe);
+    buffer_clear(&job->input);
+    if ((!borrows && !buffer_resize(&job->input, job->grid.input_size)) ||
         !buffer_resize(&job->output, job->grid.output_size))
         return out_of_memory(&record->error);
-    grid_pack_input(&job->grid, program, probe, job->input.data);
+    if (!borrows)
+        grid_pack_input(&job->grid, program, probe, job->input.data);
     if (job->grid.groups > 1) /* how the rows were shared is part of the result */
         probe->extras[EXTRA_GROUP] = job->grid.group_rows;
     return true;
@@ -210,7 +214,8 @@ static void submit(cop_runner *runner, struct placement placement, const struct 
     struct job *const job = &pending->job;
     record->columns = shown_columns(&record->probe, body);
     record->is_unwritten = body && !writes_a_result(&record->probe, body);
-    if (!make_job(pending, program, record))
+    /* The model can read the rows in place, if the body reads nothing beyond them. */
+    if (!make_job(pending, program, !waits && body && body->is_contained, record))
         return;
     job->device = placement.device;
     job->body = waits ? NULL : body;

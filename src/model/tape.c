@@ -36,7 +36,7 @@ static bool suits_tape(const struct model *model, const struct decoded *decoded)
     return meaning->action == ACTION_VALU
                ? is_plain_arithmetic(decoded)
                : (meaning->action == ACTION_LOAD || meaning->action == ACTION_STORE) &&
-                     !insn_field(&step->insn, FIELD_LDS) &&
+                     !step->copies_to_lds &&
                      MAX(step->result.count, step->insn.operands[SLOT_DATA0].count) <= 4 &&
                      !(meaning->flags & ADDS_LANE);
 }

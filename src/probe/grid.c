@@ -61,6 +61,11 @@ bool grid_next_dispatch(const struct grid *grid, struct dispatch *dispatch) {
     return first < grid->groups;
 }
 
+bool grid_takes_rows_as_they_are(const struct grid *grid, const struct program *program) {
+    return grid->input_stride == (size_t)grid->group_rows * program->input_row &&
+           grid->rows == (grid->groups - 1) * grid->group_rows + grid->last_lanes;
+}
+
 void grid_pack_input(const struct grid *grid, const struct program *program, const cop_probe *probe,
                      uint8_t *input) {
     const uint8_t *const rows = (const uint8_t *)probe_rows(probe);

@@ -49,4 +49,7 @@ static inline size_t grid_result_at(const struct grid *grid, const struct progra
            row % grid->group_rows * program->output_row;
 }
 
+/* Whether the input is the rows and nothing else: no prefix, padding or extra bytes. */
+bool grid_takes_rows_as_they_are(const struct grid *grid, const struct program *program);
+
 #endif

@@ -191,6 +191,7 @@ static bool cancels(const struct step *step) {
 static void prepare_address(struct isa isa, struct step *step) {
     const struct insn *const insn = &step->insn;
     step->has_two_addresses = insn_has_two_addresses(insn);
+    step->copies_to_lds = step->meaning->action == ACTION_COPY || insn_field(insn, FIELD_LDS);
     step->offsets[0] = insn_byte_offset(isa, insn, 0);
     step->offsets[1] = insn_byte_offset(isa, insn, step->has_two_addresses);
     step->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? opcode_behaviour(insn->op)->bytes : 1;

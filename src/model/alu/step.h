@@ -36,6 +36,7 @@ struct step {
     int32_t offsets[2];   /* of a memory access, in bytes; the second is that of a second address */
     uint8_t scale;        /* of its address's offset in a register */
     bool has_two_addresses;
+    bool copies_to_lds;
     bool is_usual; /* as step_is_usual says */
     bool has_dpp;
     bool cancels; /* x ^ x or x - x, which is 0 whatever x holds */

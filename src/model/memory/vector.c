@@ -210,7 +210,7 @@ bool execute_vector_memory(struct model *model, const struct step *step) {
     addresses.words[0].values = NULL;
     if (!read_addresses(model, step, &addresses))
         return true;
-    const bool copies = action == ACTION_COPY || insn_field(&step->insn, FIELD_LDS);
+    const bool copies = step->copies_to_lds;
     return (is_block(step)            ? move_block(model, step, &addresses)
             : copies                  ? copy_to_lds(model, step, &addresses)
             : action == ACTION_STORE  ? store(model, step, &addresses)
