@@ -29,20 +29,28 @@ struct text text_without_bom(struct text text) {
     return marked ? text_between(text.start + 3, text_end(text)) : text;
 }
 
+/* Looks at eight bytes at a time, since two calls of memchr cost more than a short line's decoding.
+ */
+static const char *find_line_end(const char *at, const char *end) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (;; at++) {
+        for (; end - at >= 8; at += 8) {
+            const uint64_t controls = (load64(at) - ones * ('\r' + 1)) & ~load64(at) & ones * 0x80;
+            if (controls) {
+                at += __builtin_ctzll(controls) / 8;
+                break;
+            }
+        }
+        if (at == end || *at == '\n' || *at == '\r')
+            return at;
+    }
+}
+
 bool text_next_line(struct text *rest, struct text *line) {
-    enum { STRETCH = 256 }; /* keeps a file with only CRs from being searched again and again */
     const char *const end = text_end(*rest);
-    const char *stop = NULL;
     if (!rest->length)
         return false;
-    for (const char *at = rest->start; !stop; at += MIN(STRETCH, end - at)) {
-        const size_t length = (size_t)MIN(STRETCH, end - at);
-        const char *const feed = memchr(at, '\n', length);
-        const char *const carriage = memchr(at, '\r', feed ? (size_t)(feed - at) : length);
-        stop = carriage ? carriage : feed;
-        if (!stop && at + length == end)
-            stop = end;
-    }
+    const char *stop = find_line_end(rest->start, end);
     *line = text_between(rest->start, stop);
     if (end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n')
         stop++;

@@ -183,7 +183,7 @@ enum number_fault number_encode(const struct target *target, const struct item *
 
 char *put_inline_constant(char *out, struct operand operand) {
     if (operand.code != ONE_OVER_TWO_PI)
-        return put_string(out, operand_texts[operand.code].text);
+        return put_short_operand(out, operand.code);
     return put_string(out,
                       type_rules[operand.type].bits == 64 ? "0.15915494309189532" : "0.15915494");
 }

@@ -18,14 +18,6 @@ static inline void insn_clear(struct insn *insn, const struct opcode *op, const 
 /* Starts an instruction with no operand, and each modifier as it is when left out. */
 void insn_begin(struct insn *insn, const struct opcode *op, const struct form *form);
 
-/* Records an operand of this kind, and what the rules must know of it. */
-static inline void insn_keep_operand(struct insn *insn, const struct item *item,
-                                     struct operand operand, unsigned kind) {
-    insn->operands[item->slot] = operand;
-    insn->bus_reads = (uint8_t)(insn->bus_reads + ((kind & item->bus_kinds) != 0));
-    insn->widths |= operand.count;
-}
-
 /* Puts an operand, with its neg, abs, sext and half, into the words. It is cut to fit. */
 void insn_put_operand(const struct target *target, uint32_t *words, const struct item *item,
                       struct operand operand);

@@ -155,6 +155,8 @@ struct item {
             uint8_t scale;
             uint8_t slot;
             uint8_t count;
+            uint8_t wave64_count;
+            bool has_flag_bits; /* any of neg, abs, sext and high */
             uint8_t type;
             uint8_t uses; /* of enum operand_flag */
             uint8_t sizing;
@@ -231,6 +233,8 @@ struct item_name {
     uint8_t length;
 };
 
+extern const struct item form_items[];
+extern const struct layout form_layouts[];
 extern const struct item_name item_names[];
 extern const struct word_mask word_masks[];
 extern const struct form forms[];
@@ -247,8 +251,7 @@ static inline const struct form *opcode_form(const struct opcode *op, unsigned i
 }
 
 static inline const struct layout *form_layout(const struct form *form) {
-    extern const struct layout layouts[];
-    return &layouts[form->layout];
+    return &form_layouts[form->layout];
 }
 
 static inline bool form_suits_wave(const struct form *form, unsigned wave) {
@@ -256,13 +259,11 @@ static inline bool form_suits_wave(const struct form *form, unsigned wave) {
 }
 
 static inline const struct item *form_operand(const struct form *form, unsigned index) {
-    extern const struct item items[];
-    return &items[item_lists[form->operands + index]];
+    return &form_items[item_lists[form->operands + index]];
 }
 
 static inline const struct item *form_modifier(const struct form *form, unsigned index) {
-    extern const struct item items[];
-    return &items[item_lists[form->modifiers + index]];
+    return &form_items[item_lists[form->modifiers + index]];
 }
 
 static inline const char *item_name(const struct item *item) {

@@ -52,7 +52,7 @@ static inline char *put_register_range(char *out, unsigned first, unsigned count
     return put_string(put_register_number(put_string(out, ":"), first + count - 1), "]");
 }
 
-char *put_long_operand(char *out, const struct target *target, struct operand operand) {
+char *put_operand(char *out, const struct target *target, struct operand operand) {
     if (operand.code >= REG_V0) {
         *out++ = is_agpr(operand.code) ? 'a' : 'v';
         out = put_register_range(out, operand.code % 256, operand.count);

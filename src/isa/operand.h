@@ -116,7 +116,7 @@ enum operand_kind {
 enum {
     BUS_KINDS = KIND_NUMBERED | KIND_VCC | KIND_EXEC | KIND_M0 | KIND_APERTURE | KIND_READ_ONLY |
                 KIND_LITERAL | KIND_LITERAL64,
-    KIND_TABLE_SIZE = 258,
+    KIND_TABLE_SIZE = REG_V0 + 1,
 };
 
 /* From cop's numbering of a scalar operand to the target's, and back. */
@@ -130,16 +130,22 @@ static inline unsigned renumber_operand(const struct target *target, unsigned co
 
 unsigned scalar_tuple_kind(const struct target *target, struct operand operand);
 
+/* For one register and for two, the kind of each scalar code, and then of a VGPR. */
+typedef uint16_t kind_table[2][KIND_TABLE_SIZE];
+
+static inline const kind_table *kind_table_of(const struct target *target) {
+    extern const kind_table kind_tables[];
+    extern const uint8_t kind_table_of_set[];
+    return &kind_tables[kind_table_of_set[target->set]];
+}
+
 /* For an operand in the target's own numbering, returns an enum operand_kind; 0 if there is no
  * such operand at that width. */
 static inline unsigned encoded_operand_kind(const struct target *target, struct operand operand) {
-    extern const uint16_t kind_tables[][2][KIND_TABLE_SIZE];
-    extern const uint8_t kind_table_of_set[];
-    if (operand.count > 2 && operand.code < REG_V0)
-        return scalar_tuple_kind(target, operand);
-    const unsigned index =
-        operand.code < REG_V0 ? operand.code : REG_V0 + (unsigned)is_agpr(operand.code);
-    return kind_tables[kind_table_of_set[target->set]][operand.count > 1][index];
+    if (operand.code >= REG_V0)
+        return is_agpr(operand.code) ? KIND_AGPR : KIND_VGPR;
+    return operand.count > 2 ? scalar_tuple_kind(target, operand)
+                             : (*kind_table_of(target))[operand.count > 1][operand.code];
 }
 
 /* The same in cop's numbering. */
@@ -169,13 +175,12 @@ extern const struct operand_text operand_texts[OPERAND_CODES];
 const struct named_register *register_by_name(struct text name);
 
 /* Writes LLVM's spelling of anything but a literal, and returns the new end. */
-char *put_long_operand(char *out, const struct target *target, struct operand operand);
-static inline char *put_operand(char *out, const struct target *target, struct operand operand) {
-    const struct operand_text *const text = &operand_texts[operand.code];
-    if (operand.count > 1 || !text->length || (operand.flags & OPERAND_HALF))
-        return put_long_operand(out, target, operand);
-    memcpy(out, text, sizeof *text);
-    return out + text->length;
+char *put_operand(char *out, const struct target *target, struct operand operand);
+
+/* The same for one whose text is in operand_texts. */
+static inline char *put_short_operand(char *out, unsigned code) {
+    memcpy(out, &operand_texts[code], sizeof *operand_texts);
+    return out + operand_texts[code].length;
 }
 
 /* The same as a string, for messages. */

@@ -52,9 +52,9 @@ static char *put_value(char *out, struct printer *printer, const struct item *it
     }
 }
 
-static char *put_modifier(char *out, struct printer *printer, const struct item *item) {
+__attribute__((noinline)) static char *put_modifier(char *out, struct printer *printer,
+                                                    const struct item *item, uint32_t value) {
     static const char *const omods[] = {"", " mul:2", " mul:4", " div:2"};
-    const uint32_t value = bits_get(printer->insn->words, &item->bits);
     const uint32_t shown = item->style == STYLE_LIST ? item->mask : UINT32_MAX;
     if (!((value ^ item->initial) & shown) && !(item->flags & (ITEM_ALWAYS | ITEM_REQUIRED)))
         return out;
@@ -110,7 +110,8 @@ static char *put_scattered(char *out, struct printer *printer, const struct item
 }
 
 /* Returns NULL if nothing stands for the operand. */
-static char *put_any_operand(char *out, struct printer *printer, const struct item *item) {
+__attribute__((noinline)) static char *put_any_operand(char *out, struct printer *printer,
+                                                       const struct item *item) {
     if (item->coding == CODING_VALUE) {
         const uint32_t value = bits_get(printer->insn->words, &item->bits);
         return item->style == STYLE_DECIMAL16 && !value ? NULL
@@ -128,28 +129,42 @@ static char *put_any_operand(char *out, struct printer *printer, const struct it
 
 static inline char *put_operands(char *out, struct printer *printer) {
     const struct insn *const insn = printer->insn;
-    const struct form form = *insn->form;
-    unsigned comma = 0;
-    for (unsigned i = 0; i < form.operand_count; i++) {
-        const struct item *const item = form_operand(&form, i);
+    const uint16_t *index = &item_lists[insn->form->operands];
+    const uint16_t *const end = index + insn->form->operand_count;
+    size_t comma = 0;
+    for (; index < end; index++) {
+        const struct item *const item = &form_items[*index];
         char *const start = out + comma + 1;
         out[0] = ',';
         out[comma] = ' ';
-        comma = 1;
-        const struct operand *const operand = &insn->operands[item->is_simple ? item->slot : 0];
-        if (item->is_simple && !(operand->flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT)) &&
-            !is_literal(operand->code)) {
-            out = put_operand(start, printer->isa.target, *operand);
+        const struct operand *const operand = item->is_simple ? &insn->operands[item->slot] : NULL;
+        if (operand && operand->count == 1 && operand->flags <= (OPERAND_READ | OPERAND_WRITTEN) &&
+            operand_texts[operand->code].length) {
+            out = put_short_operand(start, operand->code);
+            comma = 1;
         } else {
-            char *const end = put_any_operand(start, printer, item);
-            out = end ? end : out;
+            char *const after = put_any_operand(start, printer, item);
+            out = after ? after : out;
             comma = !(item->flags & ITEM_NO_COMMA);
         }
     }
     return out;
 }
 
-static char *put_insn(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
+/* Most modifiers have the value that goes without saying. */
+static inline char *put_modifiers(char *out, struct printer *printer) {
+    const struct insn *const insn = printer->insn;
+    const uint16_t *index = &item_lists[insn->form->modifiers];
+    for (const uint16_t *const end = index + insn->form->modifier_count; index < end; index++) {
+        const struct item *const item = &form_items[*index];
+        const uint32_t value = bits_get(insn->words, &item->bits);
+        if (value != item->initial || (item->flags & (ITEM_ALWAYS | ITEM_REQUIRED)))
+            out = put_modifier(out, printer, item, value);
+    }
+    return out;
+}
+
+static char *put_half(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
     struct printer printer = {isa, insn, true};
     const struct layout *const layout = form_layout(insn->form);
     const char *const name = opcode_name(insn->op);
@@ -158,13 +173,22 @@ static char *put_insn(char *out, struct isa isa, const struct insn *insn, bool *
     memcpy(out, &suffix_texts[layout->printed_suffix], sizeof *suffix_texts);
     out += suffix_texts[layout->printed_suffix].length;
     out = put_operands(out, &printer);
-    for (unsigned i = 0; i < insn->form->modifier_count; i++)
-        out = put_modifier(out, &printer, form_modifier(insn->form, i));
+    out = put_modifiers(out, &printer);
     *is_exact &= printer.is_exact;
-    struct insn second;
-    if ((layout->rules & RULE_DUAL) && insn_second_half(isa, insn, &second))
-        out = put_insn(put_string(out, " :: "), isa, &second, is_exact);
     return out;
+}
+
+static char *put_second_half(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
+    struct insn second;
+    return insn_second_half(isa, insn, &second)
+               ? put_half(put_string(out, " :: "), isa, &second, is_exact)
+               : out;
+}
+
+static inline char *put_insn(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
+    out = put_half(out, isa, insn, is_exact);
+    return form_layout(insn->form)->rules & RULE_DUAL ? put_second_half(out, isa, insn, is_exact)
+                                                      : out;
 }
 
 char *insn_print(char *out, struct isa isa, const struct insn *insn) {
@@ -172,21 +196,30 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
     return put_insn(out, isa, insn, &is_exact);
 }
 
-/* Returns NULL unless the text gives the instruction's words again. */
-static char *put_exactly(char *out, struct isa isa, const struct insn *insn) {
-    bool is_exact = !insn->has_stray_bits && (!may_break_a_rule(insn) || insn_is_legal(isa, insn));
-    char *const end = is_exact ? put_insn(out, isa, insn, &is_exact) : NULL;
-    if (!is_exact || !(form_layout(insn->form)->is_ambiguous || insn->has_two_literals))
-        return is_exact ? end : NULL;
+/* For a form whose text another form may take. LLVM prints v_nop_e64 as v_nop, but takes the
+ * suffix. */
+static char *prove_by_parsing(char *start, char *end, struct isa isa, const struct insn *insn) {
     if (!insn->form->operand_count && !insn->form->modifier_count)
         return put_string(end, suffix_name(form_layout(insn->form)->written_suffix));
     struct insn again;
     cop_message unused;
     *end = '\0';
-    const bool is_same = insn_from_text(isa, out, &again, &unused) &&
+    const bool is_same = insn_from_text(isa, start, &again, &unused) &&
                          again.length == insn->length &&
                          memcmp(again.words, insn->words, insn->length * sizeof *insn->words) == 0;
     return is_same ? end : NULL;
+}
+
+/* Returns NULL unless the text gives the instruction's words again. */
+static inline char *put_exactly(char *out, struct isa isa, const struct insn *insn) {
+    if (insn->has_stray_bits || (may_break_a_rule(insn) && !insn_is_legal(isa, insn)))
+        return NULL;
+    bool is_exact = true;
+    char *const end = put_insn(out, isa, insn, &is_exact);
+    if (!is_exact)
+        return NULL;
+    const bool needs_proof = form_layout(insn->form)->is_ambiguous || insn->has_two_literals;
+    return needs_proof ? prove_by_parsing(out, end, isa, insn) : end;
 }
 
 bool insn_round_trips(struct isa isa, const struct insn *insn) {

@@ -8,7 +8,7 @@ unsigned varying_size(struct isa isa, const struct insn *insn, const struct item
 
 /* The size of an operand that depends on the wave size at most. */
 static inline uint8_t simple_size(struct isa isa, const struct item *item) {
-    return item->sizing == SIZING_LANE_MASK ? (uint8_t)(isa.wave / 32) : item->count;
+    return isa.wave == 64 ? item->wave64_count : item->count;
 }
 
 /* Goes by the instruction's words. 0 means that the operand is 'off'. */

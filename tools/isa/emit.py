@@ -184,9 +184,9 @@ class Emitter:
             for mask in self.masks.indexes
         )
         return (
-            lines("const struct item items[]", items)
+            lines("const struct item form_items[]", items)
             + lines("const struct item_name item_names[]", (f'{{"{n}", {len(n)}}}' for n in names.indexes))
-            + lines("const struct layout layouts[]", self.layouts.indexes)
+            + lines("const struct layout form_layouts[]", self.layouts.indexes)
             + lines("const struct word_mask word_masks[]", masks)
             + packed("const struct form forms[]", self.forms.indexes)
             + packed("const uint16_t item_lists[]", self.item_lists.values)
@@ -208,7 +208,7 @@ class Emitter:
         texts = (f'{{"{text}", {len(text)}}}' for text in registers.texts())
         return (
             lines("const struct named_register named_registers[]", [*named, "{{0}}"])
-            + lines("const uint16_t kind_tables[][2][KIND_TABLE_SIZE]", tables.indexes)
+            + lines("const kind_table kind_tables[]", tables.indexes)
             + packed("const uint8_t kind_table_of_set[SET_COUNT]", by_set)
             + packed("const struct operand_text operand_texts[OPERAND_CODES]", texts)
         )

@@ -239,6 +239,8 @@ class FormMaker:
             and sizing in ("fixed", "lane_mask")
             and "off" not in kinds
             and operand.constants != "doubled"
+            and "agpr" not in kinds
+            and (int(members["count"]) <= 2 or kinds == {"vgpr"})
             and not flags - {"takes_signs"}
         )
         members |= {
@@ -247,6 +249,8 @@ class FormMaker:
             "scale": str(scale),
             "low_mask": hex(2 ** len(low_bits) - 1),
             "is_simple": str(int(is_simple)),
+            "has_flag_bits": str(int(bool(extra.keys() - {"when"}))),
+            "wave64_count": "2" if sizing == "lane_mask" else members["count"],
             "bus_kinds": "0" if role.is_written else "BUS_KINDS",
         }
         covers = mask_of(tuple(extra.values())) | (0 if kinds == {"off"} else mask_of(bits))

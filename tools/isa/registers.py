@@ -47,12 +47,12 @@ class Registers:
         return next((register.kind for register in matches if member in register.sets), "")
 
     def kinds(self, member: str, count: int) -> list[str]:
-        """By the value in a field, as renumber_operand gives it; then a VGPR and an AGPR."""
+        """By the value in a field, as renumber_operand gives it; then a VGPR."""
         swaps = {} if self._is_on(member, "gfx125") else {LITERAL64: LDS_DIRECT}
         swaps |= {} if self._is_on(member, "gfx9", "gfx10") else {M0: NULL}
         swaps |= {code: value for value, code in swaps.items()}
         kinds = [self._kind(member, swaps.get(value, value), count) for value in range(256)]
-        return [*kinds, "vgpr", "agpr"]
+        return [*kinds, "vgpr"]
 
     def texts(self) -> list[str]:
         """For one register. Empty where it is long, or depends on the target or on the type."""

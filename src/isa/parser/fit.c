@@ -123,42 +123,62 @@ static bool fit_number(struct parser *parser, const struct item *item,
 
 /* LLVM cuts the code of src_scc and its like to fit a narrow field, which names another register.
  */
-static void cut_to_field(struct parser *parser, const struct item *item, const char *place) {
+static void cut_to_field(struct parser *parser, struct operand *operand, const char *place) {
     const struct target *const target = parser->isa.target;
-    struct operand *const operand = &parser->insn->operands[item->slot];
     const struct operand_name written = operand_name(target, *operand);
     operand->code = (uint16_t)renumber_operand(target, operand->code % SCALAR_REGISTERS);
     parser_warn(parser, place, "%s does not fit here, and becomes %s, as in LLVM\nuse an SGPR",
                 written.text, operand_name(target, *operand).text);
 }
 
-static bool fit_operand(struct parser *parser, const struct item *item,
-                        struct written_operand *written) {
-    const struct target *const target = parser->isa.target;
-    struct operand operand = {written->reg.code, written->reg.count, item->type,
-                              (uint8_t)(written->reg.flags | item->uses)};
-    parser->parsed->places[item->slot] = written->place;
+/* The checks for all but a plain register where one is wanted. Returns its kind, or 0. */
+__attribute__((noinline)) static unsigned fit_unusual(struct parser *parser,
+                                                      const struct item *item,
+                                                      struct written_operand *written,
+                                                      struct operand *operand) {
+    parser->stage = STAGE_SPELLING;
+    if ((operand->flags & OPERAND_HALF) && !check_spelling(parser, item, written))
+        return 0;
+    parser->stage = STAGE_OPERANDS;
     parser->lacks_literal = false;
-    if (written->kind != WRITTEN_OFF && !operand.count)
-        operand.count = simple_size(parser->isa, item);
-    if (written->kind == WRITTEN_NUMBER && !fit_number(parser, item, written, &operand))
-        return false;
-    const unsigned kind = operand.count ? operand_kind(target, operand) : KIND_OFF;
-    if (!(kind & item->accepts) && !(kind == KIND_LITERAL && parser->lacks_literal))
-        return refuse_kind(parser, item, written, operand);
-    if (((operand.flags & (SIGNS | OPERAND_SEXT)) || (item->flags & ITEM_HALF_IN_NUMBER)) &&
-        !check_modifiers(parser, item, written->place, operand))
-        return false;
-    if (item->off && operand.count && operand.code == REG_EXEC + 1)
-        return refuse_kind(parser, item, written, operand);
+    if (written->kind != WRITTEN_OFF && !operand->count)
+        operand->count = simple_size(parser->isa, item);
+    if (written->kind == WRITTEN_NUMBER && !fit_number(parser, item, written, operand))
+        return 0;
+    const unsigned kind = operand->count ? operand_kind(parser->isa.target, *operand) : KIND_OFF;
+    const bool is_code_of_off = item->off && operand->count && operand->code == REG_EXEC + 1;
+    if ((!(kind & item->accepts) && !(kind == KIND_LITERAL && parser->lacks_literal)) ||
+        is_code_of_off)
+        return refuse_kind(parser, item, written, *operand);
+    if (((operand->flags & (SIGNS | OPERAND_SEXT)) || (item->flags & ITEM_HALF_IN_NUMBER)) &&
+        !check_modifiers(parser, item, written->place, *operand))
+        return 0;
     if (kind == KIND_NULL && item->off) /* they have the same code */
-        operand = (struct operand){0};
+        *operand = (struct operand){0};
     if (item->flags & ITEM_REPEATS) /* LLVM does not look at what is written here */
-        operand = parser->insn->operands[item->slot - 1];
-    insn_put_operand(target, parser->insn->words, item, operand);
-    insn_keep_operand(parser->insn, item, operand, kind);
+        *operand = parser->insn->operands[item->slot - 1];
     if ((kind & (KIND_READ_ONLY | KIND_APERTURE | KIND_INLINE)) && bits_width(&item->bits) < 8)
-        cut_to_field(parser, item, written->place);
+        cut_to_field(parser, operand, written->place);
+    return kind;
+}
+
+static inline bool fit_operand(struct parser *parser, const struct item *item,
+                               struct written_operand *written) {
+    struct insn *const insn = parser->insn;
+    struct operand *const operand = &insn->operands[item->slot];
+    *operand = (struct operand){written->reg.code, written->reg.count, item->type,
+                                (uint8_t)(written->reg.flags | item->uses)};
+    parser->parsed->places[item->slot] = written->place;
+    const bool is_plain =
+        item->is_simple && operand->count && operand->flags <= (OPERAND_READ | OPERAND_WRITTEN);
+    unsigned kind = is_plain ? operand_kind(parser->isa.target, *operand) & item->accepts : 0;
+    if (!kind || kind > KIND_NULL)
+        kind = fit_unusual(parser, item, written, operand);
+    if (!kind)
+        return false;
+    insn_put_operand(parser->isa.target, insn->words, item, *operand);
+    insn->bus_reads = (uint8_t)(insn->bus_reads + ((kind & item->bus_kinds) != 0));
+    insn->widths |= operand->count;
     return true;
 }
 
@@ -242,23 +262,18 @@ bool fit_operands(struct parser *parser) {
     uint32_t before[2];
     bool has_more_to_check = false;
     memcpy(before, parser->insn->words, sizeof before);
+    parser->stage = STAGE_OPERANDS;
     for (unsigned i = 0; i < form.operand_count; i++) {
         const struct item *const item = form_operand(&form, i);
         struct written_operand *const written = &parser->written[i];
         if (item->coding == CODING_VALUE)
             continue;
-        parser->stage = STAGE_SPELLING;
-        if (((written->reg.flags | item->uses) & OPERAND_HALF) &&
-            !check_spelling(parser, item, written))
-            return false;
-        parser->stage = STAGE_OPERANDS;
         if (!fit_operand(parser, item, written))
             return false;
         has_more_to_check |=
             !item->is_simple || item->high ||
             parser->insn->operands[item->slot].count != simple_size(parser->isa, item);
     }
-    parser->stage = STAGE_OPERANDS;
     for (unsigned i = 0; i < form.operand_count && has_more_to_check; i++) {
         const struct item *const item = form_operand(&form, i);
         const char *const place = parser->written[i].place;

@@ -7,11 +7,18 @@
 static enum suffix take_suffix(struct text *name) {
     static const uint8_t longest_first[] = {SUFFIX_E32, SUFFIX_E64, SUFFIX_E64_DPP, SUFFIX_DPP,
                                             SUFFIX_SDWA};
+    const uint32_t lower_case = 0x20202020;
+    if (name->length <= sizeof lower_case)
+        return SUFFIX_NONE;
+    const uint32_t ending = load32(text_end(*name) - sizeof ending) | lower_case;
+#pragma GCC unroll 5
     for (size_t i = 0; i < COUNT_OF(longest_first); i++) {
         const struct suffix_text *const suffix = &suffix_texts[longest_first[i]];
-        const char *const start = text_end(*name) - MIN(suffix->length, name->length);
-        if (name->length > suffix->length && to_lower(start[1]) == suffix->text[1] &&
-            text_is((struct text){start, suffix->length}, suffix->text)) {
+        if (ending == (load32(suffix->text + suffix->length - sizeof ending) | lower_case) &&
+            name->length > suffix->length &&
+            (suffix->length == sizeof ending ||
+             text_is((struct text){text_end(*name) - suffix->length, suffix->length},
+                     suffix->text))) {
             name->length -= suffix->length;
             return longest_first[i];
         }
@@ -119,7 +126,10 @@ static bool parse_form(struct parser *parser, const struct opcode *op, const str
     parser->stage = STAGE_SYNTAX;
     parser->address.count = 0;
     parser->has_early_format = false;
-    if (!parse_operands(parser) || !parse_modifiers(parser))
+    if (!parse_operands(parser))
+        return false;
+    parser->modifiers_place = scanner->at;
+    if ((form->modifier_count || scanner->at < scanner->end) && !parse_modifiers(parser))
         return false;
     const bool is_first_half = form_layout(form)->rules & RULE_DUAL;
     if (is_first_half && scan_at_end(scanner))

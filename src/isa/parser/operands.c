@@ -10,14 +10,20 @@ struct register_file {
     unsigned size;
 };
 
+static const struct register_file vgpr_file = {"v", REG_V0, 256};
+
+static struct register_file sgpr_file(const struct target *target) {
+    return (struct register_file){"s", 0, target->family->sgprs};
+}
+
 /* Takes the letters of v, s, a, acc or ttmp, if an index or a bracket follows. */
 static bool scan_file_prefix(struct scanner *scanner, const struct target *target,
                              struct register_file *file) {
     const struct text rest = text_between(scanner->at, scanner->end);
     size_t length = 1;
     switch (to_lower(*scanner->at)) {
-    case 'v': *file = (struct register_file){"v", REG_V0, 256}; break;
-    case 's': *file = (struct register_file){"s", 0, target->family->sgprs}; break;
+    case 'v': *file = vgpr_file; break;
+    case 's': *file = sgpr_file(target); break;
     case 'a':
         *file = (struct register_file){"a", REG_A0, 256};
         length = text_starts_with(rest, "acc") ? 3 : 1;
@@ -63,37 +69,52 @@ static uint8_t scan_half(struct scanner *scanner) {
     return to_lower(at[1]) == 'h' ? OPERAND_HALF | OPERAND_HIGH : OPERAND_HALF;
 }
 
-static enum register_outcome scan_numbered(struct scanner *scanner, const struct target *target,
-                                           struct operand *reg) {
-    const char *const place = scanner->at;
-    struct register_file file;
-    int64_t first = 0;
-    int64_t last = 0;
-    if (!scan_file_prefix(scanner, target, &file))
-        return NO_REGISTER;
-    const bool is_range = *scanner->at == '[';
-    scanner->at += is_range;
-    if (!is_range)
-        first = last = scan_digits(scanner);
-    else if (!scan_range(scanner, &first, &last))
-        return REGISTER_REFUSED;
-    const uint8_t half = file.first == REG_V0 ? scan_half(scanner) : 0;
-    if (!is_range && is_name_part(*scanner->at)) {
-        scanner->at = place;
-        return NO_REGISTER;
-    }
+static bool refuse_indexes(struct scanner *scanner, const struct target *target, const char *place,
+                           struct register_file file, int64_t first, int64_t last) {
     if (first > last)
         return scan_refuse(scanner, place,
                            "the register range runs backwards\nwrite %s[%" PRId64 ":%" PRId64 "]",
                            file.prefix, last, first);
-    const bool may_overrun = file.first == REG_V0 && target_in(target, GFX125X);
-    if (first < 0 || first >= file.size || last >= file.size + (may_overrun ? 32 : 0))
-        return scan_refuse(scanner, place, "%s has no register %s%" PRId64 "\nuse %s0 to %s%u",
-                           target->name, file.prefix, first < 0 ? first : last, file.prefix,
-                           file.prefix, file.size - 1);
+    return scan_refuse(scanner, place, "%s has no register %s%" PRId64 "\nuse %s0 to %s%u",
+                       target->name, file.prefix, first < 0 ? first : last, file.prefix,
+                       file.prefix, file.size - 1);
+}
+
+/* Reads the number or the range after a file's prefix, which starts at `place`. */
+static inline enum register_outcome scan_indexes(struct scanner *scanner,
+                                                 const struct target *target, const char *place,
+                                                 struct register_file file, struct operand *reg) {
+    int64_t range[2] = {0};
+    const bool is_range = *scanner->at == '[';
+    scanner->at += is_range;
+    if (is_range && !scan_range(scanner, &range[0], &range[1]))
+        return REGISTER_REFUSED;
+    const int64_t first = is_range ? range[0] : scan_digits(scanner);
+    const int64_t last = is_range ? range[1] : first;
+    uint8_t half = 0;
+    if (is_name_part(*scanner->at)) {
+        half = file.first == REG_V0 ? scan_half(scanner) : 0;
+        if (!half && !is_range) {
+            scanner->at = place;
+            return NO_REGISTER;
+        }
+    }
+    const bool may_overrun = is_range && file.first == REG_V0 && target_in(target, GFX125X);
+    if (first > last || first < 0 || first >= file.size ||
+        last >= file.size + (may_overrun ? 32 : 0))
+        return refuse_indexes(scanner, target, place, file, first, last);
     *reg = (struct operand){(uint16_t)(file.first + first),
                             (uint8_t)MIN(last - first + 1, UINT8_MAX), .flags = half};
     return REGISTER_FOUND;
+}
+
+static enum register_outcome scan_numbered(struct scanner *scanner, const struct target *target,
+                                           struct operand *reg) {
+    const char *const place = scanner->at;
+    struct register_file file;
+    return scan_file_prefix(scanner, target, &file)
+               ? scan_indexes(scanner, target, place, file, reg)
+               : NO_REGISTER;
 }
 
 enum register_spelling register_spelling(struct text name) {
@@ -265,8 +286,10 @@ static bool scan_minus(struct scanner *scanner, const struct target *target) {
     return true;
 }
 
-bool scan_operand(struct scanner *scanner, const struct target *target,
-                  struct written_operand *written) {
+/* Anything that does not start as a VGPR or an SGPR does. */
+__attribute__((noinline)) static bool scan_modified(struct scanner *scanner,
+                                                    const struct target *target,
+                                                    struct written_operand *written) {
     const char first = to_lower(scan_peek(scanner));
     written->place = scanner->at;
     const bool is_sext =
@@ -288,4 +311,18 @@ bool scan_operand(struct scanner *scanner, const struct target *target,
         (uint8_t)((has_minus || is_neg ? OPERAND_NEG : 0) | (is_abs || has_bars ? OPERAND_ABS : 0) |
                   (is_sext ? OPERAND_SEXT : 0));
     return true;
+}
+
+bool scan_operand(struct scanner *scanner, const struct target *target,
+                  struct written_operand *written) {
+    const char first = scan_peek(scanner);
+    if ((first != 'v' && first != 's') || !(is_digit(scanner->at[1]) || scanner->at[1] == '['))
+        return scan_modified(scanner, target, written);
+    written->place = scanner->at++;
+    written->kind = WRITTEN_REGISTER;
+    const enum register_outcome outcome =
+        scan_indexes(scanner, target, written->place, first == 'v' ? vgpr_file : sgpr_file(target),
+                     &written->reg);
+    return outcome == NO_REGISTER ? scan_modified(scanner, target, written)
+                                  : outcome == REGISTER_FOUND;
 }

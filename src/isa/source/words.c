@@ -72,6 +72,18 @@ static bool refuse_number(struct scanner *scanner, const char *start) {
                        "digits, but not both");
 }
 
+/* Takes bytes as llvm-mc writes them, such as "0xd8,", in one tight loop. */
+static inline const char *take_usual_bytes(uint8_t **out, const char *at) {
+    for (; at[0] == '0' && at[1] == 'x'; at += 4 + (at[4] == ',')) {
+        const unsigned high = digit_value(at[2]);
+        const unsigned low = high < 16 ? digit_value(at[3]) : high;
+        if (low >= 16 || (at[4] != ',' && at[4] != ']'))
+            break;
+        *(*out)++ = (uint8_t)(high << 4 | low);
+    }
+    return at;
+}
+
 /* Returns the end of the hex number at `start`, or NULL if it is none that fits the list. */
 static inline const char *take_number(struct list *list, const char *start) {
     const char *const first = skip_hex_prefix(start);
@@ -109,6 +121,7 @@ static bool scan_numbers(struct scanner *scanner, struct list *result) {
             at = next + is_separator(*next);
         } else if (*at == '[' && !list.bytes_from) {
             list = (struct list){++at, true, list.has_short_bare, list.out, list.out};
+            at = take_usual_bytes(&list.out, at);
         } else if (*at == ']' && list.is_bracketed) {
             ok = check_whole_words(scanner, list.bytes_from, list.out - list.bytes_start);
             list = (struct list){NULL, false, list.has_short_bare, NULL, list.out};
