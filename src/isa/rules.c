@@ -231,7 +231,8 @@ static bool check_image(struct checker *c) {
         return rule_refuse(c, SLOT_ADDRESS,
                            "%s takes no image of this dim\nuse one with fewer coordinates",
                            opcode_name(insn->op));
-    if ((rules_of(insn) & RULE_GATHER) && insn->operands[SLOT_RESULT].count == 3)
+    if ((rules_of(insn) & RULE_GATHER) && opcode_has(insn->op, SAMPLES) &&
+        insn->operands[SLOT_RESULT].count == 3)
         return rule_refuse(c, SLOT_RESULT, "%s cannot have both d16 and tfe\nremove one",
                            opcode_name(insn->op));
     struct image_address address;
