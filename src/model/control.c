@@ -99,8 +99,10 @@ static bool fork_lanes(struct model *model, const struct step *step, uint32_t *n
     if (!staying || !taking.value)
         return staying || jump_to(model, target, next);
     const bool stays = __builtin_popcountll(staying) < __builtin_popcountll(taking.value);
-    write_scalar(model, fork_part(model, 0), known(stays ? taking.value : staying));
-    write_scalar(model, fork_part(model, 1), stays ? target : known(address_of(model, *next)));
+    const struct scalar other_side[] = {known(stays ? taking.value : staying),
+                                        stays ? target : known(address_of(model, *next))};
+    for (unsigned part = 0; part < COUNT_OF(other_side); part++)
+        write_scalar(model, fork_part(model, part), other_side[part]);
     write_scalar(model, exec, known(stays ? staying : taking.value));
     set_fork_depth(model, fork_depth(model) + 1);
     return stays || jump_to(model, target, next);

@@ -134,7 +134,9 @@ static void compute_exactly(struct model *model, const struct step *step,
     struct vector *const words = &results->words[half];
     if (wide)
         gather_wide(model, step, wide);
-    model->steps += (unsigned)__builtin_popcountll(lanes) / (wide ? 1 : 16);
+    /* So that the limit on steps bounds the time. */
+    model->steps +=
+        (unsigned)__builtin_popcountll(lanes) * (wide ? 2 * step->result.count : 1U) / 4;
     FOR_EACH_LANE (index, lanes) {
         const struct tracked_lane lane = lane_of(step, gathered, wide, half, (unsigned)index);
         const struct tracked_outcome outcome =
