@@ -27,24 +27,50 @@ static void check_loading(const struct code_object *object, struct findings *fin
             "not\nadd an .amdgpu_metadata block, or use --backend hsa");
 }
 
-/* The linker leaves these in the dynamic table, for the loader to fill in. */
-static void check_symbols(const struct code_object *object, struct findings *findings) {
-    for (size_t section = 0; section < object->header.e_shnum; section++) {
-        const Elf64_Shdr table = code_object_section_header(object, section);
-        for (size_t i = 1; table.sh_type == SHT_DYNSYM && i < table.sh_size / sizeof(Elf64_Sym);
-             i++) {
-            Elf64_Sym symbol;
-            memcpy(&symbol, object->bytes + table.sh_offset + i * sizeof symbol, sizeof symbol);
-            const char *const name = elf_strptr(object->elf, table.sh_link, symbol.st_name);
-            if (symbol.st_shndx == SHN_UNDEF && name && *name)
-                add_fault(
-                    findings, "unresolved-symbol",
-                    "'%.200s' is used but not defined: HSA refuses the object, and HIP says only "
-                    "error 303\nlink what defines it, such as the device libraries; only a "
-                    "variable can instead be defined by the host, through HSA, before loading",
-                    name);
+/* Sets the flag of each symbol of the table that a relocation names. */
+static void mark_relocated(const struct code_object *object, size_t table, bool *flags,
+                           size_t count) {
+    for (size_t i = 0; i < object->header.e_shnum; i++) {
+        const Elf64_Shdr section = code_object_section_header(object, i);
+        if (section.sh_type != SHT_RELA || section.sh_link != table)
+            continue;
+        for (size_t n = 0; n < section.sh_size / sizeof(Elf64_Rela); n++) {
+            Elf64_Rela entry;
+            memcpy(&entry, object->bytes + section.sh_offset + n * sizeof entry, sizeof entry);
+            if (ELF64_R_SYM(entry.r_info) < count)
+                flags[ELF64_R_SYM(entry.r_info)] = true;
         }
     }
+}
+
+/* The linker leaves undefined symbols in the dynamic table, for the loader to fill in. ROCr's
+ * loader skips one that has no type and that no relocation names. Shipped libraries have such
+ * symbols for their LDS arrays. */
+static void check_symbols(const struct code_object *object, size_t section,
+                          struct findings *findings) {
+    const Elf64_Shdr table = code_object_section_header(object, section);
+    const size_t count = table.sh_size / sizeof(Elf64_Sym);
+    if (table.sh_type != SHT_DYNSYM || !count)
+        return;
+    bool *const is_relocated = calloc(count, sizeof *is_relocated);
+    if (!is_relocated) {
+        findings->items.failed = true;
+        return;
+    }
+    mark_relocated(object, section, is_relocated, count);
+    for (size_t i = 1; i < count; i++) {
+        Elf64_Sym symbol;
+        memcpy(&symbol, object->bytes + table.sh_offset + i * sizeof symbol, sizeof symbol);
+        const char *const name = elf_strptr(object->elf, table.sh_link, symbol.st_name);
+        if (symbol.st_shndx == SHN_UNDEF && name && *name &&
+            (is_relocated[i] || ELF64_ST_TYPE(symbol.st_info) != STT_NOTYPE))
+            add_fault(findings, "unresolved-symbol",
+                      "'%.200s' is used but not defined: HSA refuses the object, and HIP says only "
+                      "error 303\nlink what defines it, such as the device libraries; only a "
+                      "variable can instead be defined by the host, through HSA, before loading",
+                      name);
+    }
+    free(is_relocated);
 }
 
 static void check_version(const struct code_object *object, struct findings *findings) {
@@ -154,7 +180,8 @@ void check_object(const struct code_object *object, const char *listed_as,
     struct target_id listed;
     cop_message ignored;
     check_loading(object, findings);
-    check_symbols(object, findings);
+    for (size_t section = 0; section < object->header.e_shnum; section++)
+        check_symbols(object, section, findings);
     check_version(object, findings);
     /* A known name on an unknown number is damage, and not a new GPU. */
     if (object->target.target != &unknown_target || target_id_parse(listed_as, &listed, &ignored))

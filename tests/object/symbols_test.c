@@ -18,3 +18,16 @@ Test(inspect, an_unresolved_symbol_is_a_fault) {
     assert_contains(outcome.out, "device libraries");
     assert_lacks(sh(INSPECT " whole.co --format json").out, "unresolved");
 }
+
+/* rocSPARSE's objects have such symbols, and load. */
+Test(inspect, an_undefined_symbol_that_nothing_uses_is_no_fault) {
+    need_llvm();
+    need_tool("llc-22");
+    need_tool("llvm-readelf-22");
+    write_text("k.ll", "module asm \".globl sdata\"\n"
+                       "define amdgpu_kernel void @k() {\n  ret void\n}\n");
+    sh_ok("llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=obj k.ll && "
+          "ld.lld-22 -shared k.o -o k.co");
+    assert_contains(sh_ok("llvm-readelf-22 --dyn-syms k.co"), "UND sdata");
+    assert_contains(sh_ok(INSPECT " k.co"), "0 faults");
+}
