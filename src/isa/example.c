@@ -18,7 +18,7 @@ static unsigned example_vgpr(const struct insn *insn, const struct item *item, u
     if (item->slot == SLOT_RESULT)
         return count > 16 ? 128 : 10;
     if (opcode_unit(insn->op) == UNIT_LDS)
-        return form_layout(insn->form)->rules & RULE_NEEDS_GDS ? 4 : for_memory[item->slot];
+        return for_memory[item->slot];
     if (opcode_unit(insn->op) == UNIT_VMEM)
         return count > 4 || item->sizing == SIZING_IMAGE_ADDRESS ? 32
                : item->slot == SLOT_ADDRESS                      ? 8
@@ -37,6 +37,8 @@ static unsigned example_code(const struct insn *insn, const struct item *item, u
         return (item->accepts & KIND_VGPR ? REG_V0 : REG_A0) + example_vgpr(insn, item, count);
     if (item->type == TYPE_MASK)
         return REG_VCC;
+    if (opcode_has(insn->op, WAITS))
+        return REG_NULL;
     if (!(item->accepts & KIND_NUMBERED))
         return item->accepts & KIND_INLINE ? CONSTANT_MINUS_ONE : REG_NULL;
     if (opcode_unit(insn->op) == UNIT_VALU && item->slot > SLOT_SOURCE0)

@@ -8,6 +8,7 @@ static const struct {
 
 /* The node, the extent, the origin, the direction, and its inverse or a second node. With a16 the
  * direction and its inverse share their registers. */
+enum { RAY_ORIGIN = 2, RAY_DIRECTION = 3 };
 static const uint8_t ray_parts[][5] = {
     {1, 1, 3, 3, 3}, {2, 1, 3, 3, 3}, {2, 2, 3, 3, 2}, {2, 2, 3, 3, 1}};
 
@@ -66,6 +67,7 @@ void image_read_address(struct isa isa, const struct insn *insn, const struct it
                         struct image_address *address) {
     const unsigned room = room_for_parts(isa, insn, item);
     const bool by_vectors = item->count >= IMAGE_RAY && room == 5;
+    const bool moves_ray = item->count == IMAGE_RAY_DUAL || item->count == IMAGE_RAY8;
     unsigned left = address_registers(isa, insn, item->count);
     for (address->count = 0; left; address->count++) {
         const unsigned part = address->count;
@@ -75,6 +77,9 @@ void image_read_address(struct isa isa, const struct insn *insn, const struct it
         const unsigned number = ((const uint8_t *)insn->words)[part_byte(isa, part)];
         address->parts[part] = (struct operand){(uint16_t)(REG_V0 + number),
                                                 (uint8_t)tuple_for(size), TYPE_B32, OPERAND_READ};
+        /* On entering an instance, these give the ray back in that instance's coordinates. */
+        if (moves_ray && (part == RAY_ORIGIN || part == RAY_DIRECTION))
+            address->parts[part].flags |= OPERAND_WRITTEN;
         left -= size;
     }
 }
