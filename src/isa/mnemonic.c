@@ -2,15 +2,25 @@
 
 #include "isa/tables.h"
 
-/* Different instructions that do one job in different families. */
+/* Different instructions that do one job in different families. The first row that fits counts. */
 static const struct counterpart {
     const char *names[2];
-    const char *use[2]; /* what to write where the one with this index exists */
+    const char *use[2]; /* what to write where the one with this index exists, if anything */
 } counterparts[] = {
     {{"s_waitcnt", "s_wait_dscnt"}, {"s_waitcnt lgkmcnt(0)", "s_wait_dscnt 0"}},
     {{"s_barrier", "s_barrier_signal"},
      {"s_barrier", "s_barrier_signal -1, then s_barrier_wait -1"}},
     {{"s_barrier", "s_barrier_wait"}, {"s_barrier", ""}},
+    {{"s_waitcnt", "s_wait_loadcnt"}, {"s_waitcnt vmcnt(0)", ""}},
+    {{"s_waitcnt", "s_wait_samplecnt"}, {"s_waitcnt vmcnt(0)", ""}},
+    {{"s_waitcnt", "s_wait_kmcnt"}, {"s_waitcnt lgkmcnt(0)", ""}},
+    {{"s_waitcnt", "s_wait_expcnt"}, {"s_waitcnt expcnt(0)", ""}},
+    {{"s_waitcnt", "s_wait_loadcnt_dscnt"}, {"s_waitcnt vmcnt(0) lgkmcnt(0)", ""}},
+    {{"s_waitcnt_vscnt", "s_wait_storecnt"}, {"s_waitcnt_vscnt null, 0", "s_wait_storecnt 0"}},
+    {{"s_waitcnt", "s_wait_storecnt"}, {"s_waitcnt vmcnt(0)", ""}},
+    {{"s_waitcnt", "s_waitcnt_vscnt"}, {"s_waitcnt vmcnt(0)", ""}},
+    {{"s_memrealtime", "s_sendmsg_rtn_b64"},
+     {"", "s_sendmsg_rtn_b64 with sendmsg(MSG_RTN_GET_REALTIME)"}},
     {{"v_mac_f32", "v_fmac_f32"},
      {"v_mac_f32, which rounds twice", "v_fmac_f32, which rounds once"}},
     {{"v_mad_f32", "v_fma_f32"}, {"v_mad_f32, which rounds twice", "v_fma_f32, which rounds once"}},
@@ -28,6 +38,7 @@ static const char *counterpart_on(const struct target *target, enum mnemonic mne
     for (size_t i = 0; i < COUNT_OF(counterparts); i++)
         for (size_t side = 0; side < 2; side++)
             if (strcmp(counterparts[i].names[side], opcode_name(opcode_first(mnemonic))) == 0 &&
+                *counterparts[i].use[!side] &&
                 opcode_named(target, text_of(counterparts[i].names[!side])))
                 return counterparts[i].use[!side];
     return NULL;

@@ -45,7 +45,7 @@ const char *sizing_cause(const struct item *item) {
         [SIZING_FIXED] = "",
         [SIZING_LANE_MASK] = "",
         [SIZING_FLAT_ADDRESS] = " (one beside a scalar address, and else two)",
-        [SIZING_SCRATCH_ADDRESS] = " (a VGPR or a scalar address, and not both)",
+        [SIZING_SCRATCH_ADDRESS] = "",
         [SIZING_BUFFER_ADDRESS] = " (one each for idxen and offen)",
         [SIZING_WITH_STATUS] = " (one more with tfe)",
         [SIZING_IMAGE_DATA] =

@@ -58,7 +58,7 @@ Test(diagnostics, the_rules_of_each_format) {
     check("gfx942", "v_div_fmas_f32 v1, s2, v3, v4", 20, "this one reads VCC", "v_mov_b32");
     check("gfx1100", "v_fma_f32 v1, 100, 200, v4", 20, "one literal only", "a register first");
     check("gfx1100", "v_add_f32_e32 v1, v2, v3 clamp", 26, "the _e32 form of v_add_f32 has no 'clamp'", "v_add_f32_e64");
-    check("gfx1100", "v_and_b32 v1, v2, v3 clamp", 22, "'clamp' does not belong", "takes no modifier");
+    check("gfx1100", "v_and_b32 v1, v2, v3 clamp", 22, "takes no 'clamp'", "takes no modifier");
     check("gfx1100", "v_add_f32 v1, v2, v3 mul:2 clamp", 28, "too late", "clamp, then omod");
     check("gfx1100", "v_and_b32 v1, -v2, v3", 15, "takes no neg", "for floats");
     check("gfx1100", "v_pk_add_f16 v1, -v2, v3", 18, "takes no neg", "neg_lo and neg_hi");
@@ -77,6 +77,33 @@ Test(diagnostics, the_rules_of_each_format) {
     check("gfx1100", "buffer_load_b32 v1, v2, s[0:3], 0 idxen offen", 21, "idxen and offen", "use v[2:3]");
     check("gfx1100", "image_load v[0:1], v2, s[0:7] dmask:7 dim:1D", 12, "each bit of dmask", "use v[0:2]");
     check("gfx1100", "image_load v0, v2, s[0:7] dmask:1", 34, "needs dim", "add 'dim:2D");
+}
+
+Test(diagnostics, what_only_other_targets_take) {
+    check("gfx900", "v_add_f32 v0, v1, v2 row_share:1", 22, "gfx900 has no DPP control row_share", "exists on gfx1010");
+    check("gfx1100", "v_add_f32 v0, v1, v2 row_bcast:15", 22, "gfx1100 has no DPP control row_bcast", "exists on gfx900");
+    check("gfx900", "v_mov_b32 v0, v1 dpp8:[0,1,2,3,4,5,6,7]", 18, "no such DPP form", "came with gfx10");
+    check("gfx1100", "v_add_f32 v0, v1, v2 dst_sel:BYTE_1", 22, "no 'dst_sel'; it does on gfx900", "takes clamp");
+    check("gfx1100", "v_add_f32_sdwa v0, v1, v2", 10, "no _sdwa form; it has one on gfx900", "that form's modifiers");
+    check("gfx942", "global_load_dword v0, v[2:3], off glc", 35, "no 'glc'; it does on gfx900", "then sc0");
+    check("gfx1201", "global_load_b32 v0, v[2:3], off glc", 33, "no 'glc'", "offset:N, th:..., scope:..., in that order");
+    check("gfx1100", "v_mov_b32 a0, v1", 11, "gfx1100 has no AGPRs", "gfx908");
+    check("gfx1201", "buffer_load_b32 v0, off, s[4:7], 0", 34, "must be an SGPR", "null for 0");
+    check("gfx1100", "s_wait_loadcnt 0", 1, "it exists on gfx1200", "use s_waitcnt vmcnt(0)");
+    check("gfx1100", "s_wait_storecnt 0", 1, "it exists on gfx1200", "use s_waitcnt_vscnt null, 0");
+    check("gfx900", "s_wait_storecnt 0", 1, "it exists on gfx1200", "use s_waitcnt vmcnt(0)");
+    check("gfx1201", "s_waitcnt_vscnt null, 0", 1, "it exists on gfx1010", "use s_wait_storecnt 0");
+    check("gfx900", "s_sendmsg_rtn_b64 s[0:1], 0", 1, "it exists on gfx1100", "--target");
+}
+
+Test(diagnostics, addresses_and_results) {
+    check("gfx900", "global_load_dword v0, v[2:3]", 29, "too few operands", "write off");
+    check("gfx900", "buffer_load_dword v0, v1, s[4:7], 0", 23, "must be off", "add offen");
+    check("gfx900", "buffer_load_dword v0, off, s[4:7], 0 offen", 23, "cannot be off", "a VGPR for each");
+    check("gfx900", "scratch_load_dword v0, v1, s2", 24, "either a VGPR or a scalar address", "off for the other");
+    check("gfx1100", "v_mov_b32 s0, v0", 11, "must be a VGPR, not s0", "v_readfirstlane_b32");
+    check("gfx942", "v_mov_b32 a0, v0", 11, "must be a VGPR, not a0", "v_accvgpr_write_b32");
+    check("gfx1100", "s_mov_b32 v0, s0", 11, "must be an SGPR, not v0", "then use v_mov_b32");
 }
 
 Test(diagnostics, mnemonics) {

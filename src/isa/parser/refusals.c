@@ -1,6 +1,7 @@
 /* The words for a line that does not fit a form: what is wrong, and what to write instead. */
 #include "isa/example.h"
 #include "isa/parser/parser.h"
+#include "isa/renaming.h"
 #include "isa/rules.h"
 #include "isa/sizing.h"
 #include "isa/symbolic/symbolic.h"
@@ -10,10 +11,44 @@
 
 bool refuse_operand_count(struct parser *parser, const char *problem) {
     const struct opcode *const op = parser->insn->op;
+    const struct item *const base = form_register(parser->insn->form, SLOT_BASE);
+    const bool needs_off = base && (base->accepts & KIND_OFF) && !(base->flags & ITEM_OPTIONAL) &&
+                           !(base->flags & ITEM_HIDDEN);
     char example[INSN_TEXT_SIZE];
-    return scan_refuse(parser->scanner, (scan_peek(parser->scanner), parser->scanner->at),
-                       "too %s operands for %s\nwrite it like: %s", problem, opcode_name(op),
-                       insn_example_text(parser->isa, op, example));
+    scan_peek(parser->scanner);
+    return scan_refuse(parser->scanner, parser->scanner->at,
+                       "too %s operands for %s\nwrite it like: %s%s", problem, opcode_name(op),
+                       insn_example_text(parser->isa, op, example),
+                       needs_off ? "; without a scalar address, write off in its place" : "");
+}
+
+static const struct form *form_with(const struct opcode *op, struct text modifier) {
+    for (unsigned i = 0; i < opcode_form_count(op); i++) {
+        const struct item *const item =
+            modifier_named(opcode_form(op, i), modifier, &(unsigned){0});
+        if (item && !(item->flags & ITEM_UNSUPPORTED))
+            return opcode_form(op, i);
+    }
+    return NULL;
+}
+
+/* The instruction sets in which the instruction takes this modifier. */
+static uint32_t sets_with_modifier(const struct opcode *op, struct text modifier) {
+    const struct opcode_rows rows = opcode_rows_of(op);
+    uint32_t sets = 0;
+    for (const struct opcode *row = rows.first; row < rows.end; row++)
+        sets |= form_with(row, modifier) ? opcode_sets[row->sets] : 0;
+    return sets;
+}
+
+static uint32_t sets_with_suffix(const struct opcode *op, enum suffix suffix) {
+    const struct opcode_rows rows = opcode_rows_of(op);
+    uint32_t sets = 0;
+    for (const struct opcode *row = rows.first; row < rows.end; row++)
+        for (unsigned i = 0; i < opcode_form_count(row); i++)
+            if (form_layout(opcode_form(row, i))->written_suffix == suffix)
+                sets |= opcode_sets[row->sets];
+    return sets;
 }
 
 bool refuse_suffix(struct scanner *scanner, struct isa isa, const struct opcode *op,
@@ -25,8 +60,13 @@ bool refuse_suffix(struct scanner *scanner, struct isa isa, const struct opcode 
         return scan_refuse(scanner, mnemonic.start,
                            "%s can only be the second half of an instruction\nswap the halves",
                            opcode_name(op));
-    return scan_refuse(scanner, text_end(mnemonic), "on %s %s has no %s form\nleave out the suffix",
-                       isa.target->name, opcode_name(op), suffix_name(suffix));
+    const uint32_t sets = sets_with_suffix(op, suffix);
+    char others[FAMILIES_TEXT_SIZE];
+    return scan_refuse(
+        scanner, text_end(mnemonic), "on %s %s has no %s form%s%s\nleave out the suffix%s",
+        isa.target->name, opcode_name(op), suffix_name(suffix), sets ? "; it has one on " : "",
+        sets_format(sets, others),
+        suffix == SUFFIX_E32 || suffix == SUFFIX_E64 ? "" : " and that form's modifiers");
 }
 
 static const char *modifier_shape(const struct item *item) {
@@ -45,7 +85,8 @@ static const char *list_modifiers(const struct target *target, const struct form
     char *out = text;
     for (unsigned i = 0; i < form->modifier_count; i++) {
         const struct item *const item = form_modifier(form, i);
-        if (item->field == FIELD_GDS && !target_in(target, WITH_GDS))
+        if ((item->flags & ITEM_UNSUPPORTED) ||
+            (item->field == FIELD_GDS && !target_in(target, WITH_GDS)))
             continue;
         out = put_string(out, out == text ? "" : form->modifier_count > 4 ? ", " : ", then ");
         out = put_string(put_string(out, item_name(item)), modifier_shape(item));
@@ -66,11 +107,38 @@ static const char *form_example_text(struct isa isa, const struct opcode *op,
     return text;
 }
 
-static const struct form *form_with(const struct opcode *op, struct text modifier) {
-    for (unsigned i = 0; i < opcode_form_count(op); i++)
-        if (modifier_named(opcode_form(op, i), modifier, &(unsigned){0}))
-            return opcode_form(op, i);
-    return NULL;
+/* Of the forms without DPP or SDWA, the one with the most modifiers. */
+static const struct form *fullest_form(const struct opcode *op) {
+    const struct form *fullest = opcode_form(op, 0);
+    for (unsigned i = 1; i < opcode_form_count(op); i++)
+        if (!form_layout(opcode_form(op, i))->extension &&
+            opcode_form(op, i)->modifier_count > fullest->modifier_count)
+            fullest = opcode_form(op, i);
+    return fullest;
+}
+
+/* For a word that no form takes on this target. */
+static bool refuse_unknown_modifier(struct parser *parser, struct text word) {
+    const struct opcode *const op = parser->insn->op;
+    const struct target *const target = parser->isa.target;
+    const uint32_t sets = sets_with_modifier(op, word);
+    char list[INSN_TEXT_SIZE];
+    char others[FAMILIES_TEXT_SIZE];
+    if (is_dpp_control_name(word) || text_is(word, "dpp8"))
+        return scan_refuse(parser->scanner, word.start, "on %s %s has no such DPP form\n%s",
+                           target->name, opcode_name(op),
+                           text_is(word, "dpp8") && target_in(target, ANY_GFX9)
+                               ? "dpp8 came with gfx10; use quad_perm or ds_swizzle_b32"
+                               : "move the data with v_mov_b32 and DPP first");
+    list_modifiers(target, fullest_form(op), list);
+    if (sets)
+        return scan_refuse(parser->scanner, word.start,
+                           "on %s %s takes no '" QUOTE "'; it does on %s\nhere it takes %s",
+                           target->name, opcode_name(op), QUOTED(word), sets_format(sets, others),
+                           list);
+    return scan_refuse(parser->scanner, word.start,
+                       "'" QUOTE "' does not belong here\non %s %s takes %s", QUOTED(word),
+                       target->name, opcode_name(op), list);
 }
 
 static bool refuse_modifier(struct parser *parser, struct text word) {
@@ -84,29 +152,23 @@ static bool refuse_modifier(struct parser *parser, struct text word) {
                            "'" QUOTE
                            "' does not belong here: it comes twice, or too late\n%s takes %s",
                            QUOTED(word), name, list_modifiers(target, insn->form, list));
-    if (other && form_layout(other)->written_suffix != form_layout(insn->form)->written_suffix)
+    if (!other)
+        return refuse_unknown_modifier(parser, word);
+    /* Another form would not help a DPP control that is wrong, or that this target lacks. */
+    struct scanner ahead = *parser->scanner;
+    ahead.at = word.start;
+    if (is_dpp_control_name(word) &&
+        !symbolic_parse(&ahead, target, SYMBOLIC_DPP_CONTROL, &(uint32_t){0}))
+        return false;
+    if (form_layout(other)->written_suffix != form_layout(insn->form)->written_suffix)
         return scan_refuse(parser->scanner, word.start,
                            "the %s form of %s has no '" QUOTE "'\nuse %s%s, which takes %s",
                            suffix_name(form_layout(insn->form)->written_suffix), name, QUOTED(word),
                            name, suffix_name(form_layout(other)->written_suffix),
                            list_modifiers(target, other, list));
-    if (other)
-        return scan_refuse(parser->scanner, word.start,
-                           "'" QUOTE "' does not go with what comes before it\nwrite it like: %s",
-                           QUOTED(word), form_example_text(parser->isa, insn->op, other, list));
-    if (is_dpp_control_name(word) || text_is(word, "dpp8"))
-        return scan_refuse(
-            parser->scanner, word.start,
-            "on %s %s has no such DPP form\nmove the data with v_mov_b32 and DPP first",
-            target->name, name);
-    const struct form *fullest = insn->form;
-    for (unsigned i = 0; i < opcode_form_count(insn->op); i++)
-        if (!form_layout(opcode_form(insn->op, i))->extension &&
-            opcode_form(insn->op, i)->modifier_count > fullest->modifier_count)
-            fullest = opcode_form(insn->op, i);
     return scan_refuse(parser->scanner, word.start,
-                       "'" QUOTE "' does not belong here\non %s %s takes %s", QUOTED(word),
-                       target->name, name, list_modifiers(target, fullest, list));
+                       "'" QUOTE "' does not go with what comes before it\nwrite it like: %s",
+                       QUOTED(word), form_example_text(parser->isa, insn->op, other, list));
 }
 
 bool refuse_leftover(struct parser *parser) {
@@ -151,6 +213,17 @@ static const char *wanted_kind(const struct item *item) {
                                   : "off";
 }
 
+static const char *remedy_for_result(const struct item *item, struct operand operand) {
+    if (item->accepts & KIND_VGPR)
+        return is_agpr(operand.code) ? "go through a VGPR, then use v_accvgpr_write_b32"
+               : operand.count && operand.code < SCALAR_REGISTERS
+                   ? "go through a VGPR, then use v_readfirstlane_b32"
+                   : "VGPRs are v0 to v255";
+    return item->accepts & KIND_AGPR ? "AGPRs are a0 to a255"
+           : is_vgpr(operand.code)   ? "go through an SGPR, then use v_mov_b32"
+                                     : "go through an SGPR, then use s_mov_b32";
+}
+
 static const char *remedy_for(const struct parser *parser, const struct item *item,
                               struct operand operand) {
     const bool is_short = insn_format(parser->insn) >= FORMAT_VOP1 &&
@@ -162,9 +235,9 @@ static const char *remedy_for(const struct parser *parser, const struct item *it
     if (item->accepts == KIND_NULL || item->accepts == KIND_OFF || item->coding == CODING_VCC)
         return "write that";
     if (item->uses & OPERAND_WRITTEN)
-        return item->accepts & KIND_VGPR   ? "VGPRs are v0 to v255"
-               : item->accepts & KIND_AGPR ? "AGPRs are a0 to a255"
-                                           : "go through an SGPR, then use s_mov_b32";
+        return remedy_for_result(item, operand);
+    if (operand.code == CONSTANT_ZERO && item->slot == SLOT_OFFSET && (item->accepts & KIND_NULL))
+        return "write null for 0";
     if (item->accepts & KIND_VGPR)
         return is_agpr(operand.code) ? "copy it to a VGPR first, with v_accvgpr_read_b32"
                                      : "copy it to a VGPR first, with v_mov_b32";
@@ -215,12 +288,37 @@ bool refuse_kind(struct parser *parser, const struct item *item,
             "%s takes no AGPR in a memory instruction\nuse a VGPR; only gfx90a, gfx942 "
             "and gfx950 take AGPRs here",
             target->name);
+    if (is_agpr(operand.code) && !target_in(target, WITH_AGPRS))
+        return scan_refuse(scanner, place,
+                           "%s has no AGPRs\nuse a VGPR; only gfx908, gfx90a, gfx942 and gfx950 "
+                           "have AGPRs",
+                           target->name);
     if (operand.count && operand.code < SCALAR_REGISTERS && !operand_kind(target, operand))
         return scan_refuse(scanner, place, "%s has no register %s\nuse s0 to s%u", target->name,
                            name.text, target->family->sgprs - 1U);
     return scan_refuse(scanner, place, "the %s must be %s, not %s\n%s", item_name(item),
                        wanted_kind(item), written->kind == WRITTEN_NUMBER ? "a number" : name.text,
                        remedy_for(parser, item, operand));
+}
+
+/* For an address that is a register where it must be off, or the other way round. */
+static bool refuse_presence(struct parser *parser, const struct item *item, const char *place,
+                            bool is_wanted) {
+    const char *const name = opcode_name(parser->insn->op);
+    if (item->sizing == SIZING_SCRATCH_ADDRESS)
+        return scan_refuse(parser->scanner, place,
+                           "on %s %s takes either a VGPR or a scalar address\ngive one, and write "
+                           "off for the other",
+                           parser->isa.target->name, name);
+    if (is_wanted)
+        return scan_refuse(parser->scanner, place,
+                           "with idxen or offen the address of %s cannot be off\ngive a VGPR for "
+                           "each of them, or leave them out",
+                           name);
+    return scan_refuse(parser->scanner, place,
+                       "without idxen or offen the address of %s must be off\nadd offen if this is "
+                       "an offset in bytes, or idxen if it is an index",
+                       name);
 }
 
 bool refuse_width(struct parser *parser, const struct item *item, const char *place,
@@ -245,6 +343,9 @@ bool refuse_width(struct parser *parser, const struct item *item, const char *pl
                            !target_in(parser->isa.target, WITH_WAVE32 & WITH_WAVE64) ? ""
                            : registers == 1 ? ", or --wave 64"
                                             : ", or --wave 32");
+    if ((item->sizing == SIZING_BUFFER_ADDRESS || item->sizing == SIZING_SCRATCH_ADDRESS) &&
+        !(registers && operand.count))
+        return refuse_presence(parser, item, place, registers);
     if (insn_format(insn) == FORMAT_DS && item->slot == SLOT_ADDRESS)
         return scan_refuse(scanner, place, "an LDS address is one 32-bit register, not %s\nuse %s",
                            name.text, fit.text);

@@ -178,9 +178,9 @@ static bool check_required(struct parser *parser, uint32_t seen) {
             return scan_expected(parser->scanner,
                                  "a DPP control such as row_shl:1 or quad_perm:[0,1,2,3]");
         return scan_refuse(parser->scanner, parser->scanner->at,
-                           "this form of %s needs %s\nadd '%s%s'", opcode_name(parser->insn->op),
+                           "this form of %s needs %s\nadd '%s%s", opcode_name(parser->insn->op),
                            item_name(item), item_name(item),
-                           item->field == FIELD_DIM ? ":2D, or its like" : "");
+                           item->field == FIELD_DIM ? ":2D', or its like" : "'");
     }
     return true;
 }
