@@ -88,7 +88,7 @@ Test(diagnostics, what_only_other_targets_take) {
     check("gfx942", "global_load_dword v0, v[2:3], off glc", 35, "no 'glc'; it does on gfx900", "then sc0");
     check("gfx1201", "global_load_b32 v0, v[2:3], off glc", 33, "no 'glc'", "offset:N, th:..., scope:..., in that order");
     check("gfx1100", "v_mov_b32 a0, v1", 11, "gfx1100 has no AGPRs", "gfx908");
-    check("gfx1201", "buffer_load_b32 v0, off, s[4:7], 0", 34, "must be an SGPR", "null for 0");
+    check("gfx1201", "buffer_load_b32 v0, off, s[4:7], 0", 34, "must be an SGPR", "for 0, write null");
     check("gfx1100", "s_wait_loadcnt 0", 1, "it exists on gfx1200", "use s_waitcnt vmcnt(0)");
     check("gfx1100", "s_wait_storecnt 0", 1, "it exists on gfx1200", "use s_waitcnt_vscnt null, 0");
     check("gfx900", "s_wait_storecnt 0", 1, "it exists on gfx1200", "use s_waitcnt vmcnt(0)");
@@ -98,6 +98,7 @@ Test(diagnostics, what_only_other_targets_take) {
 
 Test(diagnostics, addresses_and_results) {
     check("gfx900", "global_load_dword v0, v[2:3]", 29, "too few operands", "write off");
+    check("gfx1010", "global_store_dword v[0:1], v2, null", 32, "not null", "write off");
     check("gfx900", "buffer_load_dword v0, v1, s[4:7], 0", 23, "must be off", "add offen");
     check("gfx900", "buffer_load_dword v0, off, s[4:7], 0 offen", 23, "cannot be off", "a VGPR for each");
     check("gfx900", "scratch_load_dword v0, v1, s2", 24, "either a VGPR or a scalar address", "off for the other");

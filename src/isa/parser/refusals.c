@@ -236,8 +236,11 @@ static const char *remedy_for(const struct parser *parser, const struct item *it
         return "write that";
     if (item->uses & OPERAND_WRITTEN)
         return remedy_for_result(item, operand);
-    if (operand.code == CONSTANT_ZERO && item->slot == SLOT_OFFSET && (item->accepts & KIND_NULL))
-        return "write null for 0";
+    if (is_inline_constant(operand.code) && item->slot == SLOT_OFFSET &&
+        (item->accepts & KIND_NULL) && target_in(parser->isa.target, FROM_GFX10))
+        return "copy it to an SGPR first, with s_mov_b32; for 0, write null";
+    if (operand.code == REG_NULL && (item->accepts & KIND_OFF))
+        return "write off where there is none";
     if (item->accepts & KIND_VGPR)
         return is_agpr(operand.code) ? "copy it to a VGPR first, with v_accvgpr_read_b32"
                                      : "copy it to a VGPR first, with v_mov_b32";
