@@ -147,7 +147,7 @@ const struct hazard hazards[] = {
     {RULE_IMAGE_BUFFER, GFX101X, {KIND(LONG_IMAGE)}, {KIND(UNEVEN_BUFFER)}, FOLLOWS, 1, .wording = after_step},
     /* checkFPAtomicToDenormModeHazard */
     {RULE_DENORM_MODE, ANY_GFX10, {KIND(FLOAT_ATOMIC)}, {KIND(DENORM_MODE)}, FOLLOWS, 3,
-     .ends = {KIND(VALU) | KIND(WAIT)}, .wording = after_step},
+     .ends = {KIND(VALU) | KIND(WAIT), KIND(WAIT_VM_VSRC) | KIND(WAIT_VA_VDST) | KIND(WAIT_SA_SDST)}, .wording = after_step},
     /* fixVcmpxPermlaneHazards. The hardware drops a v_nop before it has any effect. */
     {RULE_PERMLANE, GFX101X | FROM_GFX11, {KIND(CMPX)}, {KIND(PERMLANE)}, FOLLOWS, 1, UNTIL_CURED,
      .ends = {KIND(VALU), KIND(V_NOP)}, .cure = KIND(VALU),

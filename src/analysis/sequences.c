@@ -82,7 +82,8 @@ static uint32_t sources_written_by(const struct search *search, const struct ste
     uint32_t written = 0;
     FOR_EACH_TOUCH (result, search->graph, step)
         for (unsigned i = 0; (result->roles & ROLE_WRITE) && i < search->reader->touch_count; i++)
-            if (sources[i].file == FILE_VGPR && (sources[i].roles & ROLE_READ) &&
+            if (sources[i].file == FILE_VGPR &&
+                (sources[i].roles & (ROLE_READ | ROLE_KEEPS_LANES)) &&
                 (sources[i].halves & result->halves) &&
                 touch_overlaps(result, sources[i].first, sources[i].count))
                 written |= 1U << i;

@@ -205,7 +205,8 @@ static unsigned roles_of_read(const struct use *use, uint64_t kinds) {
     const bool is_mask =
         use->operand.type == TYPE_MASK || (use->operand.code == REG_VCC && use->slot == SLOT_COUNT);
     return ROLE_READ | (use->slot < SLOT_COUNT ? ROLE_NAMED_READ : 0) |
-           (is_index ? ROLE_INDEX : of_slot[use->slot]) | (is_mask ? ROLE_MASK_READ : 0);
+           (is_index ? ROLE_INDEX : of_slot[MIN(use->slot, SLOT_COUNT)]) |
+           (is_mask ? ROLE_MASK_READ : 0);
 }
 
 /* Of the accesses to memory, a narrow store takes one half, and a D16 load fills one. */

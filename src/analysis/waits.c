@@ -406,10 +406,11 @@ static void visit_block(void *linter, const struct block *block, struct facts *f
         visit.step = graph_step(graph, visit.index);
         visit_step(&visit);
     }
+    const struct step *const last = graph_step(graph, block->end - 1);
     const bool goes_past_end =
-        block->end == graph_step_count(graph) && visit.step->exit <= EXIT_BRANCHES_OR_GOES_ON;
+        block->end == graph_step_count(graph) && last->exit <= EXIT_BRANCHES_OR_GOES_ON;
     if (linter_has_body(linter) &&
-        (goes_past_end || visit.step->destination == (int32_t)graph_word_count(graph)))
+        (goes_past_end || last->destination == (int32_t)graph_word_count(graph)))
         check_body_end(&visit);
 }
 
@@ -419,7 +420,8 @@ static void add_callers_loads(struct facts *facts) {
     struct pending item = {IN_SCALAR, .count = ARGUMENT_SGPRS, BOTH_HALVES, NOWHERE};
     facts_add(facts, item);
     item.count = RUN;
-    for (item.first = REG_V0; item.first < REG_A0; item.first += RUN) {
+    for (unsigned first = REG_V0; first < REG_A0; first += RUN) {
+        item.first = (uint16_t)first;
         item.row = IN_LOADS;
         facts_add(facts, item);
         item.row = IN_LDS;

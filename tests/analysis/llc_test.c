@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST = 24, MOST_INSTRUCTIONS = 128 };
+enum { SEQUENCES = 300, LONGEST = 24, MOST_INSTRUCTIONS = 128 };
 
 struct palette {
     const char *lines[MOST_INSTRUCTIONS];
@@ -70,13 +70,10 @@ static void put_function(struct buffer *mir, size_t number, const char *const *l
     buffer_puts(mir, "    S_SLEEP 1\n...\n");
 }
 
-/* The environment's COP_LLC_SEQUENCES asks for more than the usual number. */
-static size_t write_sequences(const struct palette *palette) {
-    const char *const wanted = getenv("COP_LLC_SEQUENCES");
-    const size_t count = wanted ? strtoul(wanted, NULL, 10) : 300;
+static void write_sequences(const struct palette *palette) {
     unsigned short seed[3] = {17};
     struct buffer mir = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; palette->count && i < SEQUENCES; i++) {
         const char *lines[LONGEST];
         const size_t length = 2 + i % (LONGEST - 1);
         for (size_t j = 0; j < length; j++)
@@ -85,7 +82,6 @@ static size_t write_sequences(const struct palette *palette) {
     }
     write_text("all.mir", buffer_text(&mir));
     buffer_free(&mir);
-    return count;
 }
 
 /* The functions' instructions after these passes, with an empty line after each function. */
@@ -215,10 +211,10 @@ static void compare(const char *target, unsigned wave, const struct comparison *
     struct linter linter = {0};
     size_t cures = 0;
     need_tool("llc-22");
-    const size_t count = write_sequences(&palette);
+    write_sequences(&palette);
     char *plain_listing = listing_after(isa, NULL);
     char *cured_listing = listing_after(isa, how->passes);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < SEQUENCES; i++) {
         const char *const plain = next_function(&plain_listing);
         const char *const cured = next_function(&cured_listing);
         cures += compare_sequence(&linter, isa, how, plain, cured);

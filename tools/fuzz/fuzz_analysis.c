@@ -33,8 +33,8 @@ static void make_code(struct choices *choices, struct isa isa, bool has_branches
             add_example(choices, isa, words);
         } else if (kind == 6) {
             add_text(isa, choose_below(choices, 4) ? "s_cbranch_scc0 0" : "s_branch 0", words);
-            uint32_t *const last = (uint32_t *)words->data + words->size / sizeof *last - 1;
-            *last |= (uint16_t)(int8_t)choose_bytes(choices, 1);
+            const size_t last = words->size / sizeof(uint32_t) - 1;
+            ((uint32_t *)words->data)[last] |= (uint16_t)(int8_t)choose_bytes(choices, 1);
         } else {
             buffer_append(words, &(uint32_t){(uint32_t)choose_bytes(choices, 4)}, sizeof(uint32_t));
         }

@@ -11,9 +11,11 @@ struct execution {
     struct lane_mask exec;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `code` is declared here. */
 #define FOR_EACH_CODE(code, touch)                                                                 \
     for (unsigned code = (touch)->first;                                                           \
-         (code) < MIN((unsigned)(touch)->first + (touch)->count, REGISTER_CODES); (code)++)
+         code < MIN((unsigned)(touch)->first + (touch)->count, REGISTER_CODES); code++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct lane_mask wave_mask(const struct lane_wave *wave, const struct lane_state *state,
                            unsigned code) {
@@ -33,14 +35,14 @@ static void give_up(const struct execution *run, enum obstacle obstacle, uint32_
     const uint32_t unknown = value_unknown(run->store, obstacle, origin);
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step) {
         const bool is_uniform = !(touch->file & (ANY_VECTOR | FILE_EXEC)) && !makes_mask;
-        FOR_EACH_CODE(code, touch)
-        if (touch->roles & ROLE_WRITE)
-            run->state->values[code] =
-                is_uniform
-                    ? value_uniform(run->store, 0, UINT32_MAX,
-                                    obstacle == OBSTACLE_LOADED ? UNIFORM_LOADED : UNIFORM_LAUNCH,
-                                    run->index + code)
-                    : unknown;
+        FOR_EACH_CODE (code, touch)
+            if (touch->roles & ROLE_WRITE)
+                run->state->values[code] =
+                    is_uniform ? value_uniform(run->store, 0, UINT32_MAX,
+                                               obstacle == OBSTACLE_LOADED ? UNIFORM_LOADED
+                                                                           : UNIFORM_LAUNCH,
+                                               run->index + code)
+                               : unknown;
     }
 }
 
@@ -92,9 +94,9 @@ static void load(const struct execution *run) {
         return;
     }
     const unsigned bytes = opcode_behaviour(op)->bytes;
-    FOR_EACH_CODE(code, result)
-    run->state->values[code] =
-        wave_load(run->wave, address + 4 * (code - result->first), bytes && bytes < 4 ? bytes : 4);
+    FOR_EACH_CODE (code, result)
+        run->state->values[code] = wave_load(run->wave, address + 4 * (code - result->first),
+                                             bytes && bytes < 4 ? bytes : 4);
 }
 
 /* What the results inherit from the sources. */
@@ -118,7 +120,7 @@ static struct heritage heritage_of(const struct execution *run) {
         if (!is_source && !keeps_old_lanes(run, touch) && touch->halves == BOTH_HALVES &&
             !(touch->roles & ROLE_KEEPS_LANES))
             continue;
-        FOR_EACH_CODE(code, touch) {
+        FOR_EACH_CODE (code, touch) {
             const struct value source = store_value(run->store, run->state->values[code]);
             for (unsigned view = 1; view < VIEWS; view++)
                 heritage.views_differ |= source.views[view] != source.views[0];
@@ -138,8 +140,9 @@ static struct heritage heritage_of(const struct execution *run) {
 static void set_operands(const struct execution *run, unsigned view) {
     struct calculator *const calculator = run->wave->calculator;
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step)
-        FOR_EACH_CODE(code, touch)
-    calculator_set(calculator, code, store_view(run->store, run->state->values[code], view));
+        FOR_EACH_CODE (code, touch)
+            calculator_set(calculator, code,
+                           store_view(run->store, run->state->values[code], view));
     for (unsigned half = 0; (run->step->kinds & KIND(VALU)) && half < 2; half++)
         calculator_set(calculator, REG_EXEC + half,
                        &(struct contents){{(uint32_t)(run->exec.lanes >> 32 * half)}});
@@ -151,9 +154,9 @@ enum { MOST_RESULTS = 40 };
 static unsigned list_results(const struct execution *run, uint16_t codes[MOST_RESULTS]) {
     unsigned count = 0;
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step)
-        FOR_EACH_CODE(code, touch)
-    if ((touch->roles & ROLE_WRITE) && count < MOST_RESULTS)
-        codes[count++] = (uint16_t)code;
+        FOR_EACH_CODE (code, touch)
+            if ((touch->roles & ROLE_WRITE) && count < MOST_RESULTS)
+                codes[count++] = (uint16_t)code;
     return count;
 }
 

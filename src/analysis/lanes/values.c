@@ -40,6 +40,8 @@ uint32_t value_known(struct value_store *store, const struct contents *contents)
 }
 
 uint32_t value_unknown(struct value_store *store, enum obstacle obstacle, uint32_t origin) {
+    if (obstacle == OBSTACLE_UNWRITTEN)
+        return UNWRITTEN;
     return store_add(store, (struct value){.origin = origin, .obstacle = (uint8_t)obstacle});
 }
 
