@@ -101,7 +101,7 @@ static uint64_t with_signs(uint64_t bits, unsigned width, unsigned signs) {
 }
 
 static bool fits_bits(int64_t value, unsigned width) {
-    return value >= -(INT64_C(1) << (width - 1)) && value < INT64_C(1) << width;
+    return value == sign_extend((uint64_t)value, width) || (uint64_t)value <= low_bits(width);
 }
 
 /* A literal of 32 bits is the upper half of an f64, and the whole value of an integer. */

@@ -86,15 +86,16 @@ struct opcode {
 
 extern const struct opcode opcodes[]; /* in the order of their mnemonics */
 extern const size_t opcode_count;
+extern const char opcode_names[]; /* each has its length in the byte before it */
+extern const struct behaviour behaviours[];
+extern const uint16_t first_opcodes[];
 
 /* LLVM's spelling on the row's targets, without a suffix such as _e32. */
 static inline const char *opcode_name(const struct opcode *op) {
-    extern const char opcode_names[];
     return opcode_names + op->name;
 }
 
 static inline const struct behaviour *opcode_behaviour(const struct opcode *op) {
-    extern const struct behaviour behaviours[];
     return &behaviours[op->behaviour];
 }
 
@@ -119,7 +120,6 @@ static inline bool opcode_exists(const struct opcode *op, const struct target *t
 
 /* The rows of one instruction, on whatever targets, run from here to the next mnemonic's. */
 static inline const struct opcode *opcode_first(unsigned mnemonic) {
-    extern const uint16_t first_opcodes[];
     return &opcodes[first_opcodes[mnemonic]];
 }
 

@@ -16,9 +16,6 @@ enum {
     SEVERAL_ROWS = 0x8000,
 };
 
-/* Each name has its length in the byte before it. */
-extern const char opcode_names[];
-
 /* What a name means on some instruction sets. Those of one name are neighbours. */
 struct spelling {
     uint16_t name;
@@ -50,7 +47,5 @@ extern const uint8_t prefix_tables[][1 << PREFIX_BITS];
 extern const uint8_t prefix_tables_of_set[SET_COUNT][2]; /* the second is for VOPD's second half */
 extern const uint16_t encoding_cells[];
 extern const uint16_t several_rows[];
-extern const struct behaviour behaviours[];
-extern const uint16_t first_opcodes[];
 
 #endif

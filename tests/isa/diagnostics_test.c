@@ -67,6 +67,8 @@ Test(diagnostics, the_rules_of_each_format) {
     check("gfx1100", "v_add_f16 v1, 1e10, v3", 15, "too large for an f16", "in hex");
     check("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v5", 45, "v1 and v5 from the same register bank", "modulo 4");
     check("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v2, v6", 41, "results v0 and v2", "one even");
+    check("gfx1100", "v_dual_add_f32 v0, -v1, v2 :: v_dual_mov_b32 v1, v6", 20, "takes no neg", "two instructions");
+    check("gfx900", "s_mov_b32 null, 0", 11, "it exists on gfx1010", "use an SGPR");
     check("gfx1100", "v_dual_mov_b32 v0, v1", 22, "one half", "'::'");
     check("gfx942", "v_rcp_f64 v[0:1], v[2:3] row_shl:1", 26, "only broadcast", "row_newbcast");
     check("gfx942", "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[2:17]", 49, "overlaps a part", "the same registers");
@@ -167,6 +169,7 @@ Test(diagnostics, a_result_that_llvm_cuts_to_fit_is_pointed_out) {
 Test(diagnostics, what_llvm_changes_in_silence_is_pointed_out) {
     static const char *const cases[][3] = {
         {"gfx1100", "buffer_load_b32 v1, off, s[0:3], 0 offset:4100", "becomes 4, as in LLVM"},
+        {"gfx1100", "v_add_f64 v[0:1], v[2:3], 0.1", "only the upper 32 bits"},
         {"gfx90a", "global_atomic_add_f32 v[0:1], v2, off scc", "no bit for scc"},
         {"gfx1201", "global_load_b32 v0, v[2:3], off nv", "calls it an error"},
         {"gfx1201", "global_atomic_add_u32 v[2:3], v4, off th:TH_ATOMIC_RETURN", "its value in v0"},

@@ -161,6 +161,19 @@ Test(parity, damaged_words_round_trip) {
     for_each_family(check_damaged_words);
 }
 
+Test(parity, words_that_compilers_emit_with_stray_bits) {
+    assert_contains(sh_ok("echo e0a0c000 00000000 | cop decode --target gfx90a"), "// buffer_wbl2");
+    assert_contains(sh_ok("echo d4d20000 00020105 | cop decode --target gfx1030"),
+                    "// v_cmpx_eq_u32_e64 v5, v0");
+}
+
+/* The words are llvm-mc's with -mattr=+real-true16. */
+Test(parity, halves_on_gfx12) {
+    cr_assert_str_eq(sh_ok("cop encode --target gfx1250 --insn 'v_cvt_f16_fp8 v10.h, v4 "
+                           "byte_sel:2' --insn 'v_add_f16 v5.h, v1.l, v2.h'"),
+                     "d5f7480a 00000104\n650b0501\n");
+}
+
 Test(parity, all_swizzle_offsets_round_trip) {
     const struct isa isa = {target_named("gfx1100"), 32};
     struct buffer lists = {0};

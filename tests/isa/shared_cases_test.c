@@ -93,7 +93,8 @@ Test(shared_isa, real_code) {
     size_t passed = 0;
     for (size_t failed = 0; *rest && failed < MOST_REPORTS;) {
         char *line = strsep(&rest, "\n");
-        read_isa(&line, &known);
+        if (!read_isa(&line, &known))
+            continue;
         strsep(&line, "\t"); /* how often it occurs */
         read_words(strsep(&line, "\t"), &known);
         known.text = strsep(&line, "\t");

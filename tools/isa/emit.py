@@ -63,7 +63,9 @@ def enum(name: str, values: Iterable[str]) -> str:
 
 
 class Emitter:
-    def __init__(self, targets: Targets, rows: list[Row], entries: list[Entry], older: list[str]) -> None:
+    def __init__(
+        self, targets: Targets, rows: list[Row], entries: list[Entry], older: list[str]
+    ) -> None:
         self.targets, self.rows, self.entries = targets, rows, entries
         self.first_rows: dict[str, int] = {}
         for index, entry in enumerate(entries):
@@ -153,7 +155,7 @@ class Emitter:
         )
 
     def names_text(self) -> str:
-        spellings, first = [], {}
+        spellings, first = list[str](), dict[str, int]()
         for name, offset in self.offsets.items():
             first[name] = len(spellings)
             for mnemonic, sets in self.meanings[name].items():
@@ -185,7 +187,10 @@ class Emitter:
         )
         return (
             lines("const struct item form_items[]", items)
-            + lines("const struct item_name item_names[]", (f'{{"{n}", {len(n)}}}' for n in names.indexes))
+            + lines(
+                "const struct item_name item_names[]",
+                (f'{{"{n}", {len(n)}}}' for n in names.indexes),
+            )
             + lines("const struct layout form_layouts[]", self.layouts.indexes)
             + lines("const struct word_mask word_masks[]", masks)
             + packed("const struct form forms[]", self.forms.indexes)
@@ -204,7 +209,9 @@ class Emitter:
         for member in self.targets.order:
             kinds = (registers.kinds(member, count) for count in (1, 2))
             rows = (" ".join(f"KIND_{k.upper()}," if k else "0," for k in row) for row in kinds)
-            by_set.append(tables.add("{" + ", ".join(f"{{{textwrap.fill(r, 96)}}}" for r in rows) + "}"))
+            by_set.append(
+                tables.add("{" + ", ".join(f"{{{textwrap.fill(r, 96)}}}" for r in rows) + "}")
+            )
         texts = (f'{{"{text}", {len(text)}}}' for text in registers.texts())
         return (
             lines("const struct named_register named_registers[]", [*named, "{{0}}"])
@@ -242,7 +249,9 @@ class Emitter:
                 )
                 text = textwrap.fill(" ".join(f"{index}," for index in table), 96)
                 halves.append(prefix_tables.add(f"{{{text}}}"))
-            by_set += [f"[SET_{member.upper()}] = {{{halves[0]}, {halves[1]}}}" for member in members]
+            by_set += [
+                f"[SET_{member.upper()}] = {{{halves[0]}, {halves[1]}}}" for member in members
+            ]
         return (
             lines("const struct encoding encodings[]", encodings.indexes)
             + lines("const uint8_t prefix_tables[][1 << PREFIX_BITS]", prefix_tables.indexes)

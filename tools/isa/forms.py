@@ -145,7 +145,9 @@ class FormMaker:
         if member in named["gfx9"] | named["gfx10"] or not has_halves or "no_true16" in traits:
             return [{}]
         both: list[Traits] = [{"fake16": ""}, {"true16": ""}]
-        return both[1:] if "only_true16" in traits else both[:: -1 if member in named["gfx11"] else 1]
+        return (
+            both[1:] if "only_true16" in traits else both[:: -1 if member in named["gfx11"] else 1]
+        )
 
     def _make_form(
         self, steps: int, given: frozenset[tuple[str, str]], signature: tuple[Operand, ...]
@@ -156,7 +158,9 @@ class FormMaker:
             return None
         sources = sum(operand.role in SOURCES for operand in signature)
         modifiers = []
-        for name, style, place in sorted(layout.modifiers, key=lambda m: "first" not in m[2].options):
+        for name, style, place in sorted(
+            layout.modifiers, key=lambda m: "first" not in m[2].options
+        ):
             modifiers.append(value_item(name, style, place, sources, traits))
             layout.template |= spread(int(place.options.get("default", 0)), place.bits)
         selected = sum(item.covers for item in modifiers if item.name == "op_sel")
@@ -209,7 +213,9 @@ class FormMaker:
             uses |= {"half"}
         elif not (is_half and "high" in options and op_sel >> int(options["high"]) & 1):
             unused.append("high")
-        extra = {name: int(options[name]) for name in BIT_OPTIONS if name in options.keys() - unused}
+        extra = {
+            name: int(options[name]) for name in BIT_OPTIONS if name in options.keys() - unused
+        }
 
         sizing = "lane_mask" if operand.type == "mask" else options.get("size", "fixed")
         if "mixed_formats" in traits and operand.role in ("src0", "src1"):

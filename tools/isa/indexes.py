@@ -42,7 +42,7 @@ def gather(words: int, bits: Bits) -> int:
 
 def marks(form: Form) -> int:
     """The bits of the prefix that the form fixes."""
-    return form.fixed & ~mask_of(form.key) & (2**PREFIX_BITS - 1) << 32 - PREFIX_BITS
+    return form.fixed & ~mask_of(form.key) & ((1 << PREFIX_BITS) - 1) << 32 - PREFIX_BITS
 
 
 def matches(form: Form, words: int) -> bool:

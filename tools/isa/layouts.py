@@ -58,7 +58,17 @@ class Place:
 
 
 CODINGS = {"vgpr", "source", "pair", "quad", "sdwa", "sdwa_mask", "vcc", "constant", "paired"}
-SETTINGS = {"format", "extension", "words", "suffix", "wave", "second", "halves", "never", "ambiguous"}
+SETTINGS = {
+    "format",
+    "extension",
+    "words",
+    "suffix",
+    "wave",
+    "second",
+    "halves",
+    "never",
+    "ambiguous",
+}
 
 
 @dataclass

@@ -39,7 +39,11 @@ static bool check_modifiers(struct parser *parser, const struct item *item, cons
             parser->scanner, place, "in this form the %s takes no %s\n%s", item_name(item), lacking,
             operand.flags & OPERAND_SEXT             ? "sext is for the integers of an _sdwa form"
             : insn_takes(parser->insn, FIELD_NEG_LO) ? "use neg_lo and neg_hi"
-            : !(item->flags & ITEM_TAKES_SIGNS)      ? "neg and abs are for floats"
+            : insn_format(parser->insn) == FORMAT_VOPD
+                ? "VOPD has no room for it: use two instructions"
+            : opcode_unit(parser->insn->op) != UNIT_VALU
+                ? "only vector instructions take neg and abs"
+            : !(item->flags & ITEM_TAKES_SIGNS) ? "neg and abs are for floats"
             : insn_format(parser->insn) <= FORMAT_VOPC
                 ? "leave out _e32 where there is an _e64 form"
                 : "apply it in an instruction before");
@@ -112,6 +116,12 @@ static bool fit_number(struct parser *parser, const struct item *item,
     if (item->type == TYPE_F64 && (operand->flags & SIGNS) && !written->number.is_float &&
         is_literal(constant.code))
         return refuse_number(parser, item, written, NUMBER_HAS_SIGNS);
+    if (item->type == TYPE_F64 && constant.code == LITERAL && written->number.is_float &&
+        (uint32_t)load64(&written->number.real))
+        parser_warn(
+            parser, written->place,
+            "a literal holds only the upper 32 bits of an f64, and the rest is dropped, as in "
+            "LLVM\nput the number in two registers first");
     operand->code = constant.code;
     const bool has_room =
         item->accepts & (constant.code == LITERAL ? KIND_LITERAL : KIND_LITERAL64);

@@ -233,7 +233,7 @@ static void keep_if_best(const struct parser *parser, const struct form *form,
     const bool is_syntax = parser->stage <= STAGE_SPELLING;
     const uint64_t rank = (uint64_t)parser->stage << 40 |
                           (uint64_t)(is_syntax ? parser->scanner->error->column : 0) << 2 |
-                          is_likely << 1 | 1U;
+                          (is_likely ? 2U : 0) | 1U;
     if (rank > best->rank || (rank == best->rank && !is_syntax))
         *best = (struct best_refusal){rank, *parser->scanner->error};
 }
@@ -267,7 +267,8 @@ bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
     const struct opcode *const op = find_opcode(scanner, isa.target, mnemonic);
     if (!op)
         return false;
-    struct parser parser;
+    struct parser parser; /* not cleared, for it is large and each reading sets what it needs */
+    parsed->has_warning = false;
     parser.scanner = scanner;
     parser.isa = isa;
     parser.parsed = parsed;

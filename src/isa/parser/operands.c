@@ -156,7 +156,9 @@ static enum register_outcome scan_single(struct scanner *scanner, const struct t
         return NO_REGISTER;
     }
     if (!(named->sets >> target->set & 1))
-        return scan_refuse(scanner, name.start, "%s has no register %s", target->name, named->name);
+        return scan_refuse(scanner, name.start,
+                           "%s has no register %s; it exists on %s\nuse an SGPR", target->name,
+                           named->name, sets_format(named->sets, (char[FAMILIES_TEXT_SIZE]){0}));
     *reg = (struct operand){named->code, named->count};
     return REGISTER_FOUND;
 }

@@ -71,7 +71,7 @@ static bool parse_list(struct parser *parser, const struct item *item, const cha
             return false;
         written |= (uint32_t)bit << count++;
     } while (scan_take(scanner, ','));
-    const unsigned sources = item->entries - 1U;
+    const unsigned sources = (item->entries - 1U) % MAX_ENTRIES;
     if (item->flags & ITEM_WITH_RESULT)
         written = (written & (uint32_t)low_bits(sources)) | (written >> sources & 1) << 3;
     if ((item->flags & ITEM_STRICT) &&
