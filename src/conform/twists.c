@@ -220,13 +220,15 @@ static bool inline_constant(struct draft *draft, const struct twist *twist) {
 /* Also the constant that some instructions always have, and the 16 bits of SOPK. */
 static bool literal(struct draft *draft, const struct twist *twist) {
     const uint32_t value = (uint32_t)random_next(&draft->random);
+    const uint32_t not_inline = (value & ~UINT32_C(0xff)) | 0x55; /* in 16 bits either */
     (void)twist;
     if (insn_takes(&draft->insn, FIELD_IMMEDIATE)) {
         struct insn changed = draft->insn;
         insn_set_field(&changed, FIELD_IMMEDIATE, value);
         return draft_take(draft, &changed);
     }
-    return replace_source(draft, LITERAL, value) || replace_source(draft, LITERAL, value & 0xffff);
+    return replace_source(draft, LITERAL, not_inline) ||
+           replace_source(draft, LITERAL, not_inline & 0xffff);
 }
 
 static bool scalar_source(struct draft *draft, const struct twist *twist) {
