@@ -13,6 +13,7 @@
 #include <cop/record.h>
 #include <cop/run.h>
 #include <cop/status.h>
+#include <cop/suite.h>
 #include <cop/targets.h>
 
 #endif

@@ -16,6 +16,7 @@ from ._library import CodeWarning, Error
 from ._library import version as _version
 from ._records import Comparison, Record, compare, read_records, write_records
 from ._run import patch, replay, run
+from ._suite import conformance_suite
 
 __version__ = _version()
 
@@ -34,6 +35,7 @@ __all__ = [
     "Use",
     "banks",
     "compare",
+    "conformance_suite",
     "decode",
     "encode",
     "instructions",

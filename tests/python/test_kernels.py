@@ -31,6 +31,19 @@ def test_bad_requests_are_refused():
         (lambda: cop.lint(code, kernel="absent"), "absent"),
         (lambda: cop.lint(code, disable="no-such-rule"), "no-such-rule"),
         (lambda: cop.kernel_banks(code, group=(64, 64)), "1024"),
+        (lambda: list(cop.conformance_suite("gfx942", only="v_nothing*")), "v_nothing"),
     ]:
         with pytest.raises(cop.Error, match=part):
             call()
+
+
+def test_the_suite_tests_an_emulator():
+    [probe] = [
+        probe
+        for probe in cop.conformance_suite("gfx942", only="v_xor_b32")
+        if probe.id == "v_xor_b32"
+    ]
+    [predicted] = cop.replay([probe], backend="model")
+    first, second = probe.rows[:, 0], probe.rows[:, 1]
+    assert cop.compare(cop.Record(probe.body, probe.rows[:, :2], first ^ second), predicted)
+    assert not cop.compare(cop.Record(probe.body, probe.rows[:, :2], first | second), predicted)

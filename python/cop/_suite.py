@@ -1,0 +1,38 @@
+"""The conformance suite."""
+
+import ctypes
+from collections.abc import Iterator
+from ctypes import POINTER, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
+
+from ._library import c_string, checked, function, opened
+from ._records import Record, new_handle
+
+
+class _Options(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("only", c_char_p),
+        ("seed", c_uint64),
+        ("exhaustive", c_uint32),
+        ("reserved", c_uint32),
+    ]
+
+
+_open = checked("suite_open", c_char_p, POINTER(_Options), c_void_p)
+_close = function("suite_close", None, c_void_p)
+_count = function("suite_count", c_size_t, c_void_p)
+_probe = checked("suite_probe", c_void_p, c_size_t, c_void_p)
+
+
+def conformance_suite(
+    target: str, *, only: str | None = None, seed: int = 0, exhaustive: bool = False
+) -> Iterator[Record]:
+    """The probes that `cop conform` runs, as records without results; `replay` gives those.
+
+    `only` holds mnemonics or patterns, such as "v_cvt_*,s_add_u32".
+    """
+    options = _Options(ctypes.sizeof(_Options), c_string(only) if only else None, seed, exhaustive)
+    suite = opened(_open, _close, c_string(target), options)
+    for index in range(_count(suite)):
+        _probe(suite, index, handle := new_handle())
+        yield Record._of(handle)
