@@ -79,11 +79,14 @@ static enum number_fault narrow(double value, enum float_format format, uint64_t
     } widths[] = {[F16] = {10, 5}, [BF16] = {7, 8}, [F32] = {23, 8}};
     const int fraction = widths[format].fraction;
     const int bias = (1 << (widths[format].exponent - 1)) - 1;
-    const int exponent = MAX(value == 0 ? -bias : ilogb(value), 1 - bias);
+    const int exponent = MAX((int)(load64(&value) >> 52 & 0x7ff) - 1023, 1 - bias);
     if (exponent > bias)
         return NUMBER_TOO_LARGE;
-    const double exact = ldexp(fabs(value), fraction - exponent);
-    const double steps = roundeven(exact);
+    /* The minimal build has no libm. A sum of 2^52 and more has no fraction, so it rounds. */
+    double scale;
+    store64(&scale, (uint64_t)(1023 + fraction - exponent) << 52);
+    const double exact = fabs(value) * scale;
+    const double steps = exact + 0x1p52 - 0x1p52;
     *bits = ((uint64_t)(exponent + bias - 1) << fraction) + (uint64_t)steps;
     if (*bits >> fraction > 2 * (uint64_t)bias)
         return NUMBER_TOO_LARGE;

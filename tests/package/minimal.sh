@@ -22,6 +22,10 @@ expect "$(readelf -d build-minimal/cop | sed -n 's/.*(NEEDED).*\[\(lib.*\)\.so.*
     "$(sed -n '1i libc
         s/.*will need \(.*\)\.so .*/\1/p' <<<"$configured" | sort)"
 
+# The packed tables come back whole.
+expect "$(build-minimal/cop encode --target gfx1100 --insn 'v_add_f32 v10, v4, v5')" 06140b04
+expect "$(build-minimal/cop explain v_xor_b32 --target gfx1250 --format json)" '*"modelled":true*'
+
 # It can still open the GPU runtimes, or here their stand-ins.
 for backend in hip hsa; do
     expect "$(STANDIN_GPUS=gfx1100 STANDIN_LOG=$work/calls COP_HIP_LIBRARY=$1 COP_HSA_LIBRARY=$2 \
