@@ -2,6 +2,7 @@
 
 #include "model/alu/alu.h"
 #include "model/control.h"
+#include "model/flatten.h"
 #include "model/lds/ds.h"
 #include "model/lds/races.h"
 #include "model/matrix/execute.h"
@@ -251,7 +252,7 @@ bool wave_execute(struct model *model, const struct decoded *decoded) {
     return true;
 }
 
-__attribute__((flatten)) bool wave_run(struct model *model) {
+FLATTENED bool wave_run(struct model *model) {
     const uint64_t turn_end = model->steps + TURN;
     while (model->wave->status == WAVE_RUNNING && !model->lost_cause && model->steps++ < turn_end) {
         const struct decoded *const decoded = wave_fetch(model);

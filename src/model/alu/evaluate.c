@@ -23,6 +23,7 @@ static const struct function_entry {
 #define MOVING_FUNCTION(name, moved) {name, NULL, NULL, moved},
 #define TRACKING_FUNCTION(name) {NULL, name},
 #define QUICK_TRACKING_FUNCTION(name) {NULL, name, name##_quickly},
+#include "model/flatten.h"
 #include "model/functions.def"
 };
 
@@ -55,9 +56,8 @@ struct scalar cut_element_slowly(const struct source *source, enum element eleme
                        cut_half(source, ELEMENT_U16, 1, bits), 16);
 }
 
-__attribute__((flatten)) void cut_plane(const struct source *source, enum element element,
-                                        unsigned half, struct wave_operands *wave, size_t index,
-                                        uint32_t into[2][MAX_LANES]) {
+FLATTENED void cut_plane(const struct source *source, enum element element, unsigned half,
+                         struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]) {
     for (size_t lane = 0; lane < wave->lanes; lane++) {
         const uint64_t bits = (uint64_t)wave->high[index][lane] << 32 | wave->low[index][lane];
         const uint64_t value = cut_element_slowly(source, element, half, known(bits)).value;

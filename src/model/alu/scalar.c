@@ -1,9 +1,10 @@
 /* Scalar arithmetic: the pipeline for a single lane. */
 #include "model/alu/alu.h"
+#include "model/flatten.h"
 
 /* Flattened, so that the values stay in machine registers. */
-__attribute__((flatten, noinline)) static void execute_tracking(struct model *model,
-                                                                const struct step *step) {
+FLATTENED __attribute__((noinline)) static void execute_tracking(struct model *model,
+                                                                 const struct step *step) {
     const unsigned flags = step->meaning->flags;
     struct operation operation = step->operation;
     struct tracked_lane lane = {0};
