@@ -4,7 +4,7 @@
 build_packages=(gcc libc6-dev make cmake pkgconf libelf-dev libjansson-dev libmsgpack-dev
     libzstd-dev zlib1g-dev)
 test_packages=(libcriterion-dev libmpfr-dev g++ git file dpkg-dev abigail-tools groff-base parallel
-    libamdhip64-dev libamd-comgr-dev libhsa-runtime-dev libxml2-utils bsdutils jq xz-utils
+    libamdhip64-dev libamd-comgr-dev libhsa-runtime-dev libxml2-utils bsdutils jq xz-utils libdw1
     python3-numpy python3-pytest python3-venv)
 # The tests that compare cop with LLVM skip without these, except in CI.
 llvm_packages=(llvm-22 lld-22 clang-22 clang-tools-22)

@@ -100,7 +100,23 @@ static bool merge(const struct pending *known, uint32_t count, const struct fact
     return changed;
 }
 
+/* Blocks in a row often start with the same items, and then share them. A shared list has no
+ * capacity, so that whichever block changes it makes a copy. */
+static bool share_items(struct flow *flow, struct start *start, const struct facts *facts) {
+    struct start *const last = (struct start *)flow->starts.data + flow->last_stored;
+    if (last->count != facts->count ||
+        memcmp(items_of(flow, last), facts->items, facts->count * sizeof(struct pending)) != 0)
+        return false;
+    start->first = last->first;
+    start->count = last->count;
+    start->capacity = last->capacity = 0;
+    return true;
+}
+
 static void store_items(struct flow *flow, struct start *start, const struct facts *facts) {
+    if (!start->capacity && share_items(flow, start, facts))
+        return;
+    flow->last_stored = (uint32_t)(start - (struct start *)flow->starts.data);
     if (facts->count > start->capacity) {
         const uint16_t capacity = (uint16_t)MAX(facts->count, 2U * start->capacity);
         const size_t first = flow->items.size / sizeof(struct pending);
@@ -175,6 +191,7 @@ enum flow_end flow_run(struct flow *flow, const struct graph *graph, flow_visito
     struct start *const starts = buffer_resize(&flow->starts, count * sizeof *starts);
     struct facts facts;
     buffer_clear(&flow->queue);
+    flow->last_stored = 0;
     if (!starts || !buffer_resize(&flow->items, 0))
         return FLOW_NO_MEMORY;
     memset(starts, 0, count * sizeof *starts);

@@ -58,6 +58,7 @@ struct flow {
     bool has_found;
     struct buffer starts; /* the facts at the start of each block */
     struct buffer items;  /* of struct pending, for those */
+    uint32_t last_stored; /* the block whose items were written last */
     struct buffer queue;
 };
 

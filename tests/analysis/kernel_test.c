@@ -66,6 +66,10 @@ Test(lint_kernel, follows_loops) {
     finds("0 dpp-vgpr;", "gfx900", "top: v_mov_b32_dpp v2, v1 row_shr:1 / v_mov_b32 v1, 0 / s_cbranch_scc1 top" END);
 }
 
+Test(lint_kernel, keeps_many_loads_in_mind_across_many_branches) {
+    finds("400480 wait-result;", "gfx1030", ".set n, 4 / .rept 60 / " LOAD("v[n]") ".set n, n + 1 / .endr / .rept 50000 / s_cbranch_scc0 1 / v_mov_b32 v1, v2 / .endr / v_mov_b32 v1, v9" END, ".amdhsa_next_free_vgpr 64");
+}
+
 Test(lint_kernel, lds_among_waves) {
     finds("8 wait-barrier;", "gfx90a", "ds_write_b32 v0, v1 / s_barrier" END, LDS);
     finds("", "gfx90a", "ds_read_b32 v1, v0 / s_barrier" END, LDS);
