@@ -73,13 +73,15 @@ static bool refuse_number(struct scanner *scanner, const char *start) {
 }
 
 /* Takes bytes as llvm-mc writes them, such as "0xd8,", in one tight loop. */
-static inline const char *take_usual_bytes(uint8_t **out, const char *at) {
-    for (; at[0] == '0' && at[1] == 'x'; at += 4 + (at[4] == ',')) {
+static inline const char *take_usual_bytes(uint8_t **out, const char *at, const char *end) {
+    for (; end - at >= 5 && memcmp(at, "0x", 2) == 0; at += 5) {
         const unsigned high = digit_value(at[2]);
-        const unsigned low = high < 16 ? digit_value(at[3]) : high;
-        if (low >= 16 || (at[4] != ',' && at[4] != ']'))
+        const unsigned low = digit_value(at[3]);
+        if ((high | low) >= 16 || (at[4] != ',' && at[4] != ']'))
             break;
         *(*out)++ = (uint8_t)(high << 4 | low);
+        if (at[4] == ']')
+            return at + 4;
     }
     return at;
 }
@@ -121,7 +123,7 @@ static bool scan_numbers(struct scanner *scanner, struct list *result) {
             at = next + is_separator(*next);
         } else if (*at == '[' && !list.bytes_from) {
             list = (struct list){++at, true, list.has_short_bare, list.out, list.out};
-            at = take_usual_bytes(&list.out, at);
+            at = take_usual_bytes(&list.out, at, scanner->end);
         } else if (*at == ']' && list.is_bracketed) {
             ok = check_whole_words(scanner, list.bytes_from, list.out - list.bytes_start);
             list = (struct list){NULL, false, list.has_short_bare, NULL, list.out};
@@ -148,8 +150,8 @@ static bool scan_line(struct scanner *scanner, struct buffer *words, bool *has_s
     uint8_t *const room = buffer_reserve(words, 2 * (size_t)(scanner->end - scanner->at) + 8);
     if (!room)
         return false;
-    struct list list = {is_bare_byte_list(scanner) ? scanner->at : NULL, .bytes_start = room,
-                        .out = room};
+    const bool is_bare = *scanner->at != '[' && is_bare_byte_list(scanner);
+    struct list list = {is_bare ? scanner->at : NULL, .bytes_start = room, .out = room};
     const bool ok = scan_numbers(scanner, &list);
     *has_short_bare = list.has_short_bare;
     words->size += (size_t)(list.out - room);
