@@ -24,6 +24,8 @@ static void load(struct model_backend *self, const struct job *job) {
         .code_size = program->code_size,
         .object = program->bytes,
         .step_limit = self->step_limit,
+        .is_before_version_5 = program->version < 5,
+        .lacks_arguments = program->argument_count > 2,
         .has_body = program->is_cop_probe,
         .body_at = program->body_at / 4,
         .body_words = program->body_words,

@@ -2,6 +2,7 @@
 #ifndef MODEL_CAUSES_H
 #define MODEL_CAUSES_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum cause_kind {
@@ -12,6 +13,7 @@ enum cause_kind {
     CAUSE_SCALAR_EARLY,       /* likewise, from gfx12, where those have a wait of their own */
     CAUSE_SCC_OVERWRITTEN,    /* likewise */
     CAUSE_UNWRITTEN_MEMORY,
+    CAUSE_UNPASSED_ARGUMENT,
     CAUSE_INDEX_BEYOND,
     CAUSE_COPY_EARLY, /* the pc is the copy's; the detail is 1 for a write */
     CAUSE_BARRIER_TIMING,
@@ -67,6 +69,13 @@ struct causes {
 
 /* Returns its number, which is the old one if it is listed already. */
 uint8_t causes_add(struct causes *causes, struct cause cause);
+
+/* NULL for a number that stands for no entry of the list. */
+static inline const struct cause *causes_find(const struct causes *causes, uint8_t number) {
+    return number < FIRST_LISTED_CAUSE || number == CAUSE_UNLISTED
+               ? NULL
+               : &causes->list[number - FIRST_LISTED_CAUSE];
+}
 
 /* The first of two causes, of which either may be 0, unless it is only an approximation. */
 static inline uint8_t worse_cause(uint8_t first, uint8_t second) {

@@ -10,6 +10,8 @@ struct words {
 static const struct words plain_causes[CAUSE_BRANCH + 1] = {
     [CAUSE_UNWRITTEN_MEMORY] = {"reads a part of the output that was never written",
                                 "store to it first"},
+    [CAUSE_UNPASSED_ARGUMENT] = {"reads beyond the two arguments that the kernel is given",
+                                 "take the value from the input"},
     [CAUSE_INDEX_BEYOND] = {"indexes a register beyond those that the kernel allocates",
                             "lower M0, or raise --vgprs or --sgprs"},
     [CAUSE_BARRIER_TIMING] =
@@ -171,11 +173,11 @@ void model_explain(const struct model *model, uint8_t number, cop_message *note)
         message_format(note, COP_OK, "the hardware only approximates some results");
         return;
     }
-    if (number < FIRST_LISTED_CAUSE || number == CAUSE_UNLISTED) {
+    const struct cause *const cause = causes_find(&model->causes, number);
+    if (!cause) {
         message_format(note, COP_OK, "more values are undefined, for causes too many to list");
         return;
     }
-    const struct cause *const cause = &model->causes.list[number - FIRST_LISTED_CAUSE];
     const struct place place = place_of(model, cause->pc);
     if (cause->kind == CAUSE_BRANCH) {
         cop_message reason;

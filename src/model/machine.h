@@ -102,6 +102,9 @@ struct wave {
     uint32_t sgprs[SCALAR_REGISTERS];
     uint32_t sgpr_unknown[SCALAR_REGISTERS];
     uint8_t sgpr_causes[SCALAR_REGISTERS];
+    /* A register has one cause, but a lane mask may be undefined in some lanes and only approximate
+     * in others. These are the latter; stale while no bit is unknown. */
+    uint32_t sgpr_approximate[SCALAR_REGISTERS];
     struct scalar scc;
     uint8_t vector_states[OPERAND_CODES - REG_V0];
     uint8_t awaited[OPERAND_CODES]; /* how many flights have each register as their result */

@@ -66,6 +66,7 @@ enum meaning_flag {
     READS_INACTIVE = 1 << 14, /* takes values from inactive lanes too */
     CLEARS_HIGH = 1 << 15,    /* a 16-bit result that clears the upper half on gfx10 too */
     SHARED_SCALES = 1 << 16,  /* source 1 comes from lanes L % 16 and 16 + L % 16, as one U64 */
+    IGNORES_CLAMP = 1 << 17,
 };
 
 enum function {

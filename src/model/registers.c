@@ -75,7 +75,23 @@ struct scalar read_scalar_slowly(struct model *model, struct operand operand) {
 
 void spoil_awaited_sgpr(struct model *model, unsigned code) {
     model->wave->sgpr_unknown[code] = UINT32_MAX;
+    model->wave->sgpr_approximate[code] = 0;
     model->wave->sgpr_causes[code] = early_scalar_cause(model, code, CAUSE_OVERWRITTEN_EARLY);
+}
+
+void mark_approximate_lanes(struct model *model, struct operand mask, lane_mask lanes) {
+    for (unsigned i = 0; i < mask.count && mask.code + i < SCALAR_REGISTERS; i++)
+        if (!model->wave->awaited[mask.code + i])
+            model->wave->sgpr_approximate[mask.code + i] = (uint32_t)(lanes >> 32 * i);
+}
+
+lane_mask approximate_lanes(const struct model *model, struct operand mask) {
+    const struct wave *const wave = model->wave;
+    lane_mask lanes = 0;
+    for (unsigned i = 0; i < mask.count && mask.code + i < SCALAR_REGISTERS; i++)
+        if (sgpr_is_written(wave, mask.code + i) && !wave->awaited[mask.code + i])
+            lanes |= (lane_mask)wave->sgpr_approximate[mask.code + i] << 32 * i;
+    return lanes;
 }
 
 /* Gives a register real causes, so that part of it can change. */

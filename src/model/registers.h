@@ -62,10 +62,18 @@ static inline void write_scalar(struct model *model, struct operand operand, str
         wave->sgprs[code] = (uint32_t)(scalar.value >> 32 * i);
         wave->sgpr_unknown[code] = (uint32_t)(scalar.unknown >> 32 * i);
         wave->sgpr_causes[code] = scalar.cause;
+        if (scalar.unknown)
+            wave->sgpr_approximate[code] = 0;
         if (wave->awaited[code])
             spoil_awaited_sgpr(model, code);
     }
 }
+
+/* Says, of a lane mask that was just written, which of its unknown lanes are only approximate. */
+void mark_approximate_lanes(struct model *model, struct operand mask, lane_mask lanes);
+
+/* Those lanes again. A mask that scalar instructions have made or copied has none. */
+lane_mask approximate_lanes(const struct model *model, struct operand mask);
 
 struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch);
 

@@ -104,6 +104,14 @@ static bool run_waves_or_tape(struct model *model, uint32_t group) {
     return races_matter(model) ? run_racing_group(model, group) : run_pass(model, group);
 }
 
+static bool is_lost_for_an_argument(const struct model *model) {
+    const struct cause *const lost = causes_find(&model->causes, model->lost_cause);
+    const struct cause *const reason = lost && lost->kind == CAUSE_BRANCH
+                                           ? causes_find(&model->causes, (uint8_t)lost->detail)
+                                           : NULL;
+    return reason && reason->kind == CAUSE_UNPASSED_ARGUMENT;
+}
+
 bool workgroup_run(struct model *model, uint32_t group) {
     const size_t share = map_share_size(model);
     uint8_t *const causes = model->dispatch->output_causes + group * share;
@@ -117,6 +125,9 @@ bool workgroup_run(struct model *model, uint32_t group) {
     model->has_host_floats = false;
     if (!ok)
         return false;
+    if (is_lost_for_an_argument(model))
+        return fail(model->error, COP_FAULT,
+                    "an address or a branch depends on an argument that the kernel is not given");
     if (model->lost_cause)
         memset(causes, model->lost_cause, share);
     for (size_t i = 0; i < share && model->is_approximate; i++)

@@ -47,6 +47,13 @@ Test(pipeline, packed_operands) {
     check(CDNA, "v_pk_mul_f32 v[10:11], v[4:5], v[6:7] op_sel:[1,0] op_sel_hi:[0,0] neg_lo:[0,1]", "2.0 3.0 4.0 5.0", 0, "c1400000 41000000", "");
 }
 
+/* That the product wraps was seen on gfx1036. */
+Test(pipeline, modifiers_on_packed_integers) {
+    check(RDNA2, "v_pk_mul_lo_u16 v10, v4, v5 clamp / v_pk_mad_u16 v11, v4, v5, 0 clamp", "-1 0xffff0002", 0, "0001fffe ffffffff", "");
+    check("target=gfx1250", "v_pk_min3_i16 v10, v4, v5, v6 clamp / v_pk_max3_i16 v11, v4, v4, v4 clamp / v_pk_min3_i16 v12, v4, v5, v6", "0x0005fffe 0x00030001 0x00040001", 0, "00030000 00050000 0003fffe", "");
+    check(RDNA2, "v_pk_add_u16 v10, v4, v5 neg_lo:[0,1]", "0x50005 0x10001", 0, "0006????", "only for floats");
+}
+
 Test(pipeline, constants_follow_their_operands_type) {
     check(RDNA2, "v_add_f16 v10, 0.5, v4 / v_add_f32 v11, 0.5, v4 / v_add_f64 v[12:13], 0.5, v[4:5]", "0", 0, "00003800 3f000000 00000000 3fe00000", "");
     check(RDNA2, "v_add_f64 v[10:11], 0x40080000, v[4:5]", "0", 0, "00000000 40080000", "");
@@ -112,6 +119,16 @@ Test(pipeline, what_comes_of_an_approximation_is_approximate) {
     cr_expect_str_eq(about("v_rcp_f32 v3, v4 / v_cmpx_gt_f32 0.5, v3 / v_mov_b32 v10, 7", "3.0"),
                      "00000007");
     cr_expect_str_eq(about("v_rcp_f32 v3, v4 / v_add_f32 v10, v3, v30", "3.0"), "none");
+}
+
+/* In lane 1, v3 is undefined. */
+#define MIXED_MASK "v_cmpx_ne_u32 1, v0 / v_rcp_f32 v3, v4 / s_mov_b32 exec_lo, -1 / v_cmp_lt_f32 vcc_lo, 0.5, v3 / "
+#define SELECT "v_cndmask_b32 v10, 1, -2, vcc_lo"
+
+Test(pipeline, an_undefined_lane_of_a_mask_leaves_the_others_approximate) {
+    cr_expect_str_eq(about(MIXED_MASK SELECT, "3.0 / 3.0"), "00000001");
+    check(RDNA3, MIXED_MASK SELECT, "3.0 / 3.0", 1, "????????", "never written");
+    cr_expect_str_eq(about(MIXED_MASK "s_mov_b32 vcc_lo, s30 / " SELECT, "3.0 / 3.0"), "none");
 }
 
 Test(pipeline, evidence_is_the_weakest_of_the_body) {

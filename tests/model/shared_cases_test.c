@@ -7,14 +7,15 @@
 
 #include <jansson.h>
 
-/* How far hardware's approximations lie from the correctly rounded value, by docs/floats.md. Of an
- * f64's, the low word says nothing. */
-enum { MOST_ULPS = 7 };
+/* How far hardware's approximations may lie from the correctly rounded value, by docs/floats.md.
+ * For an f64 that is the accuracy which the manuals promise, and it counts over both words. */
+enum { MOST_ULPS = 7, MOST_F64_ULPS = 1 << 29 };
 
-static bool is_near(const char *body, size_t column, uint32_t about, uint32_t wanted) {
-    if (strstr(body, "_f64"))
-        return column % 2 == 0 || about - wanted + 1 <= 2;
-    return about - wanted + MOST_ULPS <= 2 * MOST_ULPS;
+static bool is_near(const char *body, const uint32_t *about, const uint32_t *wanted, size_t column) {
+    if (!strstr(body, "_f64"))
+        return about[column] - wanted[column] + MOST_ULPS <= 2 * MOST_ULPS;
+    const size_t low = column / 2 * 2;
+    return load64(about + low) - load64(wanted + low) + MOST_F64_ULPS <= UINT64_C(2) * MOST_F64_ULPS;
 }
 
 static void compare(cop_record *expected, cop_record *result) {
@@ -26,9 +27,10 @@ static void compare(cop_record *expected, cop_record *result) {
     const cop_values got = cop_record_out(result, &(size_t){0});
     cr_assert_null(cop_record_error(result), "%s: %s", id, cop_record_error(result)->text);
     for (size_t i = 0; i < wanted.count; i++) {
+        const size_t row = i - i % columns;
         if (wanted.undefined[i] || (!got.undefined[i] && got.words[i] == wanted.words[i]) ||
             (about.count && !about.undefined[i] &&
-             is_near(body, i % columns, about.words[i], wanted.words[i])))
+             is_near(body, about.words + row, wanted.words + row, i - row)))
             continue;
         cr_expect_fail("%s: lane %zu, v%zu should be %08x, but the row is %s\n%s", id, i / columns,
                        10 + i % columns, wanted.words[i], hex_row(result, i / columns),
@@ -38,11 +40,11 @@ static void compare(cop_record *expected, cop_record *result) {
 }
 
 /* One record shows an SCC that nothing in its body sets. s_add_f32 leaves SCC alone, as the manual
- * says, and as the records of s_mul_f32 show. */
+ * says, and as the records of s_mul_f32 show. So only its sums are compared. */
 static size_t replay(const char *name) {
     const cop_run_options options = {.size = sizeof options, .backend = "model"};
     struct text rest = text_of(
-        sh_ok("xz -dcf '%s' | grep -v '\"gfx1201-w32-sop2-s_add_f32\"'", need_shared(name)));
+        sh_ok("xz -dcf '%s' | sed '/\"gfx1201-w32-sop2-s_add_f32\"/s/,1]/,null]/g'", need_shared(name)));
     cop_record *const expected = cop_record_new();
     cop_record *const result = cop_record_new();
     cop_runner *runner;

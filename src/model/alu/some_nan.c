@@ -3,10 +3,8 @@
 #include "model/float/rules.h"
 
 static enum doubt doubt_of(const struct model *model, uint8_t cause) {
-    if (cause < FIRST_LISTED_CAUSE || cause == CAUSE_UNLISTED)
-        return DOUBT_NONE;
-    const struct cause *const listed = &model->causes.list[cause - FIRST_LISTED_CAUSE];
-    return listed->kind == CAUSE_DOUBT ? (enum doubt)listed->detail : DOUBT_NONE;
+    const struct cause *const listed = causes_find(&model->causes, cause);
+    return listed && listed->kind == CAUSE_DOUBT ? (enum doubt)listed->detail : DOUBT_NONE;
 }
 
 static bool is_nan_doubt(const struct model *model, uint8_t cause) {

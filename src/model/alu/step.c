@@ -211,7 +211,7 @@ void step_prepare(struct isa isa, struct step *step) {
         .result = meaning->result,
         .variant = meaning->variant,
         .is_scalar = meaning->action == ACTION_SALU,
-        .clamp = insn_field(insn, FIELD_CLAMP),
+        .clamp = insn_field(insn, FIELD_CLAMP) && !(meaning->flags & IGNORES_CLAMP),
         .omod = (uint8_t)insn_field(insn, FIELD_OMOD),
         .op_sel = (uint8_t)insn_field(insn, FIELD_OP_SEL),
         .neg = (uint8_t)insn_field(insn, FIELD_NEG_LO),
@@ -221,6 +221,10 @@ void step_prepare(struct isa isa, struct step *step) {
     step->has_dpp = extension == EXTENSION_DPP16 || extension == EXTENSION_DPP8;
     add_sources(isa, step);
     prepare_result(step);
+    if ((meaning->flags & PACKED) && !element_is_float(meaning->result)) {
+        step->negates_integers[0] = insn_field(insn, FIELD_NEG_LO);
+        step->negates_integers[1] = insn_field(insn, FIELD_NEG_HI);
+    }
     step->cancels = cancels(step);
     step->is_usual = step_is_usual(step);
 }

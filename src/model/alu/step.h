@@ -39,7 +39,8 @@ struct step {
     bool copies_to_lds;
     bool is_usual; /* as step_is_usual says */
     bool has_dpp;
-    bool cancels; /* x ^ x or x - x, which is 0 whatever x holds */
+    bool negates_integers[2]; /* in each half of a packed result */
+    bool cancels;             /* x ^ x or x - x, which is 0 whatever x holds */
 };
 
 /* Fills in all but `step->insn`. */

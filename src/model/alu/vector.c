@@ -7,6 +7,7 @@ struct gathered {
     struct vector scratch[MOST_SOURCES][2];
     struct vector shuffled[2];
     struct scalar flags;
+    lane_mask approximate_flags;
     bool is_defined;
 };
 
@@ -15,6 +16,7 @@ struct results {
     struct vector words[MOST_OPERAND_WORDS];
     bool has_causes; /* otherwise those of the words are stale */
     struct scalar flags;
+    lane_mask approximate_flags;
     struct exec written;
     uint32_t kept;
 };
@@ -75,6 +77,8 @@ static void gather(struct model *model, const struct step *step, struct gathered
     if (step->cancels && !model->wave->awaited[step->sources[0].operand.code])
         gathered->sources[0] = gathered->sources[1] = (struct planes){{{zeros}, {zeros}}};
     gathered->flags = step->flags_in.count ? read_scalar(model, step->flags_in) : known(0);
+    gathered->approximate_flags =
+        gathered->flags.unknown ? approximate_lanes(model, step->flags_in) : 0;
     gathered->is_defined = !(gathered->flags.unknown & written->active);
     for (size_t i = 0; i < step->source_count; i++)
         gathered->is_defined &=
@@ -110,6 +114,8 @@ static void gather_wide(struct model *model, const struct step *step, struct wid
 static struct tracked_lane lane_of(const struct step *step, const struct gathered *gathered,
                                    const struct wide_sources *wide, unsigned half, unsigned index) {
     struct tracked_lane lane = {.flag = scalar_bits(gathered->flags, index, 1), .index = index};
+    if (has_lane(gathered->approximate_flags, index))
+        lane.flag.cause = CAUSE_APPROXIMATE;
     for (size_t i = 0; i < step->source_count; i++) {
         const enum element element = step->operation.sources[i];
         lane.sources[i] = wide && element == ELEMENT_WORDS
@@ -141,7 +147,10 @@ static void compute_exactly(struct model *model, const struct step *step,
         const struct tracked_lane lane = lane_of(step, gathered, wide, half, (unsigned)index);
         const struct tracked_outcome outcome =
             evaluate(model, step, operation, &lane, wide ? &wide->lanes[index] : NULL);
-        const struct scalar value = outcome.value;
+        const struct scalar value =
+            step->negates_integers[half]
+                ? undefined(UINT64_MAX, cause_here(model, CAUSE_DOUBT, DOUBT_NEGATED_INTEGER))
+                : outcome.value;
         if (wide && operation->result == ELEMENT_WORDS)
             for (unsigned i = 0; i < step->result.count; i++)
                 set_word(&words[i], index,
@@ -154,6 +163,8 @@ static void compute_exactly(struct model *model, const struct step *step,
         results->kept = outcome.kept;
         results->flags =
             scalar_join(results->flags, scalar_bits(outcome.flag, 0, 1), (unsigned)index);
+        if (scalar_cause(outcome.flag) == CAUSE_APPROXIMATE)
+            results->approximate_flags |= UINT64_C(1) << index;
     }
 }
 
@@ -168,7 +179,7 @@ static lane_mask compute_quickly(const struct model *model, const struct step *s
                                  .result_low = results->words[half].values,
                                  .result_high = results->words[half + 1].values,
                                  .flags_in = gathered->flags.value};
-    if (!quick || !gathered->is_defined)
+    if (!quick || !gathered->is_defined || step->negates_integers[half])
         return UINT64_MAX;
     for (size_t i = 0; i < step->source_count; i++) {
         const struct source *const source = &step->sources[i];
@@ -200,6 +211,7 @@ static void compute(struct model *model, const struct step *step, struct results
     results->written = read_exec(model);
     results->has_causes = false;
     results->flags = known(0);
+    results->approximate_flags = 0;
     results->kept = 0;
     gather(model, step, &gathered, &results->written);
     for (unsigned half = 0; half < halves; half++)
@@ -249,6 +261,9 @@ static void write_flags(struct model *model, const struct step *step,
         alu_track(PRIMITIVE_AND, ELEMENT_U64, results->flags,
                   (struct scalar){written.active, written.doubtful, written.cause});
     write_scalar(model, step->insn.operands[SLOT_MASK], mask);
+    if (results->approximate_flags)
+        mark_approximate_lanes(model, step->insn.operands[SLOT_MASK],
+                               results->approximate_flags & ~written.doubtful);
     if (step->meaning->flags & SETS_EXEC)
         write_scalar(model, (struct operand){REG_EXEC, (uint8_t)(model->isa.wave / 32)}, mask);
 }

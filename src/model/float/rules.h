@@ -19,7 +19,7 @@ enum {
     /* omod applies whatever the modes. */
     WITH_STEADY_OMOD = FROM_GFX12,
     /* omod ignores the denormal mode on the instructions that ignore it themselves. */
-    WITH_OMOD_AFTER_FLUSH = FROM_GFX11,
+    WITH_OMOD_AFTER_FLUSH = GFX103X | FROM_GFX11,
     /* v_cvt_pk_rtz_f16_f32 is known to ignore omod and clamp. */
     WITH_BARE_TRUNCATING_PAIR = FROM_GFX12,
     /* min and max prefer a number even to a signalling NaN. */
@@ -27,7 +27,9 @@ enum {
     /* v_fma_mixlo and mixhi are known to round once, straight to 16 bits. */
     WITH_FUSED_MIX = FROM_GFX11,
     /* The conversions that round down or to nearest are known to saturate a NaN by its sign. */
-    WITH_SATURATED_NAN = FROM_GFX12,
+    WITH_SATURATED_NAN = FROM_GFX10,
+    /* v_trig_preop_f64 is known to have fewer bits of 2/pi than the manuals say. */
+    WITH_SHORT_TWO_OVER_PI = FROM_GFX12,
     /* The order and the precision of a dot product's additions are known. */
     WITH_KNOWN_DOT = GFX11XX | GFX120X,
     /* A dot product adds a term of the other sign as its ones' complement. */

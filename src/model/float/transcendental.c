@@ -186,12 +186,10 @@ static bool is_out_of_range(enum float_type type, struct real value, bool flushe
         type, float_round(type, real_add(value, real_negate(error), rounding.mode), rounding));
 }
 
-/* The result is the same in every rounding mode. */
 static struct outcome approximate(const struct operation *operation, struct real x) {
     const enum float_type type = float_type_of(operation->result);
     const struct estimate estimate = take((enum transcendental)operation->variant, x);
-    struct rounding rounding = float_rounding(operation, type);
-    rounding.mode = ROUND_NEAREST_EVEN;
+    const struct rounding rounding = float_rounding(operation, type);
     /* The manuals' examples give the NaN of an invalid operand, on gfx9 too. */
     if (estimate.value.kind == REAL_NAN && x.kind != REAL_NAN)
         return (struct outcome){float_default_nan(type)};
@@ -204,14 +202,17 @@ static struct outcome approximate(const struct operation *operation, struct real
     return outcome;
 }
 
+/* The result is the same in every rounding mode, even where omod makes it overflow. */
 struct outcome float_transcendental(const struct operation *operation, const struct lane *lane) {
-    const struct operation flushing = float_flushing(operation);
+    struct operation nearest = *operation;
+    nearest.modes.round32 = nearest.modes.round16 = ROUND_NEAREST_EVEN;
+    const struct operation flushing = float_flushing(&nearest);
     const bool is_f32 = operation->result == ELEMENT_F32;
-    const struct operation *seen = is_f32 && operation->variant < TAKE_SIN ? &flushing : operation;
+    const struct operation *seen = is_f32 && operation->variant < TAKE_SIN ? &flushing : &nearest;
     struct outcome outcome = approximate(seen, float_source(seen, lane, 0));
     if (is_f32)
-        return float_finish_flushed(operation, outcome);
-    float_finish(operation, &outcome);
+        return float_finish_flushed(&nearest, outcome);
+    float_finish(&nearest, &outcome);
     return outcome;
 }
 
@@ -223,7 +224,10 @@ static const uint64_t two_over_pi[] = {
     0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b,
     0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
 
-static uint64_t word_of_two_over_pi(unsigned index) {
+static uint64_t word_of_two_over_pi(const struct operation *operation, unsigned index) {
+    enum { SHORT_BITS = 1184 };
+    if (index == SHORT_BITS / 64 && float_has(operation, WITH_SHORT_TWO_OVER_PI))
+        return two_over_pi[index] & ~low_bits(64 - SHORT_BITS % 64);
     return index < COUNT_OF(two_over_pi) ? two_over_pi[index] : 0;
 }
 
@@ -235,7 +239,7 @@ struct outcome float_trig_preop(const struct operation *operation, const struct 
     const unsigned skipped =
         (unsigned)(lane->sources[1] & 31) * SEGMENT + (unsigned)MAX(field - SKIPS_FROM, 0);
     const uint128 window =
-        (uint128)word_of_two_over_pi(skipped / 64) << 64 | word_of_two_over_pi(skipped / 64 + 1);
+        (uint128)word_of_two_over_pi(operation, skipped / 64) << 64 | word_of_two_over_pi(operation, skipped / 64 + 1);
     const struct real segment =
         real_from_integer((int64_t)(window << skipped % 64 >> (128 - SEGMENT)));
     const int power = (field >= SCALES_FROM ? SCALE : 0) - SEGMENT - (int)skipped;

@@ -22,6 +22,8 @@ struct tracked_outcome integer_combine(const struct operation *operation,
                                     inverted_if(variant & INVERTS_SECOND, lane->sources[!swaps]));
     if (second_primitive(variant))
         value = alu_track(second_primitive(variant), element, value, lane->sources[2]);
+    if ((variant & RECTIFIES) && operation->clamp)
+        value = alu_track(PRIMITIVE_MAX, element, value, known(0));
     value = scalar_bits(inverted_if(variant & INVERTS_RESULT, value), 0, element_bits(element));
     return (struct tracked_outcome){value, scalar_is_nonzero(value)};
 }

@@ -30,6 +30,7 @@ enum {
     INVERTS_SECOND = 1 << 12,
     INVERTS_RESULT = 1 << 13,
     SPLIT_INDEX = 1 << 14, /* M0 holds the source's index in bits 9:0, and the result's in 25:16 */
+    RECTIFIES = 1 << 15,   /* clamp turns a negative result into 0 */
 };
 #define THEN(primitive) (PRIMITIVE_##primitive << PRIMITIVE_BITS)
 

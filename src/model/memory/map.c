@@ -24,9 +24,11 @@ static void describe_launch(struct model *model) {
     const uint64_t pointers[] = {region_address(REGION_INPUT), region_address(REGION_OUTPUT)};
     const uint32_t hidden[] = {dispatch->groups, 1, 1, sizes, 1, [16] = 1};
     uint8_t *const system = model->memory.system;
+    memset(system, 0, sizeof model->memory.system);
     memcpy(system + PACKET_AT, packet, sizeof packet);
     memcpy(system + ARGUMENTS_AT, pointers, sizeof pointers);
-    memcpy(system + ARGUMENTS_AT + sizeof pointers, hidden, sizeof hidden);
+    if (!model->kernel->is_before_version_5)
+        memcpy(system + ARGUMENTS_AT + sizeof pointers, hidden, sizeof hidden);
 }
 
 void map_start_launch(struct model *model) {
@@ -160,6 +162,9 @@ static struct scalar read_global(struct model *model, uint32_t place, uint32_t s
     const enum region region = place >> PLACE_OFFSET_BITS;
     const uint8_t *const fixed[] = {model->memory.system, model->kernel->object,
                                     model->dispatch->input};
+    if (region == REGION_SYSTEM && model->kernel->lacks_arguments &&
+        offset_of(place) + size > ARGUMENTS_AT + 2 * sizeof(uint64_t))
+        return undefined(low_bits(8 * size), cause_here(model, CAUSE_UNPASSED_ARGUMENT, 0));
     if (region < REGION_INPUT || !model->memory.is_careful)
         return known(load_bytes(fixed[region] + offset_of(place), size));
     const struct cells cells = cells_at(model, place);

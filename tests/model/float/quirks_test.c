@@ -9,8 +9,10 @@ enum {
     NO_DX10_CLAMP = 4,
     FP16_OVERFLOW = 8,
     CLAMP = 16,
-    MUL_2 = 32,
-    DIV_2 = 96,
+    TOWARDS_ZERO = 32,
+    MUL_2 = 64,
+    MUL_4 = 128,
+    DIV_2 = 192,
 };
 
 enum certainty { KNOWN, APPROXIMATE, UNDEFINED };
@@ -52,7 +54,11 @@ static const struct quirk {
     {"V_MUL_F32", "gfx1201", DIV_2, {0x7f000000, 0x40000000}, 0x7f800000},
     {"V_FMA_F32", "gfx1201", MUL_2, {0x00800000, 0x3f7fffff, 0}, 0},
     {"V_RSQ_F32", "gfx1100", MUL_2 | NO_IEEE, {0x3f800000}, 0x40000000},
-    {"V_RSQ_F32", "gfx1030", MUL_2 | NO_IEEE, {0x3f800000}, .certainty = UNDEFINED},
+    {"V_RSQ_F32", "gfx1031", MUL_2 | NO_IEEE, {0x3f800000}, 0x40000000},
+    {"V_RSQ_F32", "gfx1010", MUL_2 | NO_IEEE, {0x3f800000}, .certainty = UNDEFINED},
+    {"V_TRUNC_F16", "gfx1201", MUL_4 | TOWARDS_ZERO, {0x7bff}, 0x7bff},
+    {"V_RCP_F16", "gfx1201", MUL_4 | TOWARDS_ZERO, {0x0400}, 0x7c00},
+    {"V_EXP_F32", "gfx1201", MUL_2 | TOWARDS_ZERO, {0x42fe0000}, 0x7f800000},
     {"V_ADD_F32", "gfx1030", CLAMP, {0x7fc00000, 0}, 0},
     {"V_ADD_F32", "gfx1030", CLAMP | NO_DX10_CLAMP, {0x7fc00000, 0}, 0x7fc00000},
     {"V_CVT_PKRTZ_F16_F32", "gfx1201", CLAMP | MUL_2, {0x40000000, 0x33800000}, 0x00014000},
@@ -70,7 +76,12 @@ static const struct quirk {
     {"V_CVT_PK_FP8_F32", "gfx942", 0, {0x7fc00000, 0x43780000}, 0x8080},
     {"V_CVT_PK_FP8_F32", "gfx950", FP16_OVERFLOW, {0x7f800000}, .certainty = UNDEFINED},
     {"V_CVT_PK_FP8_F32", "gfx1250", CLAMP, {0x3f800000, 0x47e00000}, 0xfe78},
-    {"V_CVT_FLR_I32_F32", "gfx1100", 0, {0x7fc00000}, .certainty = UNDEFINED},
+    {"V_CVT_FLR_I32_F32", "gfx1035", 0, {0xffc00000}, 0x80000000},
+    {"V_CVT_FLR_I32_F32", "gfx900", 0, {0x7fc00000}, .certainty = UNDEFINED},
+
+    /* This segment starts after bit 1184 of 2/pi, where 0xfc7b follows. */
+    {"V_TRIG_PREOP_F64", "gfx1201", 0, {UINT64_C(1996) << 52, 5}, 0},
+    {"V_TRIG_PREOP_F64", "gfx900", 0, {UINT64_C(1996) << 52, 5}, UINT64_C(0xfc7b) << 2},
 
     {"V_RCP_F32", "gfx1100", 0, {0x3fc00000}, 0x3f2aaaab, APPROXIMATE},
     {"V_RCP_F32", "gfx1100", 0, {0x7f000000}, 0},
@@ -86,11 +97,12 @@ static struct outcome run(const struct quirk *quirk) {
     const struct float_row *row = row_named(quirk->name);
     const unsigned settings = quirk->settings;
     const uint8_t denormals = settings & FLUSH ? 0 : 3;
+    const uint8_t rounding = settings & TOWARDS_ZERO ? ROUND_TO_ZERO : ROUND_NEAREST_EVEN;
     struct operation operation = operation_of(row, quirk->target);
     struct lane lane = {0};
     memcpy(lane.sources, quirk->sources, sizeof lane.sources);
-    operation.modes = (struct modes){0,
-                                     0,
+    operation.modes = (struct modes){rounding,
+                                     rounding,
                                      denormals,
                                      denormals,
                                      !(settings & NO_IEEE),

@@ -44,7 +44,7 @@ static void put_long(global uint *out, ulong value) {
 EACH_LANE(single_precision) {
     const float a = as_float(in[0]), b = as_float(in[1]), c = as_float(in[2]);
     out[0] = as_uint(a / b);
-    out[1] = as_uint(__builtin_sqrtf(as_float(__builtin_elementwise_min(in[0] & 0x7fffffff, 0x7f800000u))));
+    out[1] = as_uint(__builtin_sqrtf(a));
     out[2] = as_uint(1 / c);
     out[3] = as_uint(__builtin_fmaf(a, b, c));
     out[4] = as_uint(a * b + c);
