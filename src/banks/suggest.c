@@ -55,9 +55,20 @@ bool layout_apply(const struct lds_layout *layout, struct lds_access *access) {
     return access_misaligned_lane(access) < 0;
 }
 
+/* A swizzle moves bytes only within the aligned blocks that its masks span. */
+static uint64_t moved_end(const struct lds_layout *layout, uint64_t end) {
+    if (layout->kind == LAYOUT_PADDED)
+        return end ? moved(layout, end - 1) + 1 : 0;
+    uint64_t block = 1;
+    for (unsigned i = 0; i < layout->term_count; i++)
+        while (block <= layout->terms[i].mask)
+            block *= 2;
+    return (end + block - 1) / block * block;
+}
+
 /* Fills in the layout's cost. False if it cannot be used, or takes more than `most` cycles. */
 static bool price(const struct search *search, struct lds_layout *layout, unsigned most) {
-    uint64_t reach = 0;
+    uint64_t reach = moved_end(layout, search->tile->end);
     layout->cycles = layout->ways = 0;
     for (size_t i = 0; i < search->tile->count; i++) {
         struct lds_access access = search->tile->accesses[i].access;

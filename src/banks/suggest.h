@@ -19,6 +19,7 @@ struct tile {
     size_t count;
     uint32_t pitch;           /* the bytes in a row, or 0 if that is not known */
     struct phase_tables from; /* where the accesses' tables came from */
+    uint32_t end;             /* of all its bytes, where the accesses show only some; else 0 */
 };
 
 /* Either kind moves each address to one that no other has, so all the data keeps a place. */

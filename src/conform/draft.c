@@ -47,16 +47,6 @@ static void vary_selectors(struct draft *draft) {
     }
 }
 
-/* The v_s_ instructions have a meaning only with a scalar source, though they encode any. */
-static void make_source_scalar(struct draft *draft) {
-    enum { SOURCE_SGPR = 10 };
-    struct insn changed = draft->insn;
-    changed.operands[SLOT_SOURCE0].code = SOURCE_SGPR;
-    if (meaning_of(changed.op)->action == ACTION_SALU &&
-        is_vgpr(draft->insn.operands[SLOT_SOURCE0].code))
-        draft_take(draft, &changed);
-}
-
 bool draft_take_form(struct draft *draft, unsigned form) {
     struct draft changed = *draft;
     if (!insn_example(draft->isa, draft->insn.op, form, &changed.insn) ||
@@ -65,7 +55,6 @@ bool draft_take_form(struct draft *draft, unsigned form) {
     if (opcode_has(changed.insn.op, BRANCHES)) /* over the one word that the scaffold puts there */
         insn_set_field(&changed.insn, FIELD_IMMEDIATE, 1);
     vary_selectors(&changed);
-    make_source_scalar(&changed);
     *draft = changed;
     return true;
 }

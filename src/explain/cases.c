@@ -62,9 +62,10 @@ static struct operand operand_in(const struct example *example, struct register_
 }
 
 static struct operand_name label_of(const struct example *example, struct operand operand,
-                                    struct column_type type) {
+                                    struct column_type type, enum operand_flag direction) {
     if (!operand.count)
-        return (struct operand_name){"memory"};
+        return direction == OPERAND_READ ? (struct operand_name){"memory"}
+                                         : (struct operand_name){"new memory"};
     if (operand.code == SOURCE_SCC)
         return (struct operand_name){"scc"};
     if (operand.type == TYPE_PK_F32)
@@ -95,9 +96,9 @@ static void find_places(const struct example *example, const struct columns *col
             continue;
         const bool is_flag = operand.code == SOURCE_SCC ||
                              (is_vector && (operand.type == TYPE_MASK || operand.code == REG_VCC));
-        places->items[places->count++] =
-            (struct value_place){column, types[column], label_of(example, operand, types[column]),
-                                 direction == OPERAND_READ && is_flag};
+        places->items[places->count++] = (struct value_place){
+            column, types[column], label_of(example, operand, types[column], direction),
+            direction == OPERAND_READ && is_flag};
     }
 }
 

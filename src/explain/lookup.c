@@ -7,6 +7,8 @@
 #include "isa/renaming.h"
 #include "isa/source/words.h"
 
+#include <fnmatch.h>
+
 static struct text first_word(struct text text) {
     return (struct text){text.start, MIN(strcspn(text.start, " \t\r\n;"), text.length)};
 }
@@ -53,13 +55,47 @@ static bool find_by_words(const struct buffer *words, const struct target *targe
                target ? target->name : "any target");
 }
 
-static bool has_every_word(const char *text, struct text query) {
+/* Words that people look for, and patterns of the names that they mean by them. */
+static const struct {
+    char word[12];
+    char names[56];
+} common_words[] = {
+    {"absolute", "*_abs*"},
+    {"add", "*_@(fma|mad|mac)*"},
+    {"compare", "*_cmp*"},
+    {"convert", "*_cvt_*"},
+    {"divide", "v_div_*"},
+    {"exponential", "v_?(s_)exp_*"},
+    {"fused", "*_fma*"},
+    {"maximum", "*_?([fsu])max*"},
+    {"minimum", "*_?([fsu])min*"},
+    {"move", "*_mov*"},
+    {"multiply", "*_@(mul|fma|mad|mac)*"},
+    {"popcount", "@(v_bcnt|s_bcnt1)_*"},
+    {"reciprocal", "*_@(rcp|rsq)_*"},
+    {"select", "*_cndmask_*"},
+    {"shuffle", "*_@(swizzle|permute|bpermute|permlane)*"},
+    {"subtract", "*_sub*"},
+};
+
+static bool fits_word(const char *name, const char *text, struct text word) {
+    char pattern[64];
+    for (const char *place = text; *place; place++)
+        if (strncasecmp(place, word.start, word.length) == 0)
+            return true;
+    for (size_t i = 0; i < COUNT_OF(common_words); i++)
+        if (text_is(word, common_words[i].word))
+            return fnmatch(common_words[i].names, name, FNM_EXTMATCH) == 0;
+    if (word.length >= sizeof pattern)
+        return false;
+    *(char *)mempcpy(pattern, word.start, word.length) = '\0';
+    return fnmatch(pattern, name, FNM_CASEFOLD) == 0;
+}
+
+static bool has_every_word(const char *name, const char *text, struct text query) {
     for (const char *at = query.start; at < text_end(query); at += strspn(at, " \t\r\n;")) {
         const struct text word = first_word(text_between(at, text_end(query)));
-        const char *place = text;
-        while (*place && strncasecmp(place, word.start, word.length) != 0)
-            place++;
-        if (!*place)
+        if (!fits_word(name, text, word))
             return false;
         at = text_end(word);
     }
@@ -75,7 +111,7 @@ static bool search(struct text query, const struct target *target, struct buffer
         text.size = 0;
         buffer_printf(&text, "%s ", opcode_name(op));
         summary_write(opcode_name(op), &text);
-        if (has_every_word(buffer_text(&text), query))
+        if (has_every_word(opcode_name(op), buffer_text(&text), query))
             buffer_append(matches, &op, sizeof(const struct opcode *));
     }
     const bool has_memory = !text.failed && !matches->failed;

@@ -81,6 +81,8 @@ static void describe_implicit(const struct example *example, size_t start, struc
 static const char *name_of_value(const struct item *item) {
     if (item->style == STYLE_LABEL)
         return "a label, or a distance in words";
+    if (item->field == FIELD_EXPORT_TARGET)
+        return "where the values go";
     return item->field == FIELD_IMMEDIATE ? "a constant in the instruction" : item_name(item);
 }
 

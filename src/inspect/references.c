@@ -89,6 +89,31 @@ static bool correct_branch(const struct corrector *corrector, struct placed *bra
     return true;
 }
 
+static bool holds_only_nops(const uint8_t *start, const uint8_t *end) {
+    while (start < end && load32(start) >> 16 == S_NOP_WORD >> 16)
+        start += sizeof(uint32_t);
+    return start == end;
+}
+
+/* A clause may hold only instructions of one kind, and NOPs after its first. So it has to end where
+ * anything else comes in. It needs two members, or it becomes a NOP. */
+static void correct_clause(const struct corrector *corrector, struct placed *clause) {
+    const struct code *const code = &corrector->routine->code;
+    const unsigned members = field_get(insn_field(&clause->insn, FIELD_IMMEDIATE), 0, 6) + 1;
+    struct placed last = *clause;
+    for (unsigned kept = 0; kept < members && last.end < code->count; kept++) {
+        const uint8_t *const end =
+            copy_of(corrector, &last) + sizeof(uint32_t) * (last.end - last.at);
+        last = read_placed(code, last.end);
+        const uint8_t *const next = copy_of(corrector, &last);
+        if (next == end || (kept && holds_only_nops(end, next)))
+            continue;
+        insn_set_field(&clause->insn, FIELD_IMMEDIATE, MAX(kept, 1) - 1);
+        store32(copy_of(corrector, clause), kept < 2 ? S_NOP_WORD : clause->insn.words[0]);
+        return;
+    }
+}
+
 static bool read_term(const struct placed *holder, enum slot slot, struct term *term) {
     const unsigned code = holder->insn.operands[slot].code;
     if (!is_literal(code) && !is_inline_constant(code))
@@ -204,6 +229,8 @@ bool references_correct(const struct routine *routine, const struct buffer *grow
         step = read_placed(&routine->code, step.end);
         if (!step.insn.op)
             continue;
+        if (insn_mnemonic(&step.insn) == OP_S_CLAUSE && routine->name.length)
+            correct_clause(&corrector, &step);
         if (opcode_has(step.insn.op, BRANCHES) && !correct_branch(&corrector, &step))
             return false;
         if ((insn_mnemonic(&step.insn) == OP_S_GETPC_B64 ||

@@ -1,5 +1,5 @@
-/* Corrects what code says of places, when an object grows: the distances of branches, and the
- * addresses that it works out from its PC. */
+/* Corrects what code says of places, when an object grows: the distances of branches, the lengths
+ * of clauses, and the addresses that it works out from its PC. */
 #ifndef INSPECT_REFERENCES_H
 #define INSPECT_REFERENCES_H
 

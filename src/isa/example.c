@@ -33,7 +33,10 @@ static unsigned example_vgpr(const struct insn *insn, const struct item *item, u
 static unsigned example_code(const struct insn *insn, const struct item *item, unsigned count) {
     if (item->coding == CODING_CONSTANT)
         return item->type == TYPE_F64 ? LITERAL64 : LITERAL;
-    if (item->accepts & (KIND_VGPR | KIND_AGPR))
+    /* The v_s_ instructions have a meaning only with a scalar source, though they encode any. */
+    const bool is_scalar =
+        opcode_has(insn->op, TRANSCENDENTAL) && opcode_has(insn->op, IGNORES_EXEC);
+    if ((item->accepts & (KIND_VGPR | KIND_AGPR)) && !is_scalar)
         return (item->accepts & KIND_VGPR ? REG_V0 : REG_A0) + example_vgpr(insn, item, count);
     if (item->type == TYPE_MASK)
         return REG_VCC;

@@ -64,7 +64,10 @@ Test(kernel_banks, lists_the_worst_first_with_lines_and_layouts) {
     cr_assert(strstr(table, "ds_read_b32") < strstr(table, "ds_write_b32"), "%s", table);
     assert_contains(table, "; banks.cl:14\n");
     assert_contains(table, "cycles 4, ways 1 (no conflicts)");
-    assert_contains(sh_ok("cop banks --in k.co --kernel column"), "256 x 1 x 1 assumed");
+    /* The last wave's last word lies at 255 * 128, after 255 paddings of 4 bytes. */
+    const char *const four_waves = sh_ok("cop banks --in k.co --kernel column --suggest");
+    assert_contains(four_waves, "256 x 1 x 1 assumed");
+    assert_contains(four_waves, "128 bytes with 4: cycles 4, ways 1 (no conflicts), 33664 bytes");
     assert_fails(sh("cop banks --in k.co --group 64,64"), 2, "at most 1024 lanes");
     assert_fails(sh("cop banks --in k.co --op ds_read_b32"), 2, "--in does not go with --op");
 }

@@ -31,6 +31,9 @@ Test(explain, a_summary_is_put_together_from_the_name) {
     assert_contains(summary_of("ds_cmpstore_rtn_b32"), "stores the first data to LDS");
     assert_contains(summary_of("v_mfma_f32_32x32x8f16"), "= 32x32x8 and f16 factors");
     assert_contains(summary_of("v_dot4_f32_fp8_bf8"), "fp8 and bf8 parts");
+    assert_contains(summary_of("v_mad_u64_u32"), "carry");
+    assert_lacks(summary_of("v_mad_nc_u64_u32"), "carry");
+    assert_lacks(summary_of("v_fma_legacy_f16"), "times anything");
 }
 
 /* The opcodes are those of the manuals, and the rules for NaNs those of published captures. */
@@ -76,5 +79,19 @@ Test(explain, takes_words_of_both_kinds) {
     assert_contains(sh_ok("cop explain Leading zeros"), "v_clz_i32_u32");
     assert_fails(sh("cop explain v_mni_f32"), 2, "v_min_f32");
     assert_fails(sh("cop explain zebra"), 2, "no instruction's name or summary");
-    assert_fails(sh("cop explain v_minimum_f32 --target gfx1100"), 2, "it is on gfx120x, gfx125x");
+    assert_fails(sh("cop explain v_minimum_f32 --target gfx1100"), 2, "it exists on gfx12");
+    assert_fails(sh("cop explain ds_cmpst_b32 --target gfx1100"), 2, "it is ds_cmpstore_b32");
+}
+
+Test(explain, finds_by_common_terms_and_patterns) {
+    assert_contains(sh_ok("cop explain Popcount"), "v_bcnt_u32_b32");
+    assert_lacks(sh_ok("cop explain popcount"), "s_bcnt0");
+    assert_contains(sh_ok("cop explain fused multiply add f64"), "v_fma_f64");
+    assert_contains(sh_ok("cop explain minimum f64"), "v_min_f64");
+    cr_assert_str_eq(sh_ok("cop explain 'V_CVT_F64_?32' | cut -d' ' -f1 | sort"),
+                     "v_cvt_f64_f32\nv_cvt_f64_i32\nv_cvt_f64_u32\n");
+}
+
+Test(explain, a_scalar_transcendental_has_a_scalar_source_in_its_example) {
+    assert_contains(sh_ok("cop explain v_s_sqrt_f32"), "v_s_sqrt_f32 s8, s");
 }

@@ -53,6 +53,24 @@ Test(insert, avoids_the_distance_that_gfx101x_mishandles) {
     assert_contains(sh_ok("cop disassemble cop.co --kernel first | sed -n 4p"), "s_nop 0");
 }
 
+static const char *clause_after_inserting(const char *instruction, unsigned offset) {
+    return sh_ok("cop patch --in k.co --kernel first --at $((%s + %u)) --insert --insn '%s' -o "
+                 "cop.co && cop disassemble cop.co --format json | jq -j 'select(.kernel == "
+                 "\"first\" and .offset == %s).text'",
+                 offset_of_here(), offset, instruction, offset_of_here());
+}
+
+/* The RDNA 3 manual's "Instruction Clauses" says what a clause may hold. */
+Test(insert, ends_a_clause_before_what_it_may_not_hold) {
+    need_tool("jq");
+    build("gfx1100", "s|// HERE|s_clause 2\\n.rept 3\\nds_store_b32 v0, v0\\n.endr|", "k.co");
+    cr_assert_str_eq(clause_after_inserting("s_nop 0", 4), "s_nop 0");
+    cr_assert_str_eq(clause_after_inserting("s_waitcnt 0", 12), "s_nop 0");
+    cr_assert_str_eq(clause_after_inserting("s_waitcnt 0", 20), "s_clause 0x1");
+    cr_assert_str_eq(clause_after_inserting("s_nop 3", 20), "s_clause 0x2");
+    cr_assert_str_eq(clause_after_inserting("s_waitcnt 0", 28), "s_clause 0x2");
+}
+
 static void assert_refused(const char *script, const char *part) {
     build("gfx900", script, "k.co");
     assert_fails(sh("cop patch --in k.co --kernel first --at %s --insert --insn '.rept 80' --insn "

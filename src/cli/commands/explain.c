@@ -1,16 +1,12 @@
 #include "cli/output/explanation.h"
 #include "cli/output/report.h"
 #include "explain/lookup.h"
-#include "explain/target_set.h"
+#include "isa/mnemonic.h"
 
+/* The assembler's message names what the target has in its place. */
 static enum exit_status refuse_target(const struct opcode *op, const struct target *target) {
-    struct buffer others = {0};
     cop_message error;
-    target_set_format(targets_with(op->mnemonic), &others);
-    message_format(&error, COP_REFUSED,
-                   "%s has no %s\nit is on %s; leave --target out to see it there", target->name,
-                   opcode_name(op), buffer_text(&others));
-    buffer_free(&others);
+    mnemonic_explain(target, text_of(opcode_name(op)), &error);
     return report_error(NULL, &error);
 }
 

@@ -33,7 +33,7 @@ void junit_add_case(FILE *spool, const char *file, uint32_t line, const char *na
     if (verdict == VERDICT_SAME) {
         fputs("/>\n", spool);
     } else if (verdict == VERDICT_NOTHING_COMPARED) {
-        fputs("><skipped message=\"the record expects no value\"/></testcase>\n", spool);
+        fputs("><skipped message=\"nothing was compared\"/></testcase>\n", spool);
     } else {
         fputs("><failure message=\"", spool);
         put_xml(spool, details + strspn(details, " "));

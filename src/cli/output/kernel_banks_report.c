@@ -115,7 +115,7 @@ static void put_row(const struct kernel_access *access, const struct described *
     if (access->wave)
         buffer_printf(out, ", in wave %u", access->wave);
     if (worst->active != low_bits(worst->isa.wave)) {
-        buffer_puts(out, ", for lanes ");
+        buffer_printf(out, ", for lane%s ", plural((uint64_t)__builtin_popcountll(worst->active)));
         put_ranges(out, worst->active);
     }
     if (described->remark.size)
@@ -151,7 +151,7 @@ static bool has_conflicts(const struct tile *tile) {
     return false;
 }
 
-static void put_tile(const struct kernel_banks_report *report, struct tile tile, uint32_t end,
+static void put_tile(const struct kernel_banks_report *report, struct tile tile,
                      struct buffer *out) {
     struct buffer addresses[LIMIT_ACCESSES] = {{0}};
     struct tile_report search = {tile};
@@ -162,12 +162,12 @@ static void put_tile(const struct kernel_banks_report *report, struct tile tile,
     tile_report_suggest(&search);
     if (report->style.json) {
         open_json(report, out);
-        json_add_unsigned(out, "tile_end", end);
+        json_add_unsigned(out, "tile_end", tile.end);
         tile_report_add_members(&search, out);
         json_close_object(out);
         buffer_puts(out, "\n");
     } else {
-        buffer_printf(out, "\nThe tile that ends at byte %u: ", end);
+        buffer_printf(out, "\nThe tile that ends at byte %u: ", tile.end);
         tile_report_put(&search, out);
     }
     for (size_t i = 0; i < tile.count; i++) {
@@ -180,10 +180,10 @@ static void put_suggestions(const struct kernel_banks_report *report, struct buf
     struct tile_access *const accesses = malloc(LIMIT_ACCESSES * sizeof *accesses);
     struct tile tile = {accesses, 0, report->style.pitch, report->style.from};
     out->failed |= !accesses;
-    for (uint32_t start = 0; accesses && (tile.count = kernel_banks_next_tile(
-                                              report->banks, tile.from, &start, accesses));)
+    while (accesses &&
+           (tile.count = kernel_banks_next_tile(report->banks, tile.from, &tile.end, accesses)))
         if (has_conflicts(&tile))
-            put_tile(report, tile, start, out);
+            put_tile(report, tile, out);
     free(accesses);
 }
 
