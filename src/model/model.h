@@ -20,9 +20,9 @@ struct model_kernel {
     /* The code object's bytes before the code hold its constants, which lie at these addresses. */
     const uint8_t *object;
     uint64_t entry_address;
-    uint64_t step_limit; /* instructions in one workgroup */
+    uint64_t step_limit;      /* instructions in one workgroup */
     bool is_before_version_5; /* its hidden arguments are then all 0 */
-    bool lacks_arguments;      /* it takes more than the two pointers */
+    bool lacks_arguments;     /* it takes more than the two pointers */
 
     /* The body, if the kernel has one. Messages name its lines, and when it starts, all registers
      * become undefined but those kept, a bit each. */

@@ -122,7 +122,9 @@ Test(pipeline, what_comes_of_an_approximation_is_approximate) {
 }
 
 /* In lane 1, v3 is undefined. */
-#define MIXED_MASK "v_cmpx_ne_u32 1, v0 / v_rcp_f32 v3, v4 / s_mov_b32 exec_lo, -1 / v_cmp_lt_f32 vcc_lo, 0.5, v3 / "
+#define MIXED_MASK                                                                                 \
+    "v_cmpx_ne_u32 1, v0 / v_rcp_f32 v3, v4 / s_mov_b32 exec_lo, -1 / v_cmp_lt_f32 vcc_lo, 0.5, "  \
+    "v3 / "
 #define SELECT "v_cndmask_b32 v10, 1, -2, vcc_lo"
 
 Test(pipeline, an_undefined_lane_of_a_mask_leaves_the_others_approximate) {

@@ -11,11 +11,13 @@
  * For an f64 that is the accuracy which the manuals promise, and it counts over both words. */
 enum { MOST_ULPS = 7, MOST_F64_ULPS = 1 << 29 };
 
-static bool is_near(const char *body, const uint32_t *about, const uint32_t *wanted, size_t column) {
+static bool is_near(const char *body, const uint32_t *about, const uint32_t *wanted,
+                    size_t column) {
     if (!strstr(body, "_f64"))
         return about[column] - wanted[column] + MOST_ULPS <= 2 * MOST_ULPS;
     const size_t low = column / 2 * 2;
-    return load64(about + low) - load64(wanted + low) + MOST_F64_ULPS <= UINT64_C(2) * MOST_F64_ULPS;
+    return load64(about + low) - load64(wanted + low) + MOST_F64_ULPS <=
+           UINT64_C(2) * MOST_F64_ULPS;
 }
 
 static void compare(cop_record *expected, cop_record *result) {
@@ -43,8 +45,8 @@ static void compare(cop_record *expected, cop_record *result) {
  * says, and as the records of s_mul_f32 show. So only its sums are compared. */
 static size_t replay(const char *name) {
     const cop_run_options options = {.size = sizeof options, .backend = "model"};
-    struct text rest = text_of(
-        sh_ok("xz -dcf '%s' | sed '/\"gfx1201-w32-sop2-s_add_f32\"/s/,1]/,null]/g'", need_shared(name)));
+    struct text rest = text_of(sh_ok(
+        "xz -dcf '%s' | sed '/\"gfx1201-w32-sop2-s_add_f32\"/s/,1]/,null]/g'", need_shared(name)));
     cop_record *const expected = cop_record_new();
     cop_record *const result = cop_record_new();
     cop_runner *runner;

@@ -238,8 +238,8 @@ struct outcome float_trig_preop(const struct operation *operation, const struct 
     const int field = float_exponent_field(FLOAT_F64, lane->sources[0]);
     const unsigned skipped =
         (unsigned)(lane->sources[1] & 31) * SEGMENT + (unsigned)MAX(field - SKIPS_FROM, 0);
-    const uint128 window =
-        (uint128)word_of_two_over_pi(operation, skipped / 64) << 64 | word_of_two_over_pi(operation, skipped / 64 + 1);
+    const uint128 window = (uint128)word_of_two_over_pi(operation, skipped / 64) << 64 |
+                           word_of_two_over_pi(operation, skipped / 64 + 1);
     const struct real segment =
         real_from_integer((int64_t)(window << skipped % 64 >> (128 - SEGMENT)));
     const int power = (field >= SCALES_FROM ? SCALE : 0) - SEGMENT - (int)skipped;
