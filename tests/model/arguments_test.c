@@ -1,5 +1,5 @@
 /* What a compiled kernel finds beyond its two pointers. */
-#include "support/llvm.h"
+#include ""
 #include "support/shell.h"
 
 static void compile(const char *source, unsigned version) {
