@@ -1,9 +1,9 @@
 /* What a compiled kernel finds beyond its two pointers. */
-#include ""
 #include "support/shell.h"
 
 static void compile(const char *source, unsigned version) {
-    need_llvm();
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
     write_text("k.cl", source);
     sh_ok("clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx1100 -mcode-object-version=%u -nogpulib -O2 "
           "k.cl -o k.co",
