@@ -188,8 +188,9 @@ ALWAYS_INLINE bool read_insn(struct isa isa, enum reading reading, const uint32_
                              size_t count, struct insn *insn) {
     memset(insn->words, 0, sizeof insn->words);
 #pragma GCC unroll 5
-    for (size_t i = 0; i < INSN_MAX_WORDS && i < count; i++)
-        insn->words[i] = words[i];
+    for (size_t i = 0; i < INSN_MAX_WORDS; i++)
+        if (i < count)
+            insn->words[i] = words[i];
     if (!read_words(isa, reading, insn))
         return false;
     if (!(form_layout(insn->form)->rules & RULE_DUAL))
