@@ -8,20 +8,20 @@ enum {
     RSRC2_SCRATCH = 1 << 0,
 };
 
-/* OpenCL names LDS of the launch among the arguments, and so do the hidden arguments of version 6.
- * Any other compiled kernel may get some without a word. Compilers count their spills. */
-static bool may_get_lds(const struct code_object *object, const struct kernel *kernel) {
+/* Whether a launch may add LDS to what the kernel declares. OpenCL lists such LDS among the
+ * arguments. Other compiled kernels need not: GlobalISel leaves out hidden_dynamic_lds_size. A
+ * count of spills tells that a compiler wrote the metadata. */
+static bool may_get_lds(const struct kernel *kernel) {
     const msgpack_object *const arguments = metadata_get(kernel->metadata, ".args");
-    bool would_say = false;
+    bool is_opencl = false;
     for (uint32_t i = 0; i < metadata_length(arguments); i++) {
         const msgpack_object *const argument = &arguments->via.array.ptr[i];
         const struct text kind = metadata_string(argument, ".value_kind");
         if (text_is(kind, "dynamic_shared_pointer") || text_is(kind, "hidden_dynamic_lds_size"))
             return true;
-        would_say |= metadata_get(argument, ".type_name") ||
-                     (object->version >= 6 && text_is(kind, "hidden_grid_dims"));
+        is_opencl |= metadata_get(argument, ".type_name") != NULL;
     }
-    return !would_say && metadata_get(kernel->metadata, ".sgpr_spill_count");
+    return !is_opencl && metadata_get(kernel->metadata, ".sgpr_spill_count");
 }
 
 /* HSA goes by the descriptor, and HIP by the metadata. */
@@ -37,10 +37,15 @@ struct allocation allocation_of_kernel(const struct code_object *object,
                                     descriptor_registers(target, &descriptor)};
     if (target_in(target, ANY_GFX9))
         allocation.registers.sgprs = total_scalar_registers(target, allocation.registers);
+    /* The two halves of a wave64 may share further VGPRs, in blocks of 8. */
     if (target_in(target, ANY_GFX10 | GFX11XX) && descriptor_wave(target, &descriptor) == 64)
-        allocation.registers.vgprs += 8 * field_get(descriptor.rsrc3, 0, 4); /* that halves share */
-    allocation.lds =
-        may_get_lds(object, kernel) ? ANY_SIZE : smaller_of(kernel, descriptor.lds, META_LDS);
+        allocation.registers.vgprs += 8 * field_get(descriptor.rsrc3, 0, 4);
+    /* If the two sizes disagree, one was edited, and the code may still need the larger. */
+    const bool sizes_agree =
+        !kernel->meta[META_LDS].size || kernel->meta[META_LDS].value == descriptor.lds;
+    allocation.lds = sizes_agree && may_get_lds(kernel)
+                         ? ANY_SIZE
+                         : smaller_of(kernel, descriptor.lds, META_LDS);
     if (descriptor.rsrc2 & RSRC2_SCRATCH)
         allocation.scratch = descriptor.properties & PROPERTY_DYNAMIC_STACK
                                  ? ANY_SIZE

@@ -1,11 +1,8 @@
 #include "analysis/counters.h"
 
-#include "isa/symbolic/symbolic.h"
-
 #include <stdio.h>
 
-/* The fields of s_waitcnt_depctr, which gfx12 calls s_wait_alu. */
-enum { VA_VDST_SHIFT = 12, VA_VDST_WIDTH = 4, VM_VSRC_SHIFT = 2, VM_VSRC_WIDTH = 3 };
+/* The fields of s_waitcnt_depctr, and the kind of a wait that has all those bits clear. */
 static const struct {
     uint16_t bits;
     uint8_t kind;
@@ -14,79 +11,10 @@ static const struct {
     {0x0e00, KIND_WAIT_VA_SDST}, {0x0002, KIND_WAIT_VA_VCC},  {0x0e01, KIND_WAIT_SDST},
 };
 
-/* The instructions that test one counter, or two. */
-static const struct {
-    uint16_t mnemonic;
-    uint8_t counter;
-    uint8_t shift;
-} single_waits[] = {
-    {OP_S_WAIT_LOADCNT, COUNTER_LOAD, 0},
-    {OP_S_WAIT_SAMPLECNT, COUNTER_SAMPLE, 0},
-    {OP_S_WAIT_BVHCNT, COUNTER_BVH, 0},
-    {OP_S_WAIT_STORECNT, COUNTER_STORE, 0},
-    {OP_S_WAIT_EXPCNT, COUNTER_EXP, 0},
-    {OP_S_WAIT_DSCNT, COUNTER_DS, 0},
-    {OP_S_WAIT_KMCNT, COUNTER_KM, 0},
-    {OP_S_WAIT_XCNT, COUNTER_X, 0},
-    {OP_S_WAIT_LOADCNT_DSCNT, COUNTER_LOAD, 8},
-    {OP_S_WAIT_LOADCNT_DSCNT, COUNTER_DS, 0},
-    {OP_S_WAIT_STORECNT_DSCNT, COUNTER_STORE, 8},
-    {OP_S_WAIT_STORECNT_DSCNT, COUNTER_DS, 0},
-    {OP_S_WAITCNT_VMCNT, COUNTER_LOAD, 0},
-    {OP_S_WAITCNT_VSCNT, COUNTER_STORE, 0},
-    {OP_S_WAITCNT_EXPCNT, COUNTER_EXP, 0},
-    {OP_S_WAITCNT_LGKMCNT, COUNTER_DS, 0},
-    {OP_S_WAITCNT_LGKMCNT, COUNTER_KM, 0},
-};
-
-static unsigned counter_width(const struct target *target, enum counter counter) {
-    switch (counter) {
-    case COUNTER_BVH:
-    case COUNTER_EXP:
-    case COUNTER_VM_VSRC: return 3;
-    case COUNTER_VA_VDST: return VA_VDST_WIDTH;
-    case COUNTER_KM: return target_in(target, FROM_GFX12) ? 5 : target_in(target, ANY_GFX9) ? 4 : 6;
-    case COUNTER_DS: return target_in(target, ANY_GFX9) ? 4 : 6;
-    default: return 6;
-    }
-}
-
-unsigned counter_limit(const struct target *target, enum counter counter) {
-    return (1U << counter_width(target, counter)) - 2;
-}
-
-static struct counts counts_of_waitcnt(const struct target *target, unsigned operand) {
-    struct counts counts = counts_any();
-    counts.most[COUNTER_LOAD] = (uint8_t)wait_field_get(target, WAIT_FIELD_VMCNT, operand);
-    counts.most[COUNTER_EXP] = (uint8_t)wait_field_get(target, WAIT_FIELD_EXPCNT, operand);
-    counts.most[COUNTER_DS] = (uint8_t)wait_field_get(target, WAIT_FIELD_LGKMCNT, operand);
-    counts.most[COUNTER_KM] = counts.most[COUNTER_DS];
-    return counts;
-}
-
 struct counts counts_after(const struct target *target, const struct step *step) {
-    struct counts counts = counts_any();
-    /* On gfx12, s_waitcnt ignores its operand and waits for everything. */
-    if (step_is(step, OP_S_WAIT_IDLE) ||
-        (step_is(step, OP_S_WAITCNT) && target_in(target, FROM_GFX12)))
-        return (struct counts){{0}};
-    if (step_is(step, OP_S_WAITCNT))
-        return counts_of_waitcnt(target, step->immediate);
-    if (step_is(step, OP_S_WAITCNT_DEPCTR)) {
-        counts.most[COUNTER_VA_VDST] =
-            (uint8_t)field_get(step->immediate, VA_VDST_SHIFT, VA_VDST_WIDTH);
-        counts.most[COUNTER_VM_VSRC] =
-            (uint8_t)field_get(step->immediate, VM_VSRC_SHIFT, VM_VSRC_WIDTH);
-        return counts;
-    }
-    if (step->kinds & KIND(VALU)) /* v_interp has a wait of its own */
+    struct counts counts = counts_of_wait(target, step->op->mnemonic, step->immediate);
+    if (step->kinds & KIND(VALU))
         counts.most[COUNTER_EXP] = (uint8_t)step->immediate;
-    for (size_t i = 0; i < COUNT_OF(single_waits); i++) {
-        const enum counter counter = single_waits[i].counter;
-        if (step_is(step, single_waits[i].mnemonic))
-            counts.most[counter] = (uint8_t)field_get(step->immediate, single_waits[i].shift,
-                                                      counter_width(target, counter));
-    }
     return counts;
 }
 
@@ -140,12 +68,13 @@ static void add_waitcnt(struct defect *defect, struct counts counts) {
 }
 
 void cure_add_waits(struct defect *defect, const struct target *target, struct counts counts) {
-    static const char names[][7] = {"load", "sample", "bvh", "store", "exp", "ds", "km", "x"};
+    static const char names[][7] = {"load", "sample", "bvh", "store", "exp",
+                                    "ds",   "km",     "x",   "async", "tensor"};
     if (!target_in(target, FROM_GFX12)) {
         add_waitcnt(defect, counts);
         return;
     }
-    for (enum counter counter = 0; counter <= COUNTER_X; counter++)
+    for (enum counter counter = 0; counter < COUNT_OF(names); counter++)
         if (counts.most[counter] != ANY_COUNT)
             cure_add(defect, "s_wait_%scnt %u", names[counter], counts.most[counter]);
     unsigned operand = no_alu_wait(target);

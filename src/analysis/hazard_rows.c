@@ -1,5 +1,5 @@
-/* The hazards between two instructions. The comment on each row names its source: the function of
- * LLVM 22's GCNHazardRecognizer that guards against it. */
+/* The hazards between two instructions. The comment on each row names its source, mostly the
+ * function of LLVM 22's GCNHazardRecognizer that guards against it. */
 #include "analysis/hazard.h"
 #include "analysis/matrix_distances.h"
 
@@ -34,8 +34,9 @@ static unsigned if_same_register(const struct meeting *meeting) {
                                                                                              : 0;
 }
 
-static unsigned if_trap_status(const struct meeting *meeting) {
-    return step_hardware_register(meeting->first) == TRAP_STATUS_REGISTER;
+static unsigned if_trap_returns(const struct meeting *meeting) {
+    return step_hardware_register(meeting->first) == TRAP_STATUS_REGISTER &&
+           step_is(meeting->second, OP_S_RFE_B64);
 }
 
 static unsigned after_wide_store(const struct meeting *meeting) {
@@ -77,10 +78,17 @@ const struct hazard hazards[] = {
     /* checkGetRegHazards, checkSetRegHazards and checkRFEHazards */
     {RULE_SETREG, ANY_GFX9, {KIND(SETREG)}, {KIND(GETREG) | KIND(SETREG)}, FOLLOWS, 2,
      .needs = if_same_register, .wording = after_step},
-    {RULE_SETREG, ANY_GFX9, {KIND(SETREG)}, {KIND(RFE)}, FOLLOWS, 1, .needs = if_trap_status, .wording = after_step},
+    {RULE_SETREG, ANY_GFX9, {KIND(SETREG)}, {KIND(SALU)}, FOLLOWS, 1, .needs = if_trap_returns, .wording = after_step},
     /* checkReadM0Hazards */
     {RULE_M0_READ, ANY_GFX9, {KIND(SALU_TO_SGPR)}, {KIND(READS_M0_EARLY)}, FOLLOWS_WRITE(FILE_M0), 1,
      .wording = "hazard: $s reads M0 too soon after $o writes it"},
+    /* SIInsertWaitcnts, where the target lacks partialVCCWritesUpdateVCCZ */
+    {RULE_VCCZ, ANY_GFX9, {SCALAR | KIND(VALU_TO_SGPR), KIND(WRITES_VCC)}, {KIND(BRANCH)}, READS(FILE_VCC), 1, UNTIL_CURED,
+     .ends = {KIND(WRITES_VCC)}, .cure = KIND(WRITES_VCC),
+     .wording = "hazard: $s tests VCCZ, which is stale, since $o wrote only half of VCC"},
+    /* The gfx9 manuals' table of required wait states. Compilers never use these two sources. */
+    {RULE_VCCZ, ANY_GFX9, {KIND(VALU_TO_SGPR)}, {KIND(READS_ZERO_FLAG)}, FOLLOWS_WRITE(FILE_VCC | FILE_EXEC), 5,
+     .wording = after_step},
 
     /* checkVALUHazards */
     {RULE_TRANS_USE, CDNA3_AND_4, {KIND(TRANS)}, {KIND(VALU), KIND(TRANS)}, NAMES(FILE_VGPR), 1, .wording = after_write},

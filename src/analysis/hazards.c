@@ -112,6 +112,8 @@ static void write_instruction(const struct graph *graph, uint64_t kind, struct d
         cure_add(defect, "v_mov_b32 v%u, v%u", ready, ready);
     else if (kind == KIND(SALU))
         cure_add(defect, "s_mov_b32 null, 0");
+    else if (kind == KIND(WRITES_VCC))
+        cure_add(defect, "s_mov_b64 vcc, vcc");
     else if (kind == KIND(WAIT_STORES))
         cure_add(defect, "s_waitcnt_vscnt null, 0");
     else

@@ -48,9 +48,11 @@ bool lint_code(struct linter *linter, struct isa isa, const void *code, size_t w
         return true;
     check_paths(linter);
     check_waits(linter);
+    check_unset_m0(linter);
     check_hazards(linter);
     check_sgpr_hazards(linter);
     check_sequences(linter);
+    check_partial_forwarding(linter);
     if (!linter_has_body(linter)) /* there the assembler has checked the masks */
         check_wave_size(linter);
     if (request->allocation)

@@ -1,4 +1,4 @@
-/* Uses of LDS and scratch that the descriptor does not allow for. Each kind is told once. */
+/* Uses of LDS and scratch that the descriptor does not allow for. Each kind is reported once. */
 #include "analysis/checks.h"
 #include "analysis/lanes/explore.h"
 
@@ -14,10 +14,11 @@ static int32_t highest_offset(const struct graph *graph, const struct step *step
                insn_byte_offset(graph->isa, &insn, insn_has_two_addresses(&insn)));
 }
 
-static void add(struct linter *linter, enum lint_rule rule, const struct step *step,
-                const char *wording, uint32_t size) {
-    linter_add(linter, &(struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE,
-                                        wording, .has = size});
+static void report_size(struct linter *linter, enum lint_rule rule, const struct step *step,
+                        const char *wording, uint32_t size) {
+    struct defect defect = defect_at(linter, rule, step, wording);
+    defect.has = size;
+    linter_add(linter, &defect);
 }
 
 struct overrun {
@@ -55,7 +56,8 @@ static bool check_lds_offsets(struct linter *linter, cop_message *error) {
                        error))
         return false;
     if (overrun.step)
-        add(linter, RULE_LDS_SIZE, overrun.step,
+        report_size(
+            linter, RULE_LDS_SIZE, overrun.step,
             "$s reaches beyond the $h bytes of LDS that the kernel declares\nraise the size, as "
             "'cop patch --in FILE --lds BYTES' does, unless each launch gives more",
             overrun.size);
@@ -70,7 +72,8 @@ bool check_lds_use(struct linter *linter, cop_message *error) {
         if (!uses_lds(step))
             continue;
         if (!size) {
-            add(linter, RULE_LDS_SIZE, step,
+            report_size(
+                linter, RULE_LDS_SIZE, step,
                 "$s uses LDS, but the kernel declares none\nset its size, as 'cop patch --in FILE "
                 "--lds BYTES' does, unless each launch gives it",
                 0);
@@ -127,7 +130,8 @@ void check_scratch_use(struct linter *linter) {
         if (parts < 0 || (allocation->scratch &&
                           (parts || (uint32_t)highest_offset(graph, step) < allocation->scratch)))
             continue;
-        add(linter, RULE_SCRATCH_SIZE, step,
+        report_size(
+            linter, RULE_SCRATCH_SIZE, step,
             linter_has_body(linter) ? "$s uses scratch, and a probe has none\nuse LDS or registers"
             : allocation->scratch
                 ? "$s reaches beyond the $h bytes of scratch that the kernel declares\nraise "

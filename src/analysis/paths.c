@@ -1,36 +1,23 @@
 /* Where the paths through the code lead. */
 #include "analysis/checks.h"
 
-static void add(struct linter *linter, enum lint_rule rule, const struct step *step,
-                const char *wording) {
-    linter_add(linter,
-               &(struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording});
-}
-
-/* A function may end by jumping to another. */
+/* For a branch that lands on no instruction. Only a function may jump out, to another. */
 static void check_destination(struct linter *linter, const struct step *step) {
     const int64_t end = graph_word_count(&linter->graph);
     const bool is_body = linter_has_body(linter);
     if (step->destination >= 0 && step->destination < end)
-        add(linter, RULE_BRANCH_TARGET, step,
+        linter_report(
+            linter, RULE_BRANCH_TARGET, step,
             "this branch lands inside an instruction: its number counts words\nbranch to a label "
             "instead");
     else if (is_body && step->destination != end)
-        add(linter, RULE_BRANCH_TARGET, step,
-            "this branch leaves the body\nbranch to a label instead");
+        linter_report(linter, RULE_BRANCH_TARGET, step,
+                      "this branch leaves the body\nbranch to a label instead");
     else if (!is_body && (linter->request.code == CODE_KERNEL || step_has(step, BRANCHES)))
-        add(linter, RULE_BRANCH_TARGET, step,
+        linter_report(
+            linter, RULE_BRANCH_TARGET, step,
             "this branch leaves the code\nbranch to a label within it, or correct the symbol's "
             ".size");
-}
-
-static void check_jump(struct linter *linter, const struct step *step) {
-    const struct touch *const address =
-        graph_find_touch(&linter->graph, step, ROLE_SOURCE0, FILE_SGPR);
-    if (linter->request.code != CODE_FUNCTION || !address || address->first != RETURN_ADDRESS)
-        add(linter, RULE_NOT_FOLLOWED, step,
-            "$s goes to an address that cop cannot work out, so the paths through it are "
-            "unchecked\n");
 }
 
 static bool is_padding(const struct graph *graph, const struct step *step) {
@@ -44,17 +31,19 @@ static void report_open_end(struct linter *linter, const struct step *step) {
     while (step->at && is_padding(graph, step) && step[-1].exit <= EXIT_BRANCHES_OR_GOES_ON)
         step--;
     if (!(step->kinds & KIND(CALL)))
-        add(linter, RULE_RUNS_OFF_END, step,
-            linter->request.code == CODE_KERNEL
-                ? "a path goes on after $s, where the code ends\nend it with s_endpgm"
-                : "a path goes on after $s, where the code ends\nend it with a return");
+        linter_report(linter, RULE_RUNS_OFF_END, step,
+                      linter->request.code == CODE_KERNEL
+                          ? "a path goes on after $s, where the code ends\nend it with s_endpgm"
+                          : "a path goes on after $s, where the code ends\nend it with a return");
 }
 
 static void check_block_end(struct linter *linter, const struct block *block) {
     const struct graph *const graph = &linter->graph;
     const struct step *const last = graph_step(graph, block->end - 1);
-    if (last->exit == EXIT_JUMPS)
-        check_jump(linter, last);
+    if (last->exit == EXIT_JUMPS && !linter_is_return(linter, last))
+        linter_report(linter, RULE_NOT_FOLLOWED, last,
+                      "$s goes to an address that cop cannot work out, so the paths through it are "
+                      "unchecked\n");
     if ((last->exit == EXIT_BRANCHES || last->exit == EXIT_BRANCHES_OR_GOES_ON) &&
         block->taken == NOWHERE)
         check_destination(linter, last);
@@ -68,7 +57,8 @@ static void check_decoding(struct linter *linter) {
     FOR_EACH_REACHED_STEP (step, &linter->graph) {
         if (step->op)
             continue;
-        add(linter, RULE_NOT_DECODED, step,
+        linter_report(
+            linter, RULE_NOT_DECODED, step,
             "cop cannot decode $s, so it checks nothing across it, or across later ones\n");
         return;
     }

@@ -12,6 +12,8 @@ const struct queue_traits queue_traits[ACCESS_QUEUE_COUNT] = {
     [IN_MESSAGES] = {COUNTER_KM, .is_ordered = true},
     [IN_BARRIERS] = {COUNTER_KM, .is_ordered = true},
     [IN_PARAMETERS] = {COUNTER_EXP, .is_ordered = true},
+    [IN_ASYNC_LOADS] = {COUNTER_ASYNC, .is_ordered = true},
+    [IN_TENSORS] = {COUNTER_TENSOR, .is_ordered = true},
     [IN_COLOUR_EXPORTS] = {COUNTER_EXP, .is_ordered = true, .holds_sources = true},
     [IN_POSITION_EXPORTS] = {COUNTER_EXP, .is_ordered = true, .holds_sources = true},
     [IN_PARAMETER_EXPORTS] = {COUNTER_EXP, .is_ordered = true, .holds_sources = true},
@@ -34,7 +36,11 @@ static uint32_t bit(enum access_queue queue) {
 static uint32_t queues_of_loads(const struct target *target, const struct step *step) {
     if (step_has(step, CONTROLS_CACHE))
         return step_is(step, OP_GLOBAL_INV) || step_is(step, OP_BUFFER_WBL2) ? bit(IN_LOADS) : 0;
-    if (step_has(step, ASYNC | TENSOR | PREFETCHES) ||
+    if (step_has(step, ASYNC))
+        return step->kinds & KIND(LOAD) ? bit(IN_ASYNC_LOADS) : 0;
+    if (step_has(step, TENSOR))
+        return step->kinds & KIND(LDS_COPY) ? bit(IN_TENSORS) : 0;
+    if (step_has(step, PREFETCHES) ||
         (!target_in(target, ANY_GFX9) && !(step->kinds & KIND(RETURNS)) &&
          (step->kinds & KIND(STORE))))
         return 0;

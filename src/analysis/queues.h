@@ -18,6 +18,10 @@ enum access_queue {
     IN_BARRIERS,
     IN_PARAMETERS,
 
+    /* gfx125x's copies. Asynchronous stores share a counter with the loads, but not their order. */
+    IN_ASYNC_LOADS,
+    IN_TENSORS,
+
     /* These hold on to their sources. */
     IN_COLOUR_EXPORTS,
     IN_POSITION_EXPORTS,

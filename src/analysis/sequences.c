@@ -1,14 +1,9 @@
-/* The hazards that take more than two instructions, or only one. Each is found by looking around
- * the instruction at which it strikes. */
+/* The hazards that depend on the neighbours of one instruction: clauses, and instructions that need
+ * something straight before or after them. */
 #include "analysis/checks.h"
 #include "analysis/counters.h"
 
 enum { MODE_REGISTER = 1 };
-
-static struct defect defect_at(const struct linter *linter, enum lint_rule rule,
-                               const struct step *step, const char *wording) {
-    return (struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording};
-}
 
 /* The step so many places on in the code, or one of no kind. */
 static const struct step *beside(const struct graph *graph, const struct step *step, int places) {
@@ -61,89 +56,6 @@ static bool check_clause(struct linter *linter, const struct step *step, const s
     return true;
 }
 
-/* A search back from a VALU for two writes of its sources, with a write of EXEC between them. */
-struct search {
-    const struct graph *graph;
-    const struct step *reader;
-    unsigned steps_left;
-    const struct step *found;
-};
-
-/* One path of that search. */
-struct trail {
-    unsigned valus;    /* passed so far */
-    unsigned later_at; /* the value of that at the nearest write of a source */
-    uint32_t written;  /* a bit for each of the reader's touches whose write has been passed */
-    bool exec_was_written;
-};
-
-static uint32_t sources_written_by(const struct search *search, const struct step *step) {
-    const struct touch *const sources = graph_touches(search->graph, search->reader);
-    uint32_t written = 0;
-    FOR_EACH_TOUCH (result, search->graph, step)
-        for (unsigned i = 0; (result->roles & ROLE_WRITE) && i < search->reader->touch_count; i++)
-            if (sources[i].file == FILE_VGPR &&
-                (sources[i].roles & (ROLE_READ | ROLE_KEEPS_LANES)) &&
-                (sources[i].halves & result->halves) &&
-                touch_overlaps(result, sources[i].first, sources[i].count))
-                written |= 1U << i;
-    return written;
-}
-
-/* False where the path ends. At most four VALUs follow the later write, and two part the writes. */
-static bool look_at(struct search *search, const struct step *step, struct trail *trail) {
-    if (!search->steps_left || (step->kinds & (KIND(VMEM) | KIND(DS) | KIND(EXPORT) | KIND(CALL) |
-                                               KIND(UNKNOWN) | KIND(WAIT_VA_VDST))))
-        return false;
-    search->steps_left--;
-    if (!(step->kinds & KIND(VALU))) {
-        trail->exec_was_written |=
-            trail->written && graph_find_touch(search->graph, step, ROLE_WRITE, FILE_EXEC);
-        return true;
-    }
-    const uint32_t written = sources_written_by(search, step) & ~trail->written;
-    if (written && trail->exec_was_written) {
-        search->found = step;
-        return false;
-    }
-    if (written && !trail->written)
-        trail->later_at = trail->valus;
-    trail->written |= written;
-    return ++trail->valus <= (trail->written ? trail->later_at + 3 : 4);
-}
-
-static void search_back(struct search *search, uint32_t block_index, uint32_t end,
-                        struct trail trail) {
-    const struct graph *const graph = search->graph;
-    const struct block *const block = graph_block(graph, block_index);
-    for (uint32_t i = end; i-- > block->first;)
-        if (search->found || !look_at(search, graph_step(graph, i), &trail))
-            return;
-    if (block_index && block[-1].next == block_index)
-        search_back(search, block_index - 1, block->first, trail);
-    for (uint32_t source = block->first_source; source != NOWHERE && search->steps_left;
-         source = graph_block(graph, source)->next_source) {
-        search->steps_left--;
-        search_back(search, source, graph_block(graph, source)->end, trail);
-    }
-}
-
-static void check_partial_forwarding(struct linter *linter, const struct step *step,
-                                     uint32_t block) {
-    enum { LONGEST_SEARCH = 128 };
-    const struct graph *const graph = &linter->graph;
-    struct search search = {graph, step, LONGEST_SEARCH};
-    search_back(&search, block, graph_index_of(graph, step), (struct trail){0});
-    if (!search.found)
-        return;
-    struct defect defect = defect_at(linter, RULE_PARTIAL_FORWARD, step,
-                                     "hazard: $s reads one VGPR that $o wrote just before EXEC "
-                                     "changed, and one that was written just after");
-    defect.origin = graph_index_of(graph, search.found);
-    cure_add_alu_wait(&defect, graph->isa.target, KIND(WAIT_VA_VDST));
-    linter_add(linter, &defect);
-}
-
 static void check_async_barrier(struct linter *linter, const struct step *step) {
     for (int side = -1; side <= 1; side += 2) {
         struct defect defect = defect_at(linter, RULE_STANDS_APART, step,
@@ -156,9 +68,11 @@ static void check_async_barrier(struct linter *linter, const struct step *step) 
     }
 }
 
-/* STATUS, STATE_PRIV and the two EXCP_FLAG registers change as earlier instructions finish. */
+/* These hardware registers change as earlier instructions finish. */
 static void check_status_read(struct linter *linter, const struct step *step) {
-    const uint64_t changing = 1 << 2 | 1 << 4 | 1 << 17 | 1 << 18;
+    enum { STATUS = 2, STATE_PRIV = 4, EXCP_FLAG_PRIV = 17, EXCP_FLAG_USER = 18 };
+    const uint64_t changing =
+        1 << STATUS | 1 << STATE_PRIV | 1 << EXCP_FLAG_PRIV | 1 << EXCP_FLAG_USER;
     const uint64_t idle = KIND(WAIT_VM_VSRC) | KIND(WAIT_VA_VDST) | KIND(WAIT_SDST);
     if (!(changing >> step_hardware_register(step) & 1) ||
         (beside(&linter->graph, step, -1)->kinds & idle) == idle)
@@ -235,15 +149,11 @@ static void check_block(struct linter *linter, uint32_t index, uint64_t single_k
     const uint64_t clause_kinds = linter->request.may_replay
                                       ? KIND(SMEM) | (target_in(target, ANY_GFX9) ? KIND(VMEM) : 0)
                                       : 0;
-    /* fixVALUPartialForwardingHazard */
-    const bool forwards_halves = target_in(target, GFX11XX) && graph->isa.wave == 64;
     const struct step *clause_start = graph_step(graph, block->first);
     for (uint32_t i = block->first; i < block->end; i++) {
         const struct step *const step = graph_step(graph, i);
         if ((step->kinds & clause_kinds) && check_clause(linter, step, clause_start))
             clause_start = step;
-        if (forwards_halves && (step->kinds & KIND(VALU)))
-            check_partial_forwarding(linter, step, index);
         for (size_t j = 0; (step->kinds & single_kinds) && j < COUNT_OF(single_checks); j++)
             if ((step->kinds & single_checks[j].kinds) &&
                 target_in(target, single_checks[j].families))

@@ -32,7 +32,6 @@ static uint64_t kinds_of_mnemonic(enum mnemonic mnemonic) {
     case OP_S_GETREG_B32: return KIND(GETREG);
     case OP_S_SETREG_B32:
     case OP_S_SETREG_IMM32_B32: return KIND(SETREG);
-    case OP_S_RFE_B64: return KIND(RFE);
     case OP_S_DENORM_MODE: return KIND(DENORM_MODE);
     case OP_S_BARRIER:
     case OP_S_BARRIER_SIGNAL:
@@ -73,6 +72,7 @@ static uint64_t kinds_of_matrix(struct isa isa, const struct insn *insn, struct 
  * op_sel, and those to fp4 always do. LLVM also pads packed arithmetic, whose op_sel_hi it mistakes
  * for the result's op_sel. The CDNA manuals do not. */
 static bool writes_part(const struct insn *insn) {
+    enum { RESULT_BYTE = 1 << 2, RESULT_HALF = 1 << 3 }; /* bits of op_sel */
     const char *const name = opcode_name(insn->op);
     if (insn_extension(insn) == EXTENSION_SDWA)
         return insn_takes(insn, FIELD_DST_SEL) &&
@@ -80,8 +80,16 @@ static bool writes_part(const struct insn *insn) {
     if (insn_format(insn) != FORMAT_VOP3)
         return insn_mnemonic(insn) == OP_V_FMA_MIXHI_F16 && (insn_field(insn, FIELD_OP_SEL_HI) & 1);
     const unsigned op_sel = insn_field(insn, FIELD_OP_SEL);
-    return (op_sel & 8) || (name[2] == 'c' && strstr(name, "pk_fp4_")) ||
-           ((op_sel & 4) && (strstr(name, "sr_fp8_") || strstr(name, "sr_bf8_")));
+    const bool converts = strncmp(name, "v_cvt", 5) == 0;
+    return (op_sel & RESULT_HALF) || (converts && strstr(name, "pk_fp4_")) ||
+           ((op_sel & RESULT_BYTE) && (strstr(name, "sr_fp8_") || strstr(name, "sr_bf8_")));
+}
+
+static bool reads_zero_flag(const struct insn *insn) {
+    for (enum slot slot = SLOT_SOURCE0; slot <= SLOT_SOURCE2; slot++)
+        if (insn->operands[slot].code == SOURCE_VCCZ || insn->operands[slot].code == SOURCE_EXECZ)
+            return true;
+    return false;
 }
 
 static uint64_t kinds_of_valu(struct isa isa, const struct insn *insn, struct step *step,
@@ -97,8 +105,9 @@ static uint64_t kinds_of_valu(struct isa isa, const struct insn *insn, struct st
         kinds |= KIND(PERMLANE);
     if (opcode_has(op, MATRIX))
         kinds |= kinds_of_matrix(isa, insn, step);
-    if (target_in(isa.target, ANY_GFX9) && writes_part(insn))
-        kinds |= KIND(PART_WRITE);
+    if (target_in(isa.target, ANY_GFX9))
+        kinds |= (writes_part(insn) ? KIND(PART_WRITE) : 0) |
+                 (reads_zero_flag(insn) ? KIND(READS_ZERO_FLAG) : 0);
     if (insn->operands[SLOT_SOURCE0].code == SOURCE_LDS_DIRECT ||
         (target_in(isa.target, ANY_GFX9) && opcode_has(op, READS_M0) && !opcode_has(op, RELATIVE)))
         kinds |= KIND(READS_M0_EARLY);
@@ -238,7 +247,10 @@ static uint64_t kinds_of_result(const struct touch *touch, uint64_t kinds) {
         return KIND(RETURNS);
     if (!(touch->file & ANY_SCALAR))
         return 0;
-    return kinds & KIND(VALU) ? KIND(VALU_TO_SGPR) : kinds & KIND(SALU) ? KIND(SALU_TO_SGPR) : 0;
+    const uint64_t of_vcc = touch->first == REG_VCC && touch->count == 2 ? KIND(WRITES_VCC) : 0;
+    if (kinds & KIND(VALU))
+        return of_vcc | KIND(VALU_TO_SGPR);
+    return of_vcc | (kinds & KIND(SALU) ? KIND(SALU_TO_SGPR) : 0);
 }
 
 /* Adds the touch that stands for a read of the scratch base, if the step has one. */

@@ -54,10 +54,11 @@ enum kind {
     KIND_V_NOP,
     KIND_VALU_TO_SGPR,
     KIND_SALU_TO_SGPR,
+    KIND_WRITES_VCC,      /* both halves */
+    KIND_READS_ZERO_FLAG, /* src_vccz or src_execz */
 
     KIND_GETREG,
     KIND_SETREG,
-    KIND_RFE,
     KIND_DENORM_MODE,
     KIND_BRANCH,
     KIND_CALL,

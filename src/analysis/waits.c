@@ -7,10 +7,14 @@
 /* No counter goes higher, so an access with this many after it is over. */
 enum { OLDEST = 63 };
 
-/* Stand-ins for registers, among the codes of constants. */
+/* Items about LDS have one of these in place of a register. They are codes of constants, which no
+ * touch has. */
 enum { LDS_IN_USE = CONSTANT_ZERO, FIRST_LDS_COPY };
 
-enum mark { M0_IS_UNSET = 1, LDS_IS_EMPTY = 2, IS_EXPERT = 4 };
+/* The first word of the marks has these bits. The second has a bit for each queue that has had no
+ * copy into LDS, on a path where LDS is still empty. */
+enum { FLAGS, QUEUES_WITHOUT_COPY };
+enum flag { IS_EXPERT = 1 << 0, LDS_WAS_STORED = 1 << 1 };
 
 /* Loads of different tags may write their results out of order. */
 enum tag { TAG_PLAIN, TAG_SAMPLE, TAG_BVH, TAG_STORE };
@@ -58,9 +62,10 @@ static bool is_covered(const struct pending *item, const struct counts *counts) 
     return most <= count_that_covers(item);
 }
 
+/* Once anything is in LDS, a read may be meant for that, and not for a copy under way. */
 static void fill_lds(struct facts *facts) {
     uint32_t kept = 0;
-    facts->marks[0] &= ~(uint64_t)LDS_IS_EMPTY;
+    facts->marks[QUEUES_WITHOUT_COPY] = 0;
     for (uint32_t i = 0; i < facts->count; i++)
         if (facts->items[i].first != FIRST_LDS_COPY)
             facts->items[kept++] = facts->items[i];
@@ -140,6 +145,12 @@ static bool clashes_with_source(const struct visit *visit, const struct pending 
            !(queue_traits[item->row].counter == COUNTER_X && (visit->step->kinds & KIND(VMEM)));
 }
 
+static bool clashes(const struct visit *visit, const struct pending *item,
+                    const struct touch *touch) {
+    return queue_traits[item->row].holds_sources ? clashes_with_source(visit, item, touch)
+                                                 : clashes_with_result(visit, item, touch);
+}
+
 static struct demand demand_for_registers(const struct visit *visit, bool of_sources) {
     struct demand demand = {.strictest = NULL};
     const struct pending *const end = visit->facts->items + visit->facts->count;
@@ -147,8 +158,7 @@ static struct demand demand_for_registers(const struct visit *visit, bool of_sou
         for (const struct pending *item = visit->facts->items; item < end; item++) {
             if (touch_overlaps(touch, item->first, item->count) &&
                 (touch->roles & (ROLE_READ | ROLE_WRITE)) &&
-                queue_traits[item->row].holds_sources == of_sources &&
-                (of_sources ? clashes_with_source : clashes_with_result)(visit, item, touch))
+                queue_traits[item->row].holds_sources == of_sources && clashes(visit, item, touch))
                 demand_wait(visit, &demand, item, *touch);
         }
     }
@@ -179,52 +189,53 @@ static void check_registers(const struct visit *visit) {
                                .wording = "hazard: $s writes $r while $o may still read it"});
 }
 
-/* For one of the stand-ins. */
-static void check_lds(const struct visit *visit, unsigned stand_in, enum lint_rule rule,
-                      const char *wording) {
+typedef bool item_test(const struct pending *item);
+
+/* Reports the step unless every item that passes the test is over. */
+static void require_over(const struct visit *visit, item_test *matters, enum lint_rule rule,
+                         const char *wording) {
     struct demand demand = {.strictest = NULL};
     if (!linter_wants(visit->linter, rule))
         return;
     for (uint32_t i = 0; i < visit->facts->count; i++)
-        if (visit->facts->items[i].first == stand_in)
+        if (matters(&visit->facts->items[i]))
             demand_wait(visit, &demand, &visit->facts->items[i], (struct touch){0});
     if (demand.strictest)
         report(visit, &demand, (struct defect){rule, .wording = wording});
 }
 
+static bool is_lds_in_use(const struct pending *item) {
+    return item->first == LDS_IN_USE;
+}
+
+static bool is_first_copy(const struct pending *item) {
+    return item->first == FIRST_LDS_COPY;
+}
+
+static bool is_vector_load(const struct pending *item) {
+    return queue_traits[item->row].counter == COUNTER_LOAD;
+}
+
 static bool is_late_result(const struct pending *item) {
-    return item->row <= IN_PARAMETERS && item->first != LDS_IN_USE && item->first != FIRST_LDS_COPY;
+    return item->row <= IN_PARAMETERS && !is_lds_in_use(item) && !is_first_copy(item);
 }
 
-/* A function's caller takes every register to be ready. */
-static void check_return(const struct visit *visit) {
-    struct demand demand = {.strictest = NULL};
-    const struct touch *const address =
-        graph_find_touch(visit->graph, visit->step, ROLE_SOURCE0, FILE_SGPR);
-    if (!address || address->first != RETURN_ADDRESS)
-        return;
-    for (uint32_t i = 0; i < visit->facts->count; i++)
-        if (is_late_result(&visit->facts->items[i]))
-            demand_wait(visit, &demand, &visit->facts->items[i], (struct touch){0});
-    if (demand.strictest)
-        report(visit, &demand,
-               (struct defect){RULE_WAIT_RETURN,
-                               .wording = "$s returns while a result of $o may be still to come"});
-}
-
-/* Code around a patch waits for its own loads, which the patch may have replaced. */
+/* A probe's kernel waits for LDS and loads after the body, but for nothing else. Code around a
+ * patch waits for its own loads, which the patch may have replaced, so there only barriers count.
+ */
 static void check_body_end(const struct visit *visit) {
     const bool is_probe = visit->linter->request.code == CODE_PROBE_BODY;
-    uint32_t told = NOWHERE;
+    uint32_t reported = NOWHERE;
     for (uint32_t i = 0; i < visit->facts->count; i++) {
         const struct pending *const item = &visit->facts->items[i];
         const enum counter counter = queue_traits[item->row].counter;
         const bool is_awaited = counter == COUNTER_DS || counter == COUNTER_LOAD ||
                                 (counter == COUNTER_KM && !target_in(visit->target, FROM_GFX12));
-        if (!is_late_result(item) || is_awaited || item->origin == told ||
+        if (!is_late_result(item) || is_awaited || item->origin == reported ||
             !(is_probe || step_has(graph_step(visit->graph, item->origin), BARRIER)))
             continue;
-        struct defect defect = {RULE_WAIT_RETURN, told = item->origin, NOWHERE,
+        reported = item->origin;
+        struct defect defect = {RULE_WAIT_RETURN, item->origin, NOWHERE,
                                 "the result of $m may land after the body has ended",
                                 .cure_follows = true};
         struct counts counts = counts_any();
@@ -234,49 +245,37 @@ static void check_body_end(const struct visit *visit) {
     }
 }
 
-/* The load of an acquire must be over first, or it could bring stale lines back. */
-static void check_invalidation(const struct visit *visit) {
-    const struct step *const step = visit->step;
-    struct demand demand = {.strictest = NULL};
-    if (!step_is(step, OP_BUFFER_WBINVL1) && !step_is(step, OP_BUFFER_WBINVL1_VOL) &&
-        !step_is(step, OP_BUFFER_GL0_INV) && !step_is(step, OP_BUFFER_GL1_INV))
-        return;
-    for (uint32_t i = 0; i < visit->facts->count; i++)
-        if (queue_traits[visit->facts->items[i].row].counter == COUNTER_LOAD)
-            demand_wait(visit, &demand, &visit->facts->items[i], (struct touch){0});
-    if (demand.strictest && linter_wants(visit->linter, RULE_WAIT_CACHE))
-        report(visit, &demand,
-               (struct defect){RULE_WAIT_CACHE,
-                               .wording = "$s invalidates the cache while $o is still loading"});
+/* A tensor store stays behind the tensor loads before it. */
+static bool may_overtake_copy(const struct step *step) {
+    if (step->kinds & KIND(LDS_COPY))
+        return (step->kinds & KIND(STORE)) && !step_has(step, TENSOR);
+    return (step->kinds & KIND(DS)) && (step->kinds & KIND(LOAD)) && !(step->kinds & KIND(GDS)) &&
+           !step_has(step, ASYNC);
 }
 
-static void check_m0(const struct visit *visit) {
-    if (visit->step->kinds & KIND(NEEDS_M0))
-        linter_add(visit->linter,
-                   &(struct defect){RULE_UNSET_M0, visit->index, NOWHERE,
-                                    target_in(visit->target, ANY_GFX9)
-                                        ? "$m needs M0, which is never set before it\nput "
-                                          "'s_mov_b32 m0, 0' and 's_nop 0' first"
-                                        : "$m needs M0, which is never set before it\nput "
-                                          "'s_mov_b32 m0, 0' first"});
-    if (graph_find_touch(visit->graph, visit->step, ROLE_WRITE, FILE_M0))
-        visit->facts->marks[0] &= ~(uint64_t)M0_IS_UNSET;
+static bool invalidates_vector_cache(const struct step *step) {
+    return step_is(step, OP_BUFFER_WBINVL1) || step_is(step, OP_BUFFER_WBINVL1_VOL) ||
+           step_is(step, OP_BUFFER_GL0_INV) || step_is(step, OP_BUFFER_GL1_INV);
 }
 
 static void check_step(const struct visit *visit) {
-    const uint64_t kinds = visit->step->kinds;
+    const struct step *const step = visit->step;
     check_registers(visit);
-    if (kinds & KIND(BARRIER))
-        check_lds(visit, LDS_IN_USE, RULE_WAIT_BARRIER,
-                  "this barrier has no wait before it, so $o may still be under way when other "
-                  "waves go on");
-    if ((kinds & KIND(DS)) && (kinds & KIND(LOAD)) && !(kinds & KIND(GDS)))
-        check_lds(visit, FIRST_LDS_COPY, RULE_WAIT_LDS_COPY,
-                  "$s reads LDS, which only $o has written, and that copy is still under way");
-    if ((kinds & KIND(VMEM)) && !(kinds & (KIND(LOAD) | KIND(STORE))))
-        check_invalidation(visit);
-    if (visit->step->exit == EXIT_JUMPS && visit->linter->request.code == CODE_FUNCTION)
-        check_return(visit);
+    if (step->kinds & KIND(BARRIER))
+        require_over(visit, is_lds_in_use, RULE_WAIT_BARRIER,
+                     "this barrier has no wait before it, so $o may still be under way when other "
+                     "waves go on");
+    if (may_overtake_copy(step))
+        require_over(visit, is_first_copy, RULE_WAIT_LDS_COPY,
+                     "$s reads LDS while the first copy into it, by $o, is still under way");
+    /* The load of an acquire must be over first, or it could bring stale lines back. */
+    if ((step->kinds & KIND(VMEM)) && invalidates_vector_cache(step))
+        require_over(visit, is_vector_load, RULE_WAIT_CACHE,
+                     "$s invalidates the cache while $o is still loading");
+    /* A function's caller takes every register to be ready. */
+    if (linter_is_return(visit->linter, step))
+        require_over(visit, is_late_result, RULE_WAIT_RETURN,
+                     "$s returns while a result of $o may be still to come");
 }
 
 /* The wait for a barrier also brings the answer to s_barrier_signal_isfirst. */
@@ -309,7 +308,8 @@ static void age_items(const struct visit *visit) {
     facts->count = kept;
 }
 
-/* A result that another access overwrites shows that the sources' replay is over. */
+/* Addresses are translated in order. So when this access may overwrite the source of an earlier
+ * one, that one and all before it can no longer be replayed. */
 static void end_overtaken_replays(const struct visit *visit) {
     const struct touch *const result =
         graph_find_touch(visit->graph, visit->step, ROLE_WRITE, ANY_VECTOR);
@@ -331,22 +331,22 @@ static unsigned files_held_in(enum access_queue queue) {
     }
 }
 
-/* A kernel may read one buffer while the other waves fill another, so only its stores must be over
- * at a barrier. */
 static void join_queue(const struct visit *visit, enum access_queue queue) {
     const uint64_t kinds = visit->step->kinds;
     const bool holds_sources = queue_traits[queue].holds_sources;
     struct pending item = {(uint8_t)queue, .count = 1, .origin = visit->index};
+    /* A kernel may read one buffer while the other waves fill another, so only its stores must be
+     * over at a barrier. */
     if (queue == IN_LDS && (kinds & KIND(DS)) &&
         (kinds & (KIND(STORE) | (linter_has_body(visit->linter) ? KIND(LOAD) : 0)))) {
         item.first = LDS_IN_USE;
         facts_add(visit->facts, item);
     }
-    if (queue == IN_LOADS && (kinds & KIND(LDS_COPY)) && (kinds & KIND(LOAD)) &&
-        (visit->facts->marks[0] & LDS_IS_EMPTY)) {
+    if ((kinds & KIND(LDS_COPY)) && (kinds & KIND(LOAD)) && !holds_sources &&
+        (visit->facts->marks[QUEUES_WITHOUT_COPY] >> queue & 1)) {
         item.first = FIRST_LDS_COPY;
         facts_add(visit->facts, item);
-        visit->facts->marks[0] &= ~(uint64_t)LDS_IS_EMPTY;
+        visit->facts->marks[QUEUES_WITHOUT_COPY] &= ~(UINT64_C(1) << queue);
     }
     const bool is_store = queue == IN_REPLAYS && !(visit->queues >> IN_LOADS & 1);
     item.tag = (uint16_t)(is_store ? TAG_STORE : tag_of(visit->step));
@@ -360,13 +360,19 @@ static void join_queue(const struct visit *visit, enum access_queue queue) {
     }
 }
 
+/* Past a barrier, LDS also holds what other waves have stored on other paths. */
+static void note_lds_stores(uint64_t kinds, struct facts *facts) {
+    const bool stores = (kinds & KIND(STORE)) && (kinds & (KIND(DS) | KIND(FLAT)));
+    if (stores)
+        facts->marks[FLAGS] |= LDS_WAS_STORED;
+    if (stores || ((kinds & KIND(BARRIER)) && (facts->marks[FLAGS] & LDS_WAS_STORED)))
+        fill_lds(facts);
+}
+
 static void start_accesses(const struct visit *visit) {
-    const uint64_t kinds = visit->step->kinds;
     if (visit->queues >> IN_REPLAYS & 1)
         end_overtaken_replays(visit);
     age_items(visit);
-    if ((kinds & KIND(STORE)) && (kinds & (KIND(DS) | KIND(FLAT))))
-        fill_lds(visit->facts);
     for (uint32_t queues = visit->queues; queues; queues &= queues - 1)
         join_queue(visit, (enum access_queue)__builtin_ctz(queues));
 }
@@ -374,20 +380,20 @@ static void start_accesses(const struct visit *visit) {
 static void set_scheduling_mode(const struct step *step, struct facts *facts) {
     if (step_hardware_register(step) != SCHEDULING_MODE_REGISTER)
         return;
-    facts->marks[0] &= ~(uint64_t)IS_EXPERT;
-    facts->marks[0] |= (step->setting & 3) == EXPERT_MODE ? IS_EXPERT : 0;
+    facts->marks[FLAGS] &= ~(uint64_t)IS_EXPERT;
+    facts->marks[FLAGS] |= (step->setting & 3) == EXPERT_MODE ? IS_EXPERT : 0;
 }
 
 static void visit_step(struct visit *visit) {
     const struct step *const step = visit->step;
     struct facts *const facts = visit->facts;
-    visit->queues = queues_of(visit->target, step, facts->marks[0] & IS_EXPERT);
+    visit->queues = queues_of(visit->target, step, facts->marks[FLAGS] & IS_EXPERT);
     if (facts->count && (step->kinds & KIND(WAIT)))
         apply_wait(facts, counts_after(visit->target, step));
     if (facts->count)
         check_step(visit);
-    if (facts->marks[0] & M0_IS_UNSET)
-        check_m0(visit);
+    if (visit->graph->kinds & KIND(LDS_COPY))
+        note_lds_stores(step->kinds, facts);
     if (visit->queues || step_is(step, OP_S_BARRIER_WAIT))
         start_accesses(visit);
     if ((step->kinds & KIND(SETREG)) && target_in(visit->target, FROM_GFX12))
@@ -395,7 +401,7 @@ static void visit_step(struct visit *visit) {
     /* A callee waits for everything. An unknown word may do so too. */
     if (step->kinds & (KIND(CALL) | KIND(UNKNOWN))) {
         facts->count = 0;
-        facts->marks[0] &= IS_EXPERT;
+        fill_lds(facts);
     }
 }
 
@@ -433,10 +439,8 @@ void check_waits(struct linter *linter) {
     const enum setting_of_code code = linter->request.code;
     struct facts facts;
     facts_clear(&facts);
-    if (code == CODE_KERNEL)
-        facts.marks[0] |= LDS_IS_EMPTY;
-    if (code != CODE_PATCH && (linter->graph.kinds & KIND(NEEDS_M0)))
-        facts.marks[0] |= M0_IS_UNSET;
+    if (code == CODE_KERNEL || code == CODE_PROBE_BODY)
+        facts.marks[QUEUES_WITHOUT_COPY] = UINT64_MAX;
     if (code == CODE_FUNCTION)
         add_callers_loads(&facts);
     linter_follow(linter, visit_block, linter, &facts);

@@ -4,15 +4,45 @@
 
 #include "isa/insn.h"
 
-/* The kinds of access that finish later than they start. */
-enum queue { QUEUE_DS, QUEUE_SCALAR, QUEUE_LOADS, QUEUE_COUNT };
-enum { NO_WAIT = 255 };
-
-/* How many accesses of each kind may still be under way after a wait instruction. */
-struct wait {
-    uint8_t left[QUEUE_COUNT];
+/* By their names on gfx12. Before that, vmcnt is COUNTER_LOAD, vscnt is COUNTER_STORE, and lgkmcnt
+ * is both COUNTER_DS and COUNTER_KM. */
+enum counter {
+    COUNTER_LOAD,
+    COUNTER_SAMPLE,
+    COUNTER_BVH,
+    COUNTER_STORE,
+    COUNTER_EXP,
+    COUNTER_DS,
+    COUNTER_KM,
+    COUNTER_X,
+    COUNTER_ASYNC,
+    COUNTER_TENSOR,
+    COUNTER_VA_VDST,
+    COUNTER_VM_VSRC,
+    COUNTER_COUNT,
 };
-struct wait wait_of(const struct target *target, const struct insn *insn);
+
+enum { ANY_COUNT = UINT8_MAX };
+
+/* How high each counter may be once a wait is over. */
+struct counts {
+    uint8_t most[COUNTER_COUNT];
+};
+
+static inline struct counts counts_any(void) {
+    struct counts counts;
+    memset(&counts, ANY_COUNT, sizeof counts);
+    return counts;
+}
+
+/* Where s_waitcnt_depctr, which gfx12 calls s_wait_alu, has its two counts. */
+enum { VA_VDST_SHIFT = 12, VA_VDST_WIDTH = 4, VM_VSRC_SHIFT = 2, VM_VSRC_WIDTH = 3 };
+
+/* `operand` is the instruction's immediate, plus its register if it has one. */
+struct counts counts_of_wait(const struct target *target, enum mnemonic mnemonic, unsigned operand);
+
+/* The highest count that a wait can ask for and still wait. */
+unsigned counter_limit(const struct target *target, enum counter counter);
 
 /* Spells the wait that leaves `left` DS instructions under way. */
 struct wait_text {

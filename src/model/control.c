@@ -1,7 +1,7 @@
 #include "model/control.h"
-#include "model/lds/copies.h"
 
 #include "model/alu/evaluate.h"
+#include "model/lds/copies.h"
 #include "model/memory/map.h"
 #include "model/mode.h"
 
@@ -136,31 +136,30 @@ bool execute_jump(struct model *model, const struct step *step, uint32_t *next) 
 }
 
 /* The manuals add the register to the count, in six bits. An undefined one promises nothing. */
-__attribute__((noinline)) static struct wait wait_with_register(struct model *model,
-                                                                const struct insn *insn) {
-    const struct scalar more = read_scalar(model, insn->operands[SLOT_SOURCE0]);
-    struct insn plain = *insn;
-    plain.operands[SLOT_SOURCE0].code = REG_NULL;
-    insn_set_field(&plain, FIELD_IMMEDIATE, (insn_field(insn, FIELD_IMMEDIATE) + more.value) & 63);
-    return wait_of(model->isa.target, more.unknown & 63 ? insn : &plain);
+__attribute__((noinline)) static struct counts counts_with_register(struct model *model,
+                                                                    const struct insn *insn) {
+    const struct scalar added = scalar_bits(read_scalar(model, insn->operands[SLOT_SOURCE0]), 0, 6);
+    if (added.unknown)
+        return counts_any();
+    return counts_of_wait(model->isa.target, insn_mnemonic(insn),
+                          insn_field(insn, FIELD_IMMEDIATE) + (unsigned)added.value);
 }
 
 void execute_wait(struct model *model, const struct decoded *decoded) {
     struct wave *const wave = model->wave;
     const struct insn *const insn = &decoded->step.insn;
-    const struct wait wait =
-        insn->operands[SLOT_SOURCE0].count ? wait_with_register(model, insn) : decoded->wait;
-    land_flights(model, QUEUE_DS, wait.left[QUEUE_DS]);
-    land_flights(model, QUEUE_LOADS, wait.left[QUEUE_LOADS]);
+    const struct counts counts =
+        insn->operands[SLOT_SOURCE0].count ? counts_with_register(model, insn) : decoded->counts;
+    land_flights(model, QUEUE_DS, counts.most[COUNTER_DS]);
+    land_flights(model, QUEUE_LOADS, counts.most[COUNTER_LOAD]);
     if (wave->copies.oldest != wave->copies.next)
-        land_copies(model, insn);
-    if (wait.left[QUEUE_SCALAR] == 0) { /* they finish in any order */
+        land_copies(model, counts.most[COUNTER_ASYNC]);
+    if (counts.most[COUNTER_KM] == 0) { /* scalar loads finish in any order */
         land_flights(model, QUEUE_SCALAR, 0);
         if (wave->scc_flight.active)
             land_scc(model);
     }
-    if (insn_mnemonic(insn) == OP_S_WAIT_ASYNCCNT || insn_mnemonic(insn) == OP_S_WAIT_IDLE)
-        wave->async_arrivals = MIN(wave->async_arrivals, insn_field(insn, FIELD_IMMEDIATE));
+    wave->async_arrivals = MIN(wave->async_arrivals, counts.most[COUNTER_ASYNC]);
 }
 
 /* Kernels send this message as they end, to no visible effect. */

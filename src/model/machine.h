@@ -46,7 +46,10 @@ struct footprint {
     bool writes;
 };
 
-/* An access that has started, and that no wait has covered yet. */
+/* The kinds of access that finish later than they start. */
+enum queue { QUEUE_DS, QUEUE_SCALAR, QUEUE_LOADS, QUEUE_COUNT };
+
+/* An access in flight: it has started, and no wait has covered it yet. Then it lands. */
 struct flight {
     struct operand result;
     lane_mask lanes;
@@ -129,7 +132,7 @@ struct decoded {
     uint8_t evidence;       /* enum evidence */
     bool is_dual;
     bool uses_host_floats;
-    struct wait wait;
+    struct counts counts; /* of a wait, if it adds no register to them */
     struct step step;
     struct step second; /* of VOPD */
 };

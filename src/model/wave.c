@@ -126,7 +126,8 @@ __attribute__((noinline)) static bool decode(struct model *model, struct decoded
     if (!prepare(model, &decoded->step) || (decoded->is_dual && !prepare(model, &decoded->second)))
         return false;
     if (decoded->step.meaning->action == ACTION_WAIT)
-        decoded->wait = wait_of(model->isa.target, insn);
+        decoded->counts = counts_of_wait(model->isa.target, insn_mnemonic(insn),
+                                         insn_field(insn, FIELD_IMMEDIATE));
     decoded->evidence =
         (uint8_t)(computes(decoded->step.meaning->action) ? evidence_of(insn->op, model->isa.target)
                                                           : EVIDENCE_MEASURED);

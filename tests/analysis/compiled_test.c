@@ -227,3 +227,26 @@ Test(compiled, long_branches_and_expert_scheduling_are_clean) {
     is_clean("gfx1250", 32,
              "-O2 -mllvm -amdgpu-s-branch-bits=5 -mllvm -amdgpu-expert-scheduling-mode");
 }
+
+/* GlobalISel's metadata does not say that this kernel gets its LDS at the launch. */
+Test(compiled, lds_of_the_launch_is_clean_without_its_hidden_argument) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    write_text("k.hip", "extern __attribute__((shared)) int s[];\n"
+                        "__attribute__((global)) void k(int *p) { s[*p] = 1; *p = "
+                        "s[__builtin_amdgcn_workgroup_size_x()]; }\n");
+    sh_ok("clang-22 -x hip --offload-device-only --offload-arch=gfx906 -nogpuinc -nogpulib -O2 "
+          "-mllvm -global-isel k.hip -o k.hipfb && cop lint k.hipfb");
+}
+
+Test(compiled, lds_that_is_taken_out_of_the_descriptor_is_found) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    write_text("k.hip", "__attribute__((shared)) int s[64];\n"
+                        "__attribute__((global)) void k(int *p) { s[*p] = 1; *p = s[0]; }\n");
+    sh_ok("clang-22 -x hip --offload-device-only --offload-arch=gfx906 -nogpuinc -nogpulib -O2 -S "
+          "k.hip -o - | "
+          "sed '/amdhsa_group_segment/s/256/0/' >k.s && clang-22 --target=amdgcn-amd-amdhsa "
+          "-mcpu=gfx906 k.s -o k.co");
+    assert_contains(sh("cop lint k.co").out, "[lds-size]");
+}

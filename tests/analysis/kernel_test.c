@@ -78,6 +78,37 @@ Test(lint_kernel, lds_among_waves) {
     finds("0 unset-m0;", "gfx942", "global_load_lds_dword v0, s[0:1]" END, LDS);
 }
 
+/* Tensor loads and stores keep one order (CDNA5 manual, 10.11.1), and asynchronous loads another. */
+Test(lint_kernel, asynccnt_and_tensorcnt) {
+#define ASYNC_LOAD "global_load_async_to_lds_b32 v0, v1, s[0:1] / "
+#define ASYNC_STORE "global_store_async_from_lds_b32 v1, v0, s[0:1] / "
+#define TENSOR_LOAD "tensor_load_to_lds s[0:3], s[4:11] / "
+#define TENSOR_STORE "tensor_store_from_lds s[0:3], s[4:11] / "
+#define READ "ds_load_b32 v2, v0" END
+    finds("16 wait-lds-copy;", "gfx1250", ASYNC_LOAD "s_wait_loadcnt 0 / " READ, LDS);
+    assert_contains(sh("cop lint k.co").out, "put 's_wait_asynccnt 0' before");
+    finds("", "gfx1250", ASYNC_LOAD ASYNC_LOAD "s_wait_asynccnt 1 / " READ, LDS);
+    finds("28 wait-lds-copy;", "gfx1250", ASYNC_LOAD ASYNC_LOAD "s_wait_asynccnt 2 / " READ, LDS);
+    finds("12 wait-lds-copy;", "gfx1250", ASYNC_LOAD ASYNC_STORE "s_nop 0" END, LDS);
+    finds("16 wait-lds-copy;", "gfx1250", TENSOR_LOAD "s_wait_asynccnt 0 / " READ, LDS);
+    assert_contains(sh("cop lint k.co").out, "put 's_wait_tensorcnt 0' before");
+    finds("", "gfx1250", TENSOR_LOAD TENSOR_STORE "s_wait_tensorcnt 1 / " READ, LDS);
+    finds("", "gfx1250", ASYNC_LOAD TENSOR_LOAD "s_wait_tensorcnt 0 / " READ, LDS);
+}
+
+Test(lint_kernel, a_read_may_be_for_what_another_wave_stored) {
+    finds("", "gfx942", "s_cbranch_scc0 on / ds_write_b32 v0, v1 / s_waitcnt 0 / on: s_barrier / s_mov_b32 m0, 128 / s_nop 0 / global_load_lds_dword v0, s[0:1] / ds_read_b32 v1, v0" END, LDS);
+}
+
+/* llc-22 puts s_mov_b64 vcc, vcc before the first branch. The Vega manual gives the 5 wait states. */
+Test(lint_kernel, vccz) {
+    finds("4 vccz;", "gfx900", "s_mov_b32 vcc_lo, 1 / s_cbranch_vccz 0" END);
+    finds("", "gfx900", "s_mov_b32 vcc_hi, 1 / s_mov_b64 vcc, vcc / s_cbranch_vccnz 0" END);
+    finds("", "gfx1030", "s_mov_b32 vcc_lo, 1 / s_cbranch_vccz 0" END);
+    finds("8 vccz;", "gfx900", "v_cmp_eq_u32 vcc, 0, v0 / s_nop 3 / v_mov_b32 v1, src_vccz" END);
+    finds("", "gfx900", "v_cmp_eq_u32 vcc, 0, v0 / s_nop 4 / v_mov_b32 v1, src_vccz" END);
+}
+
 Test(lint_kernel, single_instructions) {
     finds("8 wait-cache;", "gfx1030", LOAD("v1") "buffer_gl0_inv" END);
     finds("0 stands-apart;", "gfx1100", "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)" END);

@@ -102,20 +102,17 @@ void start_copy(struct model *model, const struct step *step, const struct vecto
 }
 
 /* gfx125x has only the asynchronous loads, and the others only those that vmcnt counts. */
-void land_copies(struct model *model, const struct insn *wait) {
+static bool oldest_has_landed(const struct model *model, unsigned async_count) {
     const struct copies *const copies = &model->wave->copies;
     const struct flights *const loads = &model->wave->flights[QUEUE_LOADS];
-    const enum mnemonic mnemonic = insn_mnemonic(wait);
-    while (copies->oldest != copies->next) {
-        const uint32_t flight = copies->items[copies->oldest % QUEUE_LENGTH].flight;
-        const bool has_landed =
-            !target_in(model->isa.target, GFX125X)
-                ? loads->next - flight > loads->next - loads->oldest
-                : mnemonic == OP_S_WAIT_IDLE ||
-                      (mnemonic == OP_S_WAIT_ASYNCCNT &&
-                       copies->next - copies->oldest > insn_field(wait, FIELD_IMMEDIATE));
-        if (!has_landed)
-            return;
+    if (target_in(model->isa.target, GFX125X))
+        return copies->next - copies->oldest > async_count;
+    const uint32_t flight = copies->items[copies->oldest % QUEUE_LENGTH].flight;
+    return loads->next - flight > loads->next - loads->oldest;
+}
+
+void land_copies(struct model *model, unsigned async_count) {
+    const struct copies *const copies = &model->wave->copies;
+    while (copies->oldest != copies->next && oldest_has_landed(model, async_count))
         land_oldest(model);
-    }
 }

@@ -8,7 +8,7 @@
 /* Stores the words that a load has fetched. */
 void start_copy(struct model *model, const struct step *step, const struct vector loaded[4]);
 
-/* Follows every wait instruction. */
-void land_copies(struct model *model, const struct insn *wait);
+/* Comes after a wait has landed its loads. `async_count` is what it allows of asynccnt. */
+void land_copies(struct model *model, unsigned async_count);
 
 #endif
