@@ -1,7 +1,7 @@
 #include "analysis/addresses.h"
 
-/* How far an address is followed from s_getpc_b64. A function restores registers before its tail
- * call. */
+/* For how many steps an address is followed from s_getpc_b64. A tail call needs many, since the
+ * function restores its registers before it jumps. */
 enum { LONGEST_SEQUENCE = 128 };
 
 /* Only the low word is followed, since no code is 4 GiB away. */

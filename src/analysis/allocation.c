@@ -1,9 +1,9 @@
 #include "analysis/allocation.h"
 
+#include "object/initial_state.h"
 #include "object/metadata.h"
 
 enum {
-    PROPERTY_SCRATCH_BUFFER = 1 << 0,
     PROPERTY_DYNAMIC_STACK = 1 << 11,
     RSRC2_SCRATCH = 1 << 0,
 };
@@ -50,6 +50,6 @@ struct allocation allocation_of_kernel(const struct code_object *object,
         allocation.scratch = descriptor.properties & PROPERTY_DYNAMIC_STACK
                                  ? ANY_SIZE
                                  : smaller_of(kernel, descriptor.scratch, META_SCRATCH);
-    allocation.has_scratch_buffer = (descriptor.properties & PROPERTY_SCRATCH_BUFFER) != 0;
+    allocation.has_scratch_buffer = descriptor_user_sgpr(&descriptor, USER_SCRATCH_BUFFER) >= 0;
     return allocation;
 }

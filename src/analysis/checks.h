@@ -13,7 +13,7 @@ void check_sequences(struct linter *linter);
 void check_partial_forwarding(struct linter *linter);
 void check_wave_size(struct linter *linter);
 
-/* These need the request's allocation, and the last two a kernel's. */
+/* These need the request's allocation. For the last two, it must be a kernel's. */
 void check_scratch_use(struct linter *linter);
 bool check_lds_use(struct linter *linter, cop_message *error);
 bool check_register_use(struct linter *linter, cop_message *error);
@@ -42,7 +42,7 @@ static inline struct defect defect_at(const struct linter *linter, enum lint_rul
     return (struct defect){rule, graph_index_of(&linter->graph, step), NOWHERE, wording};
 }
 
-/* Keeps a defect, unless its rule is switched off or a flow has yet to settle. */
+/* Keeps a defect, unless its rule is switched off or the facts of a flow are not final yet. */
 void linter_add(struct linter *linter, const struct defect *defect);
 
 /* The same for one that has no cure and no numbers. */

@@ -11,7 +11,7 @@ struct counts counts_after(const struct target *target, const struct step *step)
 /* The kinds WAIT_ALL, WAIT_LGKM and so on that a wait has. */
 uint64_t wait_kinds(const struct target *target, const struct step *step);
 
-/* Each adds lines to a cure. `kinds` are those from WAIT_VM_VSRC on. */
+/* Each adds lines to a cure. The second takes KIND(WAIT_VM_VSRC) and the kinds after it. */
 void cure_add_waits(struct defect *defect, const struct target *target, struct counts counts);
 void cure_add_alu_wait(struct defect *defect, const struct target *target, uint64_t kinds);
 

@@ -28,6 +28,7 @@ bool rules_parse(const char *list, uint64_t *rules, cop_message *error);
 
 enum { CURE_SIZE = 112 };
 
+/* One finding. Its cure is the code that would mend it, if inserting any can. */
 struct defect {
     enum lint_rule rule;
     uint32_t step;
@@ -52,8 +53,7 @@ PRINTF_LIKE(2, 3) void cure_add(struct defect *defect, const char *format, ...);
 /* Where in the code the cure goes, in bytes. */
 uint32_t defect_cure_offset(const struct graph *graph, const struct defect *defect);
 
-/* Steps are named by their lines if there is a function for that, and otherwise by their offsets.
- */
+/* Names steps by their lines. Without the function, they go by their offsets. */
 struct step_lines {
     uint32_t (*line_of)(const void *context, const struct step *step);
     const void *context;

@@ -4,7 +4,8 @@
 
 #include "analysis/graph.h"
 
-/* Something that a step has begun. Two are the same if they differ only in `origin` and `age`.
+/* Something that a step has begun, such as a load or a hazard. Each pass says what `row`, `stage`,
+ * `tag` and `age` mean to it. Two items are the same if they differ only in `origin` and `age`.
  * Where paths meet, the younger is kept, since it lasts longer. */
 struct pending {
     uint8_t row; /* in the pass's own table */
@@ -12,8 +13,8 @@ struct pending {
     uint16_t tag;
     uint16_t first; /* register */
     uint8_t count;
-    uint8_t halves; /* of enum half */
-    uint32_t origin;
+    uint8_t halves;  /* of enum half */
+    uint32_t origin; /* the step */
     uint32_t age;
 };
 

@@ -4,14 +4,14 @@
 
 #include "analysis/defect.h"
 
-/* An instruction with any of some kinds, and none of others. */
-struct choice {
+/* Matches the instructions that have any of the first kinds, and none of the second. */
+struct kind_filter {
     uint64_t any;
     uint64_t none;
 };
 
-static inline bool choice_fits(struct choice choice, uint64_t kinds) {
-    return (kinds & choice.any) && !(kinds & choice.none);
+static inline bool filter_matches(struct kind_filter kind_filter, uint64_t kinds) {
+    return (kinds & kind_filter.any) && !(kinds & kind_filter.none);
 }
 
 /* What the distance between the two counts. UNTIL_CURED counts nothing. */
@@ -26,25 +26,26 @@ struct meeting {
     bool is_same_range;
 };
 
+/* A row of hazard_rows.c. */
 struct hazard {
     enum lint_rule rule;
     unsigned families;
-    struct choice first;
-    struct choice second;
+    struct kind_filter first;
+    struct kind_filter second;
     /* The hazard needs a register of these files that both touch, in these roles. With no role for
      * the second, only the first must touch one. */
     uint16_t first_roles;
     uint16_t second_roles;
     uint8_t files;
-    uint8_t distance; /* that is safe; with `needs`, the greatest that it gives */
+    uint8_t distance; /* that is safe; if there is `needs`, the most that it returns */
     uint8_t measure;  /* enum measure */
     bool spares_gfx115x;
     unsigned (*needs)(const struct meeting *meeting);
 
-    uint64_t via;        /* it arises only with one of these kinds in between */
-    struct choice ends;  /* any of these in between ends it */
-    uint64_t ends_twice; /* and so does the second of these */
-    bool only_nearest;   /* a later instruction like the first hides it, in the registers it has */
+    uint64_t via;            /* it arises only with one of these kinds in between */
+    struct kind_filter ends; /* any of these in between ends it */
+    uint64_t ends_twice;     /* and so does the second of these */
+    bool only_nearest; /* a later instruction like the first hides it, in the registers it has */
 
     /* Without this, the cure is s_nop or v_nop, as the measure has it. */
     uint64_t cure; /* the kind of instruction to put between them */

@@ -1,6 +1,6 @@
 /* Follows each instruction that may start a hazard until it is far enough behind. An item's row is
- * the hazard's, its age the distance so far, and its stage counts the row's `via` or `ends_twice`.
- */
+ * the hazard's, and its age the distance so far. Its stage is 1 once an instruction of the row's
+ * `via` or `ends_twice` has passed. */
 #include "analysis/checks.h"
 #include "analysis/counters.h"
 #include "analysis/hazard.h"
@@ -43,7 +43,7 @@ static void pass_over(struct facts *facts, struct interval interval) {
         struct pending item = facts->items[i];
         const struct hazard *const hazard = &hazards[item.row];
         item.age += distance_of(hazard, interval);
-        if (item.age >= hazard->distance || choice_fits(hazard->ends, interval.kinds) ||
+        if (item.age >= hazard->distance || filter_matches(hazard->ends, interval.kinds) ||
             (item.stage && (interval.kinds & hazard->ends_twice)))
             continue;
         if (!item.stage && (interval.kinds & (hazard->via | hazard->ends_twice))) {
@@ -91,7 +91,7 @@ static struct clash find_clash(const struct pass *pass, const struct step *step,
     struct clash worst = {0};
     for (const struct pending *item = facts->items; item < facts->items + facts->count; item++) {
         const struct hazard *const hazard = &hazards[item->row];
-        if (!choice_fits(hazard->second, step->kinds) || (hazard->via && !item->stage))
+        if (!filter_matches(hazard->second, step->kinds) || (hazard->via && !item->stage))
             continue;
         if (!hazard->second_roles)
             weigh(pass, step, (struct clash){item}, &worst);
@@ -103,7 +103,7 @@ static struct clash find_clash(const struct pass *pass, const struct step *step,
     return worst;
 }
 
-/* Writes an instruction of a kind that changes no register. */
+/* Writes an instruction of this kind that leaves every register as it is. */
 static void write_instruction(const struct graph *graph, uint64_t kind, struct defect *defect) {
     const struct touch *const source =
         graph_find_touch(graph, graph_step(graph, defect->step), ROLE_READ, FILE_VGPR);
@@ -184,7 +184,7 @@ static void visit_block(void *context, const struct block *block, struct facts *
         if (step->kinds & (KIND(CALL) | KIND(UNKNOWN)))
             facts->count = 0;
         for (unsigned j = 0; (step->kinds & pass->first_kinds) && j < pass->row_count; j++)
-            if (choice_fits(hazards[pass->rows[j]].first, step->kinds))
+            if (filter_matches(hazards[pass->rows[j]].first, step->kinds))
                 start_hazard(pass, step, pass->rows[j], facts);
     }
 }

@@ -8,7 +8,7 @@
 #include "analysis/flow.h"
 
 /* What comes before and after the code. */
-enum setting_of_code {
+enum code_context {
     CODE_KERNEL,
     CODE_FUNCTION,   /* follows LLVM's calling convention */
     CODE_PROBE_BODY, /* the probe kernel waits for LDS and loads after it */
@@ -16,7 +16,7 @@ enum setting_of_code {
 };
 
 struct lint_request {
-    enum setting_of_code code;
+    enum code_context code;
     bool may_replay;                     /* XNACK is on, or may be */
     uint64_t disabled;                   /* a rule_bit for each rule that is switched off */
     const struct allocation *allocation; /* NULL where it is not known */

@@ -26,7 +26,8 @@ struct overrun {
     const struct step *step;
 };
 
-/* Every launch has the first lane, so what that lane surely does is sure to happen. */
+/* Only lane 0 is followed, since every launch has it. It must be active for certain, and its
+ * address must be known. */
 static void see_access(void *context, const struct lane_wave *wave, const struct step *step,
                        const struct lane_state *state) {
     struct overrun *const overrun = context;
@@ -42,7 +43,7 @@ static void see_access(void *context, const struct lane_wave *wave, const struct
         overrun->step = step;
 }
 
-/* An offset beyond LDS is only a sign, since the address may be negative. */
+/* An offset beyond LDS is no proof, since the address may be negative. So this works it out. */
 static bool check_lds_offsets(struct linter *linter, cop_message *error) {
     const struct allocation *const allocation = linter->request.allocation;
     const struct launch launch = {allocation->object,

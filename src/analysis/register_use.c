@@ -1,4 +1,5 @@
-/* Registers beyond a kernel's allocation. Each file is told of once, at the first instruction. */
+/* Registers beyond a kernel's allocation. Each register file is reported once, at the first
+ * instruction that exceeds it. */
 #include "analysis/checks.h"
 
 /* gfx9 keeps these at the top of the allocation, in this order downwards: VCC, XNACK_MASK and
@@ -35,8 +36,8 @@ static struct survey survey_of(const struct graph *graph, const struct allocatio
         "the functions that the kernel calls need $n " file                                        \
         ", but the descriptor allows $h\nraise " remedy
 
-/* Tells of each file in which `used` exceeds the limit, and then lifts that limit. A defect without
- * a touch is a call. */
+/* Reports each file in which `used` exceeds the limit, and then lifts that limit. A defect without
+ * a touch is about the functions that the kernel calls. */
 static void compare_counts(struct linter *linter, struct defect defect, struct registers used,
                            struct survey *survey) {
     const struct {

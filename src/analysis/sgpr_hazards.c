@@ -46,8 +46,8 @@ static void start_write(struct facts *facts, const struct step *step, uint32_t i
                                       .origin = index});
 }
 
-/* A SALU waits by itself for a VALU's write. `everything` is for a jump, beyond which the other
- * code cannot know of any write. */
+/* A SALU needs no wait for a VALU's write, since the hardware stalls it. With `everything`, all
+ * writes must land: the step jumps to code that cannot know of them. */
 static void check_reads(struct linter *linter, uint32_t index, struct facts *facts,
                         bool everything) {
     const struct graph *const graph = &linter->graph;
@@ -137,7 +137,7 @@ static void visit_gfx12_step(struct linter *linter, uint32_t index, struct facts
 static void visit_block(void *context, const struct block *block, struct facts *facts) {
     struct linter *const linter = context;
     const bool is_gfx11 = target_in(linter->graph.isa.target, GFX11XX);
-    /* So many ds_nop in a row make gfx120x forget what its VALUs have read. */
+    /* This many ds_nop in a row make gfx120x forget what its VALUs have read. */
     const unsigned enough_nops = linter->graph.isa.wave / 8;
     unsigned nops = 0;
     for (uint32_t i = block->first; i < block->end; i++) {
@@ -149,7 +149,10 @@ static void visit_block(void *context, const struct block *block, struct facts *
             facts->count = 0;
         else if (step->kinds & KIND(WAIT))
             end_writes(facts, step->kinds);
-        (is_gfx11 ? visit_gfx11_step : visit_gfx12_step)(linter, i, facts);
+        if (is_gfx11)
+            visit_gfx11_step(linter, i, facts);
+        else
+            visit_gfx12_step(linter, i, facts);
     }
 }
 

@@ -64,7 +64,7 @@ enum kind {
     KIND_CALL,
     KIND_BARRIER, /* lets other waves go on */
 
-    /* The waits. Each of those after the first waits for a count of zero. */
+    /* KIND_WAIT is any wait. Each kind after it says that a wait asks for zero on some counters. */
     KIND_WAIT,
     KIND_WAIT_ALL,
     KIND_WAIT_LGKM,
@@ -149,7 +149,7 @@ struct step {
 };
 #define NO_DESTINATION INT32_MIN
 
-/* Completes a step that has only its place. Returns the number of touches. */
+/* Fills in a step of which only `at` and `first_touch` are set. Returns the number of touches. */
 unsigned step_describe(struct isa isa, const struct insn *insn, struct step *step,
                        struct touch touches[STEP_MAX_TOUCHES]);
 

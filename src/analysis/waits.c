@@ -436,7 +436,7 @@ static void add_callers_loads(struct facts *facts) {
 }
 
 void check_waits(struct linter *linter) {
-    const enum setting_of_code code = linter->request.code;
+    const enum code_context code = linter->request.code;
     struct facts facts;
     facts_clear(&facts);
     if (code == CODE_KERNEL || code == CODE_PROBE_BODY)

@@ -1,9 +1,10 @@
-/* One wave's access to LDS, and what it is predicted to cost. */
+/* One wave's access to LDS: an instruction, and each lane's address. */
 #ifndef BANKS_ACCESS_H
 #define BANKS_ACCESS_H
 
 #include "banks/phases.h"
 #include "map/formula.h"
+#include "model/lds/facts.h"
 
 struct lds_access {
     struct isa isa;
@@ -62,7 +63,7 @@ static inline bool access_choose_basis(const struct lds_access *access, struct p
 }
 
 static inline uint32_t access_alignment(const struct opcode *op) {
-    return opcode_behaviour(op)->bytes == 12 ? 16 : opcode_behaviour(op)->bytes;
+    return ds_alignment(opcode_behaviour(op)->bytes);
 }
 
 /* The least distance at which lanes have aligned words of their own. */
@@ -82,43 +83,5 @@ uint64_t access_reach(const struct lds_access *access);
 
 /* The first lane whose address is not aligned, or -1. */
 int access_misaligned_lane(const struct lds_access *access);
-
-/* A phase of the access. Each address of a two-address instruction has phases of its own. */
-struct phase {
-    uint64_t lanes; /* the active ones */
-    unsigned part;  /* which address */
-    unsigned ways;  /* the most words that one bank must serve */
-};
-
-struct prediction {
-    unsigned banks;
-    unsigned cycles; /* summed over the phases */
-    unsigned ways;   /* of the worst phase */
-    unsigned phase_count;
-    struct phase phases[4 * MOST_LANES];
-};
-
-/* A table for wave32 serves each half of a wave64. Phases with no active lane are left out. */
-void predict(const struct lds_access *access, const struct phase_table *table,
-             struct prediction *prediction);
-
-/* What one bank serves in a phase: for each cycle, the lanes that share a word. */
-struct bank_queue {
-    unsigned length;
-    uint64_t lanes[MOST_LANES];
-};
-void bank_queue(const struct lds_access *access, const struct phase *phase, unsigned banks,
-                unsigned bank, struct bank_queue *queue);
-
-/* Neighbouring banks on which the same lanes collide. */
-struct conflict {
-    unsigned first_bank, last_bank;
-    unsigned ways;
-    uint64_t lanes;
-};
-
-/* Steps to a phase's next conflict; start with all zeros. False after the last. */
-bool next_conflict(const struct lds_access *access, const struct phase *phase, unsigned banks,
-                   struct conflict *conflict);
 
 #endif

@@ -7,18 +7,18 @@ enum {
     MOST_STRIDES = 8,
 };
 
-static uint32_t narrowest_stride(const struct lds_access *model) {
-    return access_pitch(model->insn.op);
+static uint32_t narrowest_stride(const struct lds_access *subject) {
+    return access_pitch(subject->insn.op);
 }
 
-bool discover_plan(const struct lds_access *model, struct buffer *accesses, cop_message *error) {
-    const unsigned wave = model->isa.wave;
-    struct lds_access access = {model->isa, model->insn, low_bits(wave)};
-    if (access_parts(model) > 1 || access_adds_lane(model))
+bool discover_plan(const struct lds_access *subject, struct buffer *accesses, cop_message *error) {
+    const unsigned wave = subject->isa.wave;
+    struct lds_access access = {subject->isa, subject->insn, low_bits(wave)};
+    if (access_parts(subject) > 1 || access_adds_lane(subject))
         return refuse(error, "--discover needs an instruction with one address a lane\nuse one "
                              "such as ds_read_b64");
     insn_set_field(&access.insn, FIELD_OFFSET, 0);
-    for (uint32_t stride = narrowest_stride(model); stride <= WIDEST_STRIDE; stride *= 2) {
+    for (uint32_t stride = narrowest_stride(subject); stride <= WIDEST_STRIDE; stride *= 2) {
         for (unsigned lane = 0; lane < wave; lane++)
             access.addresses[lane] = lane * stride;
         for (unsigned i = 0; i < STRIDE_PROBES; i++)
@@ -31,7 +31,7 @@ bool discover_plan(const struct lds_access *model, struct buffer *accesses, cop_
             access.active = UINT64_C(1) << low | UINT64_C(1) << high;
             access.addresses[high] = WIDEST_STRIDE;
             buffer_append(accesses, &access, sizeof access);
-            access.addresses[high] = narrowest_stride(model);
+            access.addresses[high] = narrowest_stride(subject);
             buffer_append(accesses, &access, sizeof access);
         }
     }
@@ -45,13 +45,13 @@ static double take_median(double **samples, size_t count) {
 
 /* The time doubles with the stride until that spans all banks. Sets `*cycle` to about what one
  * more way costs: the worst stride adds nearly one for each lane. */
-static bool solve_banks(const struct lds_access *model, double **samples, unsigned *banks,
+static bool solve_banks(const struct lds_access *subject, double **samples, unsigned *banks,
                         double *cycle) {
     double times[MOST_STRIDES] = {0};
     unsigned count = 0;
     double noise = 0;
     double worst = 0;
-    for (uint32_t stride = narrowest_stride(model); stride <= WIDEST_STRIDE; stride *= 2) {
+    for (uint32_t stride = narrowest_stride(subject); stride <= WIDEST_STRIDE; stride *= 2) {
         const struct timing_summary summary = timing_summarise(*samples, STRIDE_SAMPLES);
         noise = MAX(noise, summary.spread);
         worst = times[count++] = summary.median;
@@ -61,8 +61,8 @@ static bool solve_banks(const struct lds_access *model, double **samples, unsign
     unsigned full = 0;
     while (full + 1 < count && times[full] < worst - rise / 4)
         full++;
-    *banks = (narrowest_stride(model) << full) / BANK_BYTES;
-    *cycle = rise / model->isa.wave;
+    *banks = (narrowest_stride(subject) << full) / BANK_BYTES;
+    *cycle = rise / subject->isa.wave;
     return rise > 4 * noise && *banks >= 4;
 }
 
@@ -95,16 +95,16 @@ static bool solve_phases(const uint64_t *collisions, struct phase_table *table) 
     return table->phase_count < wave && wrong <= wave * wave / 10;
 }
 
-bool discover_solve(const struct lds_access *model, double *samples, struct phase_table *table,
+bool discover_solve(const struct lds_access *subject, double *samples, struct phase_table *table,
                     cop_message *error) {
     uint64_t collisions[MOST_LANES] = {0};
     double cycle;
-    *table = (struct phase_table){.isa = model->isa, .op = model->insn.op};
-    if (!solve_banks(model, &samples, &table->banks, &cycle))
+    *table = (struct phase_table){.isa = subject->isa, .op = subject->insn.op};
+    if (!solve_banks(subject, &samples, &table->banks, &cycle))
         return fail(error, COP_UNSUPPORTED,
                     "the timings show no bank conflicts, even with all lanes on one bank\nuse an "
                     "idle GPU; an emulator has no banks");
-    for (unsigned high = 0; high < model->isa.wave; high++) {
+    for (unsigned high = 0; high < subject->isa.wave; high++) {
         collisions[high] = UINT64_C(1) << high;
         for (unsigned low = 0; low < high; low++) {
             const double together = take_median(&samples, PROBE_SAMPLES);

@@ -5,12 +5,12 @@
 
 #include "banks/timing.h"
 
-/* Appends a struct lds_access for each probe of the sweep, for the instruction of `model`. */
-bool discover_plan(const struct lds_access *model, struct buffer *accesses, cop_message *error);
+/* Appends a struct lds_access for each probe of the sweep, for the instruction of `subject`. */
+bool discover_plan(const struct lds_access *subject, struct buffer *accesses, cop_message *error);
 
 /* Takes PROBE_SAMPLES samples for each of those, which it reorders. Fills in all of the table but
  * its source, or refuses timings that show no clear answer. */
-bool discover_solve(const struct lds_access *model, double *samples, struct phase_table *table,
+bool discover_solve(const struct lds_access *subject, double *samples, struct phase_table *table,
                     cop_message *error);
 
 #endif

@@ -70,15 +70,19 @@ static int compare_offset(const void *offset, const void *access) {
     return (wanted > at) - (wanted < at);
 }
 
-/* The cycles in the high half, and the ways in the low. */
-static uint32_t cost_of(const struct kernel_access *access, const uint32_t *addresses,
-                        uint64_t active) {
+struct cost {
+    unsigned cycles;
+    unsigned ways;
+};
+
+static struct cost cost_of(const struct kernel_access *access, const uint32_t *addresses,
+                           uint64_t active) {
     struct lds_access tried = access->worst.access;
     struct prediction prediction;
     tried.active = active;
     memcpy(tried.addresses, addresses, sizeof tried.addresses);
     predict(&tried, &access->worst.basis.table, &prediction);
-    return prediction.cycles << 16 | prediction.ways;
+    return (struct cost){prediction.cycles, prediction.ways};
 }
 
 bool addresses_move_alike(const uint32_t *a, const uint32_t *b, uint64_t active) {
@@ -94,18 +98,19 @@ static void compare_trial(struct kernel_access *access, const uint32_t *referenc
                           const uint32_t *tried, uint64_t active) {
     if (!active || addresses_move_alike(reference, tried, active))
         return;
-    const uint32_t costs[] = {cost_of(access, reference, active), cost_of(access, tried, active)};
+    const struct cost before = cost_of(access, reference, active);
+    const struct cost after = cost_of(access, tried, active);
     access->is_reshaped = true;
-    access->fewest_ways = MIN(access->fewest_ways, MIN(costs[0] & 0xffff, costs[1] & 0xffff));
-    access->most_ways = MAX(access->most_ways, MAX(costs[0] & 0xffff, costs[1] & 0xffff));
-    if (costs[0] != costs[1])
+    access->fewest_ways = MIN(access->fewest_ways, MIN(before.ways, after.ways));
+    access->most_ways = MAX(access->most_ways, MAX(before.ways, after.ways));
+    if (before.cycles != after.cycles || before.ways != after.ways)
         access->verdict = VERDICT_VARIES;
 }
 
 static void keep_if_worst(struct kernel_access *access, uint32_t wave, const uint32_t *addresses,
                           uint64_t active) {
     struct lds_access seen = access->worst.access;
-    const uint32_t cost = cost_of(access, addresses, active);
+    const struct cost cost = cost_of(access, addresses, active);
     seen.active = active;
     memcpy(seen.addresses, addresses, sizeof seen.addresses);
     /* The hardware adds an address and an offset in 32 bits, so an address may be negative. */
@@ -118,12 +123,13 @@ static void keep_if_worst(struct kernel_access *access, uint32_t wave, const uin
             access->highest = MAX(access->highest, byte + access_size(&seen) - 1);
         }
     }
-    if (cost <= (access->cycles << 16 | access->ways))
+    if (cost.cycles < access->cycles ||
+        (cost.cycles == access->cycles && cost.ways <= access->ways))
         return;
     access->worst.access = seen;
     access->wave = wave;
-    access->cycles = cost >> 16;
-    access->ways = cost & 0xffff;
+    access->cycles = cost.cycles;
+    access->ways = cost.ways;
 }
 
 static void see_addresses(struct kernel_access *access, struct first_visit *first, uint32_t wave,
@@ -173,6 +179,7 @@ static void visit_access(void *context, const struct lane_wave *wave, const stru
                   wave->index, trials, exec.lanes);
 }
 
+/* By ways, and then by cycles. Accesses without a prediction come last. */
 static uint32_t rank_of(const struct kernel_access *access) {
     return access->verdict == VERDICT_PREDICTED ? access->ways << 16 | access->cycles : 0;
 }

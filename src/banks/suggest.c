@@ -242,7 +242,7 @@ unsigned suggest_layouts(const struct tile *tile, struct lds_layout best[LAYOUT_
     }
     if (search.cycles == search.least_cycles)
         return 0;
-    search.unit = width == 12 ? 16 : width;
+    search.unit = ds_alignment(width);
     search.guards_fill = tile_assumes_fill(tile) && prepare_fill(&search, width);
     unsigned count = find_padding(&search, &best[0]);
     count += find_swizzle(&search, &best[count]);

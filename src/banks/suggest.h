@@ -2,7 +2,7 @@
 #ifndef BANKS_SUGGEST_H
 #define BANKS_SUGGEST_H
 
-#include "banks/access.h"
+#include "banks/predict.h"
 
 enum layout_kind { LAYOUT_PADDED, LAYOUT_SWIZZLED, LAYOUT_KINDS };
 enum { MOST_XOR_TERMS = 3, LIMIT_ACCESSES = 64, LIMIT_PITCH = 1 << 24 };

@@ -192,8 +192,12 @@ static int compare_terms(const void *left, const void *right) {
 static bool write_fit(const struct fit *fit, struct buffer *text) {
     struct terms terms = {0};
     const int64_t constant = fit->is_xor ? fit->base : fit->start;
-    for (unsigned variable = 0; variable < VARIABLES; variable++)
-        (fit->is_xor ? add_xor_terms : add_sum_terms)(&terms, fit, variable);
+    for (unsigned variable = 0; variable < VARIABLES; variable++) {
+        if (fit->is_xor)
+            add_xor_terms(&terms, fit, variable);
+        else
+            add_sum_terms(&terms, fit, variable);
+    }
     if (terms.count > MOST_TERMS || (fit->is_xor && !terms.count))
         return false;
     qsort(terms.items, terms.count, sizeof terms.items[0], compare_terms);
@@ -260,6 +264,14 @@ static void keep_shorter(struct buffer *candidate, char best[FORMULA_SIZE]) {
     candidate->size = 0;
 }
 
+/* A formula that is one field needs none. */
+static void drop_outer_parentheses(char *text) {
+    if (text[0] != '(' || strchr(text, ')')[1] != '\0' || strchr(text + 1, '('))
+        return;
+    *strchr(text, ')') = '\0';
+    memmove(text, text + 1, strlen(text));
+}
+
 bool formula_find(struct samples samples, char text[FORMULA_SIZE], bool *failed) {
     struct buffer candidate = {0};
     int32_t least = INT32_MAX;
@@ -283,9 +295,6 @@ bool formula_find(struct samples samples, char text[FORMULA_SIZE], bool *failed)
     }
     *failed |= candidate.failed;
     buffer_free(&candidate);
-    if (text[0] == '(' && strchr(text, ')')[1] == '\0' && !strchr(text + 1, '(')) { /* one field */
-        *strchr(text, ')') = '\0';
-        memmove(text, text + 1, strlen(text));
-    }
+    drop_outer_parentheses(text);
     return *text;
 }

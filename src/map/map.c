@@ -43,8 +43,8 @@ struct map_source map_source(const struct map *map, uint32_t row, struct part pa
     return (struct map_source){extends ? FROM_SIGN : FROM_SEVERAL};
 }
 
-/* How much elements of this width explain in some registers. A copied bit outweighs all the bits
- * that are only told from undefined ones. */
+/* Scores how well elements of this width explain some registers. The high word counts the bits that
+ * are copies, and the low word, which breaks ties, the other bits that are defined. */
 static uint64_t explained(const struct map *map, unsigned column, unsigned count, unsigned width) {
     uint64_t score = 0;
     for (uint32_t row = 0; row < map->trace.rows; row++) {

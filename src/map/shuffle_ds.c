@@ -3,6 +3,7 @@
 #include "isa/swizzle.h"
 #include "isa/symbolic/symbolic.h"
 #include "map/shuffle_writers.h"
+#include "model/lds/facts.h"
 
 static bool swizzle_gives(const struct shuffle *shuffle, uint16_t offset) {
     uint8_t sources[32];
@@ -40,9 +41,9 @@ bool write_swizzle(const struct shuffle *shuffle, unsigned from, struct buffer *
     return true;
 }
 
-/* In wave64 on gfx10 and gfx11, each half of the wave stands alone. */
+/* The bits of a lane's number that a bpermute can choose. */
 static unsigned bpermute_bits(struct isa isa) {
-    return isa.wave == 64 && !target_in(isa.target, ANY_GFX10 | GFX11XX) ? 6 : 5;
+    return (unsigned)__builtin_ctz(ds_permute_span(isa));
 }
 
 bool write_bpermute(const struct shuffle *shuffle, unsigned from, struct buffer *body) {

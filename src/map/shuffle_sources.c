@@ -26,38 +26,48 @@ bool shuffle_find_pattern(const struct shuffle *shuffle, unsigned bits, uint64_t
     return true;
 }
 
-enum step { STEP_XOR, STEP_ADD, STEP_SUBTRACT, STEP_MULTIPLY, STEP_SHIFT, STEP_CONSTANT, STEPS };
+enum arithmetic {
+    LANE_XOR,
+    LANE_ADD,
+    LANE_SUBTRACT,
+    LANE_MULTIPLY,
+    LANE_SHIFT,
+    LANE_CONSTANT,
+    ARITHMETIC_KINDS
+};
 
 /* Whether one instruction gives the low bits of each source from the lane and a constant. */
-static bool step_gives(const struct shuffle *shuffle, enum step step, unsigned k, unsigned mask) {
+static bool arithmetic_gives(const struct shuffle *shuffle, enum arithmetic arithmetic, unsigned k,
+                             unsigned mask) {
     for (unsigned lane = 0; lane < shuffle->isa.wave; lane++) {
-        const unsigned results[STEPS] = {lane ^ k, lane + k, k - lane, lane * k, lane >> k % 8, k};
+        const unsigned results[ARITHMETIC_KINDS] = {lane ^ k, lane + k,      k - lane,
+                                                    lane * k, lane >> k % 8, k};
         if (shuffle->sources[lane] != NO_VALUE &&
-            (results[step] ^ (unsigned)shuffle->sources[lane]) & mask)
+            (results[arithmetic] ^ (unsigned)shuffle->sources[lane]) & mask)
             return false;
     }
     return true;
 }
 
-static bool write_step(const struct shuffle *shuffle, unsigned bits, struct buffer *body) {
+static bool write_arithmetic(const struct shuffle *shuffle, unsigned bits, struct buffer *body) {
     const bool is_gfx9 = target_in(shuffle->isa.target, ANY_GFX9);
-    const char *const names[STEPS] = {"v_xor_b32",
-                                      is_gfx9 ? "v_add_u32" : "v_add_nc_u32",
-                                      is_gfx9 ? "v_sub_u32" : "v_sub_nc_u32",
-                                      "v_mul_u32_u24",
-                                      "v_lshrrev_b32",
-                                      "v_mov_b32"};
-    for (enum step step = 0; step < STEPS; step++) {
+    const char *const names[ARITHMETIC_KINDS] = {"v_xor_b32",
+                                                 is_gfx9 ? "v_add_u32" : "v_add_nc_u32",
+                                                 is_gfx9 ? "v_sub_u32" : "v_sub_nc_u32",
+                                                 "v_mul_u32_u24",
+                                                 "v_lshrrev_b32",
+                                                 "v_mov_b32"};
+    for (enum arithmetic arithmetic = 0; arithmetic < ARITHMETIC_KINDS; arithmetic++) {
         for (unsigned k = 0; k < 1U << bits; k++) {
-            if (!step_gives(shuffle, step, k, (unsigned)low_bits(bits)))
+            if (!arithmetic_gives(shuffle, arithmetic, k, (unsigned)low_bits(bits)))
                 continue;
             /* A shift would bring down the wave's number, which v0 holds above the lane's. */
-            if (step == STEP_SHIFT)
+            if (arithmetic == LANE_SHIFT)
                 buffer_printf(body, "v_and_b32 v3, %u, v0\n", shuffle->isa.wave - 1);
-            buffer_printf(body, "%s v3, %u%s\n", names[step], k,
-                          step == STEP_CONSTANT ? ""
-                          : step == STEP_SHIFT  ? ", v3"
-                                                : ", v0");
+            buffer_printf(body, "%s v3, %u%s\n", names[arithmetic], k,
+                          arithmetic == LANE_CONSTANT ? ""
+                          : arithmetic == LANE_SHIFT  ? ", v3"
+                                                      : ", v0");
             return true;
         }
     }
@@ -86,6 +96,6 @@ static void write_table(const struct shuffle *shuffle, unsigned bits, struct buf
 }
 
 void write_sources(const struct shuffle *shuffle, unsigned bits, struct buffer *body) {
-    if (!write_step(shuffle, bits, body))
+    if (!write_arithmetic(shuffle, bits, body))
         write_table(shuffle, bits, body);
 }

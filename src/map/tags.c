@@ -137,13 +137,13 @@ static unsigned step_back(struct steering *steering, struct isa isa, const struc
 
 /* Fills in each statement's steering slots, and leaves in `steering` what steers at the start. */
 static void find_steering(const struct body *body, struct steering *steering, uint8_t *slots) {
-    const struct statement *const steps = body_statements(body);
+    const struct statement *const statements = body_statements(body);
     const size_t count = body_statement_count(body);
     const struct isa isa = body->assembler.isa;
     const struct operand exec = {REG_EXEC, 2};
     size_t all_active = 0; /* the statements before the first change of EXEC */
     while (!body->has_branches && all_active < count &&
-           !insn_writes(isa, &steps[all_active].insn, exec))
+           !insn_writes(isa, &statements[all_active].insn, exec))
         all_active++;
     mark(steering, exec, true);
     mark(steering, (struct operand){REG_M0, 1}, true);
@@ -151,7 +151,7 @@ static void find_steering(const struct body *body, struct steering *steering, ui
     do {
         steering->grew = false;
         for (size_t i = count; i-- > 0;)
-            slots[i] = (uint8_t)step_back(steering, isa, &steps[i].insn, i < all_active);
+            slots[i] = (uint8_t)step_back(steering, isa, &statements[i].insn, i < all_active);
     } while (body->has_branches && steering->grew);
 }
 
@@ -173,14 +173,14 @@ static unsigned written_by(struct isa isa, const struct insn *insn) {
 
 /* Points each use as data of a register that keeps its real value at its stand-in. */
 static void add_stand_ins(struct tag_plan *plan, const struct body *body, const uint8_t *slots) {
-    const struct statement *const steps = body_statements(body);
+    const struct statement *const statements = body_statements(body);
     const struct isa isa = body->assembler.isa;
-    unsigned unfit =
-        ~(unsigned)(DEFINED_VGPRS & 0xff); /* no longer as they started, or never set */
+    /* The registers that were never set, or are no longer as they started. */
+    unsigned unfit = ~(unsigned)(DEFINED_VGPRS & 0xff);
     for (size_t i = 0; body->has_branches && i < body_statement_count(body); i++)
-        unfit |= written_by(isa, &steps[i].insn);
+        unfit |= written_by(isa, &statements[i].insn);
     for (size_t i = 0; i < body_statement_count(body); i++) {
-        struct insn insn = steps[i].insn;
+        struct insn insn = statements[i].insn;
         char text[INSN_TEXT_SIZE];
         unsigned doubled = 0;
         for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT; slot++) {
@@ -191,12 +191,12 @@ static void add_stand_ins(struct tag_plan *plan, const struct body *body, const 
             insn.operands[slot].code += (uint16_t)plan->first_stand_in;
             doubled |= used;
         }
-        unfit |= written_by(isa, &steps[i].insn);
+        unfit |= written_by(isa, &statements[i].insn);
         *insn_print(text, isa, &insn) = '\0';
         if (doubled && insn_from_text(isa, text, &insn, &(cop_message){0}) &&
-            insn.length == steps[i].length) {
-            memcpy((uint32_t *)plan->words.data + steps[i].first, insn.words,
-                   sizeof(uint32_t) * steps[i].length);
+            insn.length == statements[i].length) {
+            memcpy((uint32_t *)plan->words.data + statements[i].first, insn.words,
+                   sizeof(uint32_t) * statements[i].length);
             plan->doubled |= (uint8_t)doubled;
         }
     }

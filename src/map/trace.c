@@ -211,7 +211,7 @@ static size_t count_origins(const struct trace *trace, uint32_t least, uint32_t 
 static void drop_sums(struct tracer *tracer) {
     struct trace *const trace = tracer->trace;
     cop_message unused;
-    tracer->disturbance = 0x00100100;
+    tracer->disturbance = 0x00100100; /* a bit in each half */
     if (!run_tagged(tracer, TAGGED_RUNS - 1, 1, &unused) ||
         !run_tagged(tracer, 0, TAGGED_RUNS - 1, &unused))
         return; /* so it does steer */
@@ -231,6 +231,7 @@ static void drop_sums(struct tracer *tracer) {
 /* Where cop cannot read the code, trial shows what steers it: the plan that explains the most wins,
  * and the one that tags the most among equals. */
 static bool try_plans(struct tracer *tracer, cop_message *error) {
+    /* Every set of v4 to v7 to tag, as in `in_rows`, with the larger sets first. */
     static const uint8_t choices[] = {0xf0, 0x70, 0xb0, 0xd0, 0xe0, 0x30, 0x50, 0x60,
                                       0x90, 0xa0, 0xc0, 0x10, 0x20, 0x40, 0x80, 0x00};
     const uint8_t *best = NULL;

@@ -46,6 +46,9 @@ static inline bool matrix_type_is_integer(enum matrix_type type) {
     return type >= MATRIX_I32;
 }
 
+/* A sparse A stores two elements of each group of four along K. */
+enum { SPARSE_GROUP = 4, SPARSE_STORED = 2 };
+
 /* The modifiers, as they are encoded. Arrays have A's, then B's. */
 struct matrix_modifiers {
     uint8_t cbsz, abid, blgp;

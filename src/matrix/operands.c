@@ -5,9 +5,6 @@
  * IREE compiler's layouts as well. */
 #include "matrix/matrix.h"
 
-/* A sparse A stores two elements of each group of four along K. */
-enum { SPARSE_GROUP = 4, SPARSE_STORED = 2 };
-
 /* gfx1250 also takes the instructions of gfx1201, whose rows of A have at most 256 bits. */
 static bool is_wide_wmma(const struct matrix *matrix) {
     const unsigned stored = matrix->is_sparse ? matrix->k / 2U : matrix->k;

@@ -1,6 +1,7 @@
 #include "matrix/transfer.h"
 
 #include "matrix/transpose.h"
+#include "model/lds/facts.h"
 
 #include <stdio.h>
 
@@ -37,10 +38,6 @@ static uint64_t bit_address(const struct planner *planner, unsigned lane, unsign
     return slot_address(planner, lane, bit / planner->rule->width) + bit % planner->rule->width;
 }
 
-static unsigned alignment_of(unsigned bytes) {
-    return bytes == 12 ? 16 : bytes;
-}
-
 /* Lists the steps of an instruction that moves `bits` a lane. False if they do not come out even,
  * or one is not aligned. */
 static bool list_steps(const struct planner *planner, unsigned bits, unsigned alignment) {
@@ -65,7 +62,7 @@ static bool list_steps(const struct planner *planner, unsigned bits, unsigned al
 /* A plain instruction fits if what it moves is contiguous in the tile. A slot's address is a sum of
  * the lane's part and the slot's, so lane 0 answers for all. */
 static bool try_plain(const struct planner *planner, unsigned bytes) {
-    const unsigned alignment = alignment_of(bytes);
+    const unsigned alignment = ds_alignment(bytes);
     const unsigned bits = 8 * bytes;
     if (!list_steps(planner, bits, alignment))
         return false;
@@ -85,7 +82,7 @@ static bool try_plain(const struct planner *planner, unsigned bytes) {
  * they all agree, in every step. */
 static bool try_transposing(const struct planner *planner, const struct transposing_load *load) {
     struct transfer *const transfer = planner->transfer;
-    const unsigned alignment = alignment_of(load->bytes);
+    const unsigned alignment = ds_alignment(load->bytes);
     const unsigned elements = 8U * load->bytes / load->bits;
     uint64_t fixed = 0;
     if (!list_steps(planner, 8U * load->bytes, alignment))

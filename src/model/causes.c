@@ -64,8 +64,8 @@ bool refuse_unmodelled(struct model *model, const char *what) {
                       what);
 }
 
-bool model_lose(struct model *model, enum misuse misuse) {
-    if (!model->lost_cause)
-        model->lost_cause = cause_here(model, CAUSE_MISUSE, misuse);
+bool spoil_workgroup(struct model *model, enum misuse misuse) {
+    if (!model->workgroup_cause)
+        model->workgroup_cause = cause_here(model, CAUSE_MISUSE, misuse);
     return true;
 }

@@ -1,10 +1,12 @@
-/* Why a byte is undefined. */
+/* Why a byte is undefined. Beside each byte of data the model keeps the number of a cause, which is
+ * 0 while the byte is defined. */
 #ifndef MODEL_CAUSES_H
 #define MODEL_CAUSES_H
 
 #include <stddef.h>
 #include <stdint.h>
 
+/* A `struct cause` has one of these, and for some kinds a detail. */
 enum cause_kind {
     CAUSE_UNWRITTEN_LDS,
     CAUSE_UNWRITTEN_REGISTER, /* the detail is the register */
@@ -46,6 +48,7 @@ enum misuse {
     MISUSE_ASYNC_ARRIVAL,
 };
 
+/* The numbers of causes that need no entry in the list. */
 enum {
     CAUSE_UNWRITTEN = 1,    /* until a read turns it into a cause with a line */
     CAUSE_NEVER_STORED = 2, /* what a launch's output_causes should hold before it */
@@ -90,7 +93,8 @@ static inline uint8_t first_cause(uint64_t causes) {
     return cause;
 }
 
-/* A mask of the bytes that are not zero. */
+/* A mask of the bytes that are not zero. Adding 0x7f to a byte's low bits carries into its top bit
+ * if any is set, so all eight bytes are tested at once. */
 static inline uint64_t nonzero_bytes(uint64_t bytes) {
     const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
     return (((((bytes & low) + low) | bytes) & ~low) >> 7) * 0xff;

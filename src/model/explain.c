@@ -49,50 +49,6 @@ static struct wait_text wait_for_load(const struct model *model, uint32_t pc) {
                                                     : (struct wait_text){"s_waitcnt vmcnt(0)"};
 }
 
-/* What the body does wrong. */
-static void explain_mistake(const struct model *model, const struct cause *cause, const char *place,
-                            cop_message *note) {
-    const struct target *const target = model->isa.target;
-    switch (cause->kind) {
-    case CAUSE_UNWRITTEN_LDS:
-        if (model->kernel->has_body && !statement_at(model, cause->pc))
-            say("shows LDS that was never written\n--lds-fill gives all of it a value", "the dump");
-        else
-            say("reads LDS that was never written\nstore to it first, or use --lds-fill", place);
-        break;
-    case CAUSE_UNWRITTEN_REGISTER:
-        say("reads %s, which was never written\nset it first", place,
-            operand_name(target, (struct operand){(uint16_t)cause->detail, 1}).text);
-        break;
-    case CAUSE_READ_EARLY:
-    case CAUSE_OVERWRITTEN_EARLY:
-        say("%s a register that %s is still loading\nwait for it first, as with '%s'", place,
-            cause->kind == CAUSE_READ_EARLY ? "reads" : "overwrites",
-            place_of(model, cause->detail).text, wait_for_load(model, cause->detail).text);
-        break;
-    case CAUSE_SCALAR_EARLY:
-        say("uses a register that %s has yet to write\nput 's_wait_kmcnt 0' between them", place,
-            place_of(model, cause->detail).text);
-        break;
-    case CAUSE_SCC_OVERWRITTEN:
-        say("comes too late: SCC was overwritten while %s had yet to write it\nput "
-            "'s_wait_kmcnt 0' before SCC is written again",
-            place, place_of(model, cause->detail).text);
-        break;
-    case CAUSE_COPY_EARLY:
-        say("loads into LDS, and those bytes are %s before a wait covers it\nwait for it first, as "
-            "with '%s'",
-            place, cause->detail ? "written again" : "read",
-            target_in(target, GFX125X) ? "s_wait_asynccnt 0" : "s_waitcnt vmcnt(0)");
-        break;
-    case CAUSE_WAVES_RACE:
-        say("races with another wave's write at %s\nput a wait and a barrier between them", place,
-            place_of(model, cause->detail).text);
-        break;
-    default: break;
-    }
-}
-
 static const char *doubt_text(enum doubt doubt) {
     switch (doubt) {
 #define DOUBT(name, what)                                                                          \
@@ -136,6 +92,50 @@ static void explain_unknown(const struct model *model, const struct cause *cause
         break;
     case CAUSE_DOUBT: say("%s\nmeasure it on a GPU", place, doubt_text(cause->detail)); break;
     default: break;
+    }
+}
+
+/* What the body does wrong, or else what is not known. */
+static void explain_mistake(const struct model *model, const struct cause *cause, const char *place,
+                            cop_message *note) {
+    const struct target *const target = model->isa.target;
+    switch (cause->kind) {
+    case CAUSE_UNWRITTEN_LDS:
+        if (model->kernel->has_body && !statement_at(model, cause->pc))
+            say("shows LDS that was never written\n--lds-fill gives all of it a value", "the dump");
+        else
+            say("reads LDS that was never written\nstore to it first, or use --lds-fill", place);
+        break;
+    case CAUSE_UNWRITTEN_REGISTER:
+        say("reads %s, which was never written\nset it first", place,
+            operand_name(target, (struct operand){(uint16_t)cause->detail, 1}).text);
+        break;
+    case CAUSE_READ_EARLY:
+    case CAUSE_OVERWRITTEN_EARLY:
+        say("%s a register that %s is still loading\nwait for it first, as with '%s'", place,
+            cause->kind == CAUSE_READ_EARLY ? "reads" : "overwrites",
+            place_of(model, cause->detail).text, wait_for_load(model, cause->detail).text);
+        break;
+    case CAUSE_SCALAR_EARLY:
+        say("uses a register that %s has yet to write\nput 's_wait_kmcnt 0' between them", place,
+            place_of(model, cause->detail).text);
+        break;
+    case CAUSE_SCC_OVERWRITTEN:
+        say("comes too late: SCC was overwritten while %s had yet to write it\nput "
+            "'s_wait_kmcnt 0' before SCC is written again",
+            place, place_of(model, cause->detail).text);
+        break;
+    case CAUSE_COPY_EARLY:
+        say("loads into LDS, and those bytes are %s before a wait covers it\nwait for it first, as "
+            "with '%s'",
+            place, cause->detail ? "written again" : "read",
+            target_in(target, GFX125X) ? "s_wait_asynccnt 0" : "s_waitcnt vmcnt(0)");
+        break;
+    case CAUSE_WAVES_RACE:
+        say("races with another wave's write at %s\nput a wait and a barrier between them", place,
+            place_of(model, cause->detail).text);
+        break;
+    default: explain_unknown(model, cause, place, note); break;
     }
 }
 
@@ -189,10 +189,8 @@ void model_explain(const struct model *model, uint8_t number, cop_message *note)
         explain_misuse((enum misuse)cause->detail, place.text, note);
     } else if (plain_causes[cause->kind].what) {
         say("%s\n%s", place.text, plain_causes[cause->kind].what, plain_causes[cause->kind].remedy);
-    } else if (cause->kind < CAUSE_MISALIGNED) {
-        explain_mistake(model, cause, place.text, note);
     } else {
-        explain_unknown(model, cause, place.text, note);
+        explain_mistake(model, cause, place.text, note);
     }
     point_at(model, cause->pc, note);
 }

@@ -131,7 +131,7 @@ struct wave_operands {
     uint64_t flags_out;
 };
 
-/* The usual path of a function, in loops that vectorise. It returns the lanes that it leaves to the
+/* The quick form of a function, in loops that vectorise. It returns the lanes that it leaves to the
  * exact function: all of them, for types or modes that it does not handle. Whatever it does give
  * must be exact and known, and rest on the row's evidence. It is not called with omod or clamp.
  * The host rounds to nearest even, and keeps denormals. */

@@ -63,7 +63,7 @@ struct flights {
     uint32_t next;
 };
 
-/* A load into LDS that no wait has covered yet. */
+/* A load into LDS that is in flight. */
 struct copy {
     uint32_t addresses[MAX_LANES];
     lane_mask lanes;
@@ -139,14 +139,15 @@ struct decoded {
 
 /* The launch's buffers, as memory/map.c keeps them. */
 struct memory {
-    bool is_careful; /* set for a kernel that does more than read the input and write the output */
-    bool needs_care; /* the launch has stopped, to start again in that way */
-    uint32_t group;  /* that runs now */
+    bool follows_races;  /* set for a kernel that does more than read its input and write its output
+                          */
+    bool must_restart;   /* the launch has stopped, and will start again to follow races */
+    uint32_t group;      /* that runs now */
     uint64_t group_runs; /* counts on through passes and launches */
     uint8_t system[384]; /* the dispatch packet and the arguments */
     struct buffer saved; /* the bytes that the workgroup has written, as they were before */
-    struct buffer input; /* with care, a copy that can be written, and then its causes */
-    struct tallies *tallies;
+    struct buffer input; /* while races are followed, a writable copy and then its causes */
+    struct global_races *races;
 };
 
 struct barriers;
@@ -168,8 +169,8 @@ struct model {
     struct races *races;
     struct barriers *barriers;
     uint64_t steps;
-    uint8_t lost_cause;  /* set when nothing can be said of the workgroup's results */
-    bool is_approximate; /* an approximate value has steered the workgroup */
+    uint8_t workgroup_cause; /* not 0 once all of the workgroup's results are undefined */
+    bool is_approximate;     /* an approximate value has steered the workgroup */
     enum evidence evidence;
     bool runs_wrapper; /* the instruction is part of the kernel around a body */
 
@@ -178,16 +179,17 @@ struct model {
 
     struct memory memory;
     struct buffer tape;
-    bool is_untaped; /* a workgroup of this launch did not suit one */
+    bool skips_tape; /* a workgroup of this launch did not suit one */
     struct causes causes;
     struct messages warnings;
     cop_message *error;
     struct decoded decoded[DECODED_ENTRIES]; /* by the pc's remainder, and checked on each use */
 };
 
-/* The cause for what the current instruction finds, and in the form of a value's four causes. */
+/* The number of a cause that the current instruction has met. */
 uint8_t cause_here(struct model *model, enum cause_kind kind, uint32_t detail);
 
+/* One cause for all four bytes of a value. */
 static inline uint32_t all_bytes(uint8_t cause) {
     return cause * UINT32_C(0x01010101);
 }
@@ -224,7 +226,7 @@ static inline void note_evidence(struct model *model, enum evidence evidence) {
 
 /* Lets an approximate value count as known, for an address or a branch. In exchange all of the
  * workgroup's results become approximate. */
-static inline struct scalar settle(struct model *model, struct scalar value) {
+static inline struct scalar accept_estimate(struct model *model, struct scalar value) {
     if (scalar_cause(value) != CAUSE_APPROXIMATE)
         return value;
     model->is_approximate = true;
@@ -234,13 +236,13 @@ static inline struct scalar settle(struct model *model, struct scalar value) {
 /* For a value that decides where the wave goes. If it is undefined, so are all of the workgroup's
  * results, and this returns false. */
 static inline bool can_steer(struct model *model, struct scalar value) {
-    if (!settle(model, value).unknown)
+    if (!accept_estimate(model, value).unknown)
         return true;
-    model->lost_cause = cause_here(model, CAUSE_BRANCH, value.cause);
+    model->workgroup_cause = cause_here(model, CAUSE_BRANCH, value.cause);
     return false;
 }
 
 /* Makes all of the workgroup's results undefined, unless they are already. Always true. */
-bool model_lose(struct model *model, enum misuse misuse);
+bool spoil_workgroup(struct model *model, enum misuse misuse);
 
 #endif

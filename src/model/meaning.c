@@ -6,7 +6,7 @@
 
 /* SCALAR and VECTOR(mnemonic, function, variant, result, three sources, flags) are arithmetic.
  * ACCESS(mnemonic, action, variant, element, flags) moves data to or from memory.
- * OTHER(mnemonic, action, variant) is the rest.
+ * OTHER(mnemonic, action, variant) is the rest, and ROW the form that has every column.
  * ALIAS(mnemonic, other) means the same as another. */
 #define ROW(name, action, function, variant, flags, result, a, b, c)                               \
     [OP_##name] = {ACTION_##action, FUNCTION_##function, variant,                                  \

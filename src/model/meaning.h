@@ -58,8 +58,7 @@ enum meaning_flag {
     HIGH_HALF = 1 << 8,
     OWN_OP_SEL = 1 << 9,  /* the function gives op_sel its meaning */
     OWN_FINISH = 1 << 10, /* the function deals with omod and clamp */
-    /* M0 is added to a register's number. With both, the variant's SPLIT_INDEX may cut it in two.
-     */
+    /* M0 is added to a register's number. See also the variant's SPLIT_INDEX. */
     RELATIVE_SOURCE = 1 << 11,
     RELATIVE_RESULT = 1 << 12,
     ADDS_LANE = 1 << 13,      /* the address is a base + offset + 4 * lane */
@@ -79,7 +78,7 @@ enum function {
 #include "model/functions.def"
 };
 
-/* The float functions come before it. */
+/* The float functions come before this one. */
 #define FIRST_INTEGER_FUNCTION FUNCTION_integer_combine
 
 enum lane_move {

@@ -2,7 +2,9 @@
 
 #include "isa/constant.h"
 
-/* Calls for each unfinished access that has this register as its result. */
+const uint32_t zero_lanes[MAX_LANES] = {0};
+
+/* Loops over each unfinished access that has this register as its result. */
 #define FOR_EACH_FLIGHT(flight, flights, code)                                                     \
     for (uint32_t at_ = (flights)->oldest; at_ != (flights)->next; at_++)                          \
         if ((flight) = &(flights)->items[at_ % QUEUE_LENGTH],                                      \
@@ -158,13 +160,13 @@ struct view spread_scalar(const struct model *model, struct scalar value, struct
     return (struct view){scratch->values, scratch->causes};
 }
 
-struct view settle_view(struct model *model, struct view view, struct vector *scratch) {
+struct view accept_estimates(struct model *model, struct view view, struct vector *scratch) {
     const lane_mask active = read_exec(model).active;
     if (!view.causes)
         return view;
     for (unsigned lane = 0; lane < model->isa.wave; lane++)
         scratch->causes[lane] =
-            has_lane(active, lane) && settle(model, view_lane(view, lane)).unknown
+            has_lane(active, lane) && accept_estimate(model, view_lane(view, lane)).unknown
                 ? view.causes[lane]
                 : 0;
     return (struct view){view.values, scratch->causes};
@@ -227,7 +229,8 @@ void start_flight(struct model *model, enum queue queue, struct operand result, 
     land_flights(model, queue, QUEUE_LENGTH - 1); /* the hardware's counter holds no more */
 }
 
-/* No instruction leaves two unknown bits in SCC, so an early write shows without a check there. */
+/* While a write of SCC is in flight, SCC has these unknown bits. No instruction writes two, so
+ * land_scc can tell if one came in between, and the many writers of SCC need no check. */
 enum { SCC_UNTOUCHED = 3 };
 
 void start_scc_flight(struct model *model, struct scalar value, int32_t barrier) {

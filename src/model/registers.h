@@ -28,8 +28,9 @@ struct exec {
 static inline struct exec read_exec(const struct model *model) {
     const struct wave *const wave = model->wave;
     const lane_mask doubtful = load64(&wave->sgpr_unknown[REG_EXEC]) & model->all_lanes;
+    const unsigned doubtful_half = (uint32_t)doubtful ? REG_EXEC : REG_EXEC + 1;
     return (struct exec){(load64(&wave->sgprs[REG_EXEC]) & model->all_lanes) | doubtful, doubtful,
-                         wave->sgpr_causes[REG_EXEC + !(uint32_t)doubtful]};
+                         wave->sgpr_causes[doubtful_half]};
 }
 
 static inline bool sgpr_is_written(const struct wave *wave, unsigned code) {
@@ -53,7 +54,7 @@ static inline struct scalar read_scalar(struct model *model, struct operand oper
 static inline void write_scalar(struct model *model, struct operand operand, struct scalar scalar) {
     struct wave *const wave = model->wave;
     if (operand.code >= REG_EXEC)
-        scalar = settle(model, scalar);
+        scalar = accept_estimate(model, scalar);
     for (unsigned i = 0; i < MIN(operand.count, 2U) && operand.code != REG_NULL; i++) {
         const unsigned code = operand.code + i;
         if (code >= SCALAR_REGISTERS) /* a compare may name src_scc or its like as its result */
@@ -85,35 +86,31 @@ static inline struct view read_vector(struct model *model, unsigned code, struct
     return read_vector_slowly(model, code, scratch);
 }
 
-/* A value of up to 64 bits in each lane, from up to two vector registers. */
+/* A value of up to 64 bits in each lane, as its low and its high word. */
 struct wide_view {
-    struct view halves[2];
-    unsigned count;
+    struct view words[2];
 };
 
+extern const uint32_t zero_lanes[MAX_LANES];
+
+/* Reads up to two vector registers. A word that the operand lacks reads as zeros. */
 static inline struct wide_view read_wide_vector(struct model *model, struct operand operand,
                                                 struct vector scratch[2]) {
-    struct wide_view wide = {.count = operand.count};
-    for (unsigned i = 0; i < wide.count; i++)
-        wide.halves[i] = read_vector(model, operand.code + i, &scratch[i]);
+    struct wide_view wide = {{{zero_lanes}, {zero_lanes}}};
+    for (unsigned i = 0; i < MIN(operand.count, 2U); i++)
+        wide.words[i] = read_vector(model, operand.code + i, &scratch[i]);
     return wide;
 }
 
-static inline struct scalar wide_lane(const struct wide_view *wide, unsigned lane) {
-    uint64_t value = 0;
-    uint64_t causes = 0;
-    for (unsigned i = 0; i < wide->count; i++) {
-        value |= (uint64_t)wide->halves[i].values[lane] << 32 * i;
-        causes |= (uint64_t)view_causes(wide->halves[i], lane) << 32 * i;
-    }
-    return tracked(value, causes);
+static inline struct scalar wide_lane(const struct wide_view *wide, uint64_t lane) {
+    return scalar_join(view_lane(wide->words[0], lane), view_lane(wide->words[1], lane), 32);
 }
 
 /* The same 32 bits in every lane, in `scratch`. */
 struct view spread_scalar(const struct model *model, struct scalar value, struct vector *scratch);
 
-/* As settle does for one value. The view may then point into `scratch`. */
-struct view settle_view(struct model *model, struct view view, struct vector *scratch);
+/* As accept_estimate does for one value. The view may then point into `scratch`. */
+struct view accept_estimates(struct model *model, struct view view, struct vector *scratch);
 
 /* Writes these `bytes` of some lanes. `queue` is that of the load that writes, whose own earlier
  * results land first; QUEUE_COUNT for any other instruction. */

@@ -26,7 +26,7 @@ struct slices {
 static size_t count_slices(const struct model *model) {
     const struct model_dispatch *const dispatch = model->dispatch;
     const size_t worthwhile = (size_t)dispatch->groups * dispatch->lanes / LEAST_LANES;
-    if (worthwhile < 2 || model->memory.is_careful)
+    if (worthwhile < 2 || model->memory.follows_races)
         return 1;
     const size_t affordable =
         SLICES_MEMORY / model_footprint(model->kernel->descriptor.lds, model->wave_count);
@@ -67,7 +67,7 @@ static void join_causes(struct model *model, const struct slice *slice) {
 
 static bool join(struct model *model, const struct slice *slice) {
     const struct messages *const warnings = &slice->model->warnings;
-    model->memory.needs_care = slice->model->memory.needs_care;
+    model->memory.must_restart = slice->model->memory.must_restart;
     if (!slice->ok) {
         *model->error = slice->error;
         return false;

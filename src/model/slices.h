@@ -5,7 +5,7 @@
 
 #include "model/machine.h"
 
-/* Runs all workgroups of the launch. False if one has failed, or if the launch needs care. */
+/* Runs all workgroups of the launch. False if one has failed, or if the launch must restart. */
 bool slices_run(struct model *model);
 
 #endif

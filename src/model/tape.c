@@ -118,7 +118,7 @@ static void mark_needed(struct entry *entries, size_t count) {
 }
 
 static bool record_wave(struct model *model) {
-    for (unsigned steps = 0; steps < MOST_RECORDED_STEPS && !model->lost_cause; steps++) {
+    for (unsigned steps = 0; steps < MOST_RECORDED_STEPS && !model->workgroup_cause; steps++) {
         const struct decoded *const decoded = wave_fetch(model);
         if (!decoded)
             return false;
@@ -137,25 +137,23 @@ static bool record_wave(struct model *model) {
 }
 
 bool tape_record(struct model *model, uint32_t group) {
-    if (model->is_untaped || model->memory.is_careful || model->wave_count < LEAST_WAVES ||
+    if (model->skips_tape || model->memory.follows_races || model->wave_count < LEAST_WAVES ||
         model->dispatch->lanes % model->isa.wave)
         return false;
     buffer_clear(&model->tape);
     model->wave = model->waves[0];
     wave_start(model, group, 0);
-    model->is_untaped = !record_wave(model);
-    if (!model->is_untaped)
+    model->skips_tape = !record_wave(model);
+    if (!model->skips_tape)
         mark_needed(model->tape.data, model->tape.size / sizeof(struct entry));
-    return !model->is_untaped;
+    return !model->skips_tape;
 }
 
 static bool play_once(struct model *model, uint32_t first_lane) {
     const struct entry *const entries = (const void *)model->tape.data;
     struct wave *const wave = model->wave;
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
-        wave->vectors[0].values[lane] = first_lane + lane;
-    wave->vector_states[0] = VECTOR_DEFINED;
-    for (size_t i = 0; i < model->tape.size / sizeof *entries && !model->lost_cause; i++) {
+    wave_set_lane_ids(model, first_lane);
+    for (size_t i = 0; i < model->tape.size / sizeof *entries && !model->workgroup_cause; i++) {
         const struct entry *const entry = &entries[i];
         if (!entry->is_needed)
             continue;

@@ -1,4 +1,4 @@
-/* The usual path through a large workgroup. In most probes no scalar register depends on a lane,
+/* The fast path through a large workgroup. In most probes no scalar register depends on a lane,
  * and no wave on another, so that all waves take the same steps with the same scalars. The model
  * then runs the scalar instructions once, and notes the vector instructions on a tape, which it
  * plays for 64 lanes at a time. */

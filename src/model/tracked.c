@@ -9,6 +9,11 @@ static uint64_t result_mask(enum element type) {
     return element_bits(type) == 64 ? UINT64_MAX : UINT32_MAX;
 }
 
+static bool compare_holds(enum primitive compare, bool is_less, bool is_equal) {
+    const unsigned relation = is_less ? 0 : is_equal ? 1 : 2;
+    return field_get(compare - PRIMITIVE_NEVER, relation, 1);
+}
+
 static uint64_t apply(enum primitive primitive, enum element type, uint64_t a, uint64_t b) {
     const uint64_t shift = b & (element_bits(type) - 1);
     const bool less = element_is_signed(type) ? (int64_t)a < (int64_t)b : a < b;
@@ -31,7 +36,7 @@ static uint64_t apply(enum primitive primitive, enum element type, uint64_t a, u
     case PRIMITIVE_DEC: return a == 0 || a > b ? b : a - 1;
     case PRIMITIVE_COND_SUB: return less ? a : a - b;
     case PRIMITIVE_SUB_CLAMP: return less ? 0 : a - b;
-    default: return (primitive - PRIMITIVE_NEVER) >> (less ? 0 : a == b ? 1 : 2) & 1;
+    default: return compare_holds(primitive, less, a == b);
     }
 }
 
@@ -43,7 +48,7 @@ static uint64_t unknown_product(struct scalar a, struct scalar b) {
     const uint64_t either = a.unknown | b.unknown;
     if (!(a.value | a.unknown) || !(b.value | b.unknown))
         return 0;
-    return either | -either;
+    return either | -either; /* the lowest unknown bit, and all above it */
 }
 
 static uint64_t unknown_bits(enum primitive primitive, enum element type, struct scalar a,

@@ -5,8 +5,9 @@
 #include "model/causes.h"
 #include "model/function.h"
 
-/* It is undefined by the bit, so that a lane mask can be undefined by the lane. An approximate bit
- * counts as unknown too, but keeps the value that correct rounding gives it. */
+/* One value of up to 64 bits. It is undefined by the bit, so that a lane mask can be undefined by
+ * the lane. An approximate bit counts as unknown too, but keeps the value that correct rounding
+ * gives it. */
 struct scalar {
     uint64_t value;
     uint64_t unknown;

@@ -7,65 +7,11 @@
 #include "model/lds/races.h"
 #include "model/matrix/execute.h"
 #include "model/memory/global.h"
-#include "model/memory/map.h"
 #include "model/mode.h"
 #include "model/sync/barriers.h"
 
 /* Waves take turns, so that one that spins on another's store does not starve it. */
 enum { TURN = 4096 };
-
-static void start_user_sgprs(struct model *model) {
-    /* The registers that each bit of the properties asks for. Two of them are known addresses. */
-    enum { PACKET_BIT = 1, ARGUMENTS_BIT = 3 };
-    static const uint8_t counts[] = {4, 2, 2, 2, 2, 2, 1};
-    const struct descriptor *const descriptor = &model->kernel->descriptor;
-    uint16_t next = 0;
-    for (unsigned bit = 0; bit < COUNT_OF(counts); bit++) {
-        if (!field_get(descriptor->properties, bit, 1))
-            continue;
-        if (bit == PACKET_BIT || bit == ARGUMENTS_BIT)
-            write_scalar(model, (struct operand){next, 2},
-                         known(region_address(REGION_SYSTEM) +
-                               (bit == PACKET_BIT ? PACKET_AT : ARGUMENTS_AT)));
-        next += counts[bit];
-    }
-}
-
-/* The grid has one dimension, so the workgroup's other coordinates are 0. */
-static void start_group_ids(struct model *model, uint32_t group) {
-    const uint32_t rsrc2 = model->kernel->descriptor.rsrc2;
-    uint16_t next = (uint16_t)field_get(rsrc2, 1, 5);
-    if (target_in(model->isa.target, FROM_GFX12)) {
-        write_scalar(model, (struct operand){REG_TTMP0 + 9, 1}, known(group));
-        if (field_get(rsrc2, 8, 2))
-            write_scalar(model, (struct operand){REG_TTMP0 + 7, 1}, known(0));
-        return;
-    }
-    for (unsigned axis = 0; axis < 3; axis++)
-        if (field_get(rsrc2, 7 + axis, 1))
-            write_scalar(model, (struct operand){next++, 1}, known(axis ? 0 : group));
-}
-
-void wave_start(struct model *model, uint32_t group, uint32_t index) {
-    struct wave *const wave = model->wave;
-    const uint32_t first_lane = index * model->isa.wave;
-    wave->index = index;
-    wave->pc = 0;
-    wave->status = WAVE_RUNNING;
-    wave->signalled = wave->in_body = wave->scc_flight.active = false;
-    wave->async_arrivals = wave->copies.oldest = wave->copies.next = 0;
-    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
-        land_flights(model, queue, 0);
-    forget_registers(model, (const uint64_t[8]){0}, 0);
-    mode_start(model);
-    start_user_sgprs(model);
-    start_group_ids(model, group);
-    write_scalar(model, (struct operand){REG_EXEC, 2},
-                 known(low_bits(model->dispatch->lanes - first_lane) & model->all_lanes));
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
-        wave->vectors[0].values[lane] = first_lane + lane;
-    wave->vector_states[0] = VECTOR_DEFINED;
-}
 
 static bool check_registers(struct model *model, const struct insn *insn) {
     /* Compilers hand out the SGPRs that stand for VCC, XNACK_MASK and FLAT_SCRATCH if a kernel does
@@ -255,7 +201,8 @@ bool wave_execute(struct model *model, const struct decoded *decoded) {
 
 FLATTENED bool wave_run(struct model *model) {
     const uint64_t turn_end = model->steps + TURN;
-    while (model->wave->status == WAVE_RUNNING && !model->lost_cause && model->steps++ < turn_end) {
+    while (model->wave->status == WAVE_RUNNING && !model->workgroup_cause &&
+           model->steps++ < turn_end) {
         const struct decoded *const decoded = wave_fetch(model);
         if (!decoded || !wave_execute(model, decoded))
             return false;

@@ -7,6 +7,9 @@
 /* Each works on the model's current wave. */
 void wave_start(struct model *model, uint32_t group, uint32_t index);
 
+/* The part of that which gives the lanes their ids. */
+void wave_set_lane_ids(struct model *model, uint32_t first_lane);
+
 /* Runs it for a turn, or until it waits or ends. False if it has failed. */
 bool wave_run(struct model *model);
 

@@ -14,7 +14,7 @@ bool workgroups_prepare(struct model *model, const struct model_dispatch *dispat
     model->dispatch = dispatch;
     model->error = error;
     model->wave_count = divide_up(dispatch->lanes, model->isa.wave);
-    model->is_untaped = false;
+    model->skips_tape = false;
     for (size_t i = 0; i < model->wave_count; i++)
         if (!model->waves[i] && !(model->waves[i] = calloc(1, sizeof *model->waves[i])))
             return out_of_memory(error);
@@ -51,7 +51,7 @@ static bool run_waves(struct model *model) {
         }
         for (size_t i = 0; i < model->wave_count; i++) /* only now, since one may wake another */
             statuses |= 1U << model->waves[i]->status;
-        if (model->lost_cause || statuses == 1U << WAVE_ENDED)
+        if (model->workgroup_cause || statuses == 1U << WAVE_ENDED)
             return true;
         if (!(statuses & 1U << WAVE_RUNNING) && !barriers_release(model))
             return false;
@@ -60,7 +60,7 @@ static bool run_waves(struct model *model) {
 
 static bool run_pass(struct model *model, uint32_t group) {
     lds_reset(&model->lds, model->isa.target, model->kernel->descriptor.lds);
-    model->lost_cause = 0;
+    model->workgroup_cause = 0;
     model->is_approximate = false;
     for (uint32_t i = 0; i < model->wave_count; i++) {
         model->wave = model->waves[i];
@@ -91,7 +91,7 @@ static bool run_racing_group(struct model *model, uint32_t group) {
         if (!races_end_pass(model, &learned))
             return false;
         if ((!learned && !barriers_learned(model)) || is_interrupted(model) ||
-            model->memory.needs_care)
+            model->memory.must_restart)
             return ok;
         map_undo_group(model);
     }
@@ -104,8 +104,8 @@ static bool run_waves_or_tape(struct model *model, uint32_t group) {
     return races_matter(model) ? run_racing_group(model, group) : run_pass(model, group);
 }
 
-static bool is_lost_for_an_argument(const struct model *model) {
-    const struct cause *const lost = causes_find(&model->causes, model->lost_cause);
+static bool is_spoiled_by_an_argument(const struct model *model) {
+    const struct cause *const lost = causes_find(&model->causes, model->workgroup_cause);
     const struct cause *const reason = lost && lost->kind == CAUSE_BRANCH
                                            ? causes_find(&model->causes, (uint8_t)lost->detail)
                                            : NULL;
@@ -117,7 +117,7 @@ bool workgroup_run(struct model *model, uint32_t group) {
     uint8_t *const causes = model->dispatch->output_causes + group * share;
     model->steps = 0;
     map_start_group(model, group);
-    model->lost_cause = 0;
+    model->workgroup_cause = 0;
     model->is_approximate = false;
     const bool ok = run_waves_or_tape(model, group);
     if (model->has_host_floats)
@@ -125,11 +125,11 @@ bool workgroup_run(struct model *model, uint32_t group) {
     model->has_host_floats = false;
     if (!ok)
         return false;
-    if (is_lost_for_an_argument(model))
+    if (is_spoiled_by_an_argument(model))
         return fail(model->error, COP_FAULT,
                     "an address or a branch depends on an argument that the kernel is not given");
-    if (model->lost_cause)
-        memset(causes, model->lost_cause, share);
+    if (model->workgroup_cause)
+        memset(causes, model->workgroup_cause, share);
     for (size_t i = 0; i < share && model->is_approximate; i++)
         causes[i] = worse_cause(causes[i], CAUSE_APPROXIMATE);
     return true;

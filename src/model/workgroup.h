@@ -12,7 +12,7 @@ bool refuse_deep_races(struct model *model);
 bool workgroups_prepare(struct model *model, const struct model_dispatch *dispatch,
                         cop_message *error);
 
-/* False if it has failed, or if the launch needs care. */
+/* False if it has failed, or if the launch must restart. */
 bool workgroup_run(struct model *model, uint32_t group);
 
 #endif

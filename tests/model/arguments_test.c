@@ -33,3 +33,17 @@ Test(arguments, hidden_ones_follow_the_objects_version) {
         cr_assert_str_eq(sh(RUN).out, version == 4 ? "00000007 00000000\n" : "00000007 00000001\n");
     }
 }
+
+/* Before gfx90a and gfx11 they arrive in v1 and v2. 256 rows take the model's tape too. */
+Test(arguments, a_launch_of_one_dimension_has_zero_for_the_other_ids) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    write_text(
+        "k.cl",
+        "kernel void k(global int *a, global int *b) { int x = __builtin_amdgcn_workitem_id_x(); "
+        "b[16 * x] = x + __builtin_amdgcn_workitem_id_y() + __builtin_amdgcn_workitem_id_z(); }");
+    sh_ok("clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx906 -nogpulib -O2 k.cl -o k.co");
+#define LAST_ROW " | cop run k.co --backend model --rows - --outs 1 --format hex | tail -1"
+    cr_assert_str_eq(sh_ok("seq 3" LAST_ROW), "00000002\n");
+    cr_assert_str_eq(sh_ok("seq 256" LAST_ROW), "000000ff\n");
+}

@@ -30,7 +30,7 @@ enum share share_of(const struct target *target, const struct opcode *op) {
         return SHARE_MEMORY;
     const bool is_unusual = opcode_has(op, RELATIVE) || strstr(name, "dual") ||
                             strstr(name, "accvgpr") || strstr(name, "perm_pk") ||
-                            strstr(name, "mqsad_u32");
+                            strstr(name, "mqsad_u32") || opcode_has(op, DOT);
     return (action == ACTION_SALU || action == ACTION_VALU) && !is_unusual ? SHARE_INTEGER
                                                                            : SHARE_WORKED;
 }

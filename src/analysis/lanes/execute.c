@@ -29,7 +29,8 @@ struct lane_mask wave_mask(const struct lane_wave *wave, const struct lane_state
     return mask;
 }
 
-/* A scalar result is the same for all lanes, so it can be tried. A mask cannot. */
+/* Makes the results unknown. A scalar one is the same in all lanes, so the trials give it values.
+ * They cannot do that for a lane mask. */
 static void give_up(const struct execution *run, enum obstacle obstacle, uint32_t origin) {
     const bool makes_mask = (run->step->kinds & KIND(VALU)) && !(run->step->kinds & KIND(READLANE));
     const uint32_t unknown = value_unknown(run->store, obstacle, origin);
@@ -86,9 +87,12 @@ static void load(const struct execution *run) {
                       !opcode_has(op, CROSSES_LANES) && run->exec.lanes &&
                       (space == SPACE_GLOBAL || space == SPACE_LDS);
     unsigned parts = 0;
-    FOR_EACH_TOUCH (touch, graph, run->step)
-        if (is_uniform && (touch->roles & ROLE_NAMED_READ) && ++parts)
-            is_uniform = add_uniform_part(run, touch, &address);
+    FOR_EACH_TOUCH (touch, graph, run->step) {
+        if (!is_uniform || !(touch->roles & ROLE_NAMED_READ))
+            continue;
+        parts++;
+        is_uniform = add_uniform_part(run, touch, &address);
+    }
     if (!is_uniform || !parts) {
         give_up(run, OBSTACLE_LOADED, run->index);
         return;
@@ -100,18 +104,18 @@ static void load(const struct execution *run) {
 }
 
 /* What the results inherit from the sources. */
-struct heritage {
+struct inherited {
     struct value value; /* without views */
     bool views_differ;
-    bool is_hopeless; /* a vector source is wholly unknown */
+    bool has_unknown_source; /* a vector source is wholly unknown */
 };
 
 static bool keeps_old_lanes(const struct execution *run, const struct touch *touch) {
     return (touch->file & ANY_VECTOR) && run->exec.lanes != low_bits(run->wave->graph->isa.wave);
 }
 
-static struct heritage heritage_of(const struct execution *run) {
-    struct heritage heritage = {{.origin = NOWHERE, .is_partial = !run->exec.is_certain}};
+static struct inherited inherited_from_sources(const struct execution *run) {
+    struct inherited inherited = {{.origin = NOWHERE, .is_partial = !run->exec.is_certain}};
     const bool is_vector = (run->step->kinds & KIND(VALU)) != 0;
     FOR_EACH_TOUCH (touch, run->wave->graph, run->step) {
         const bool is_source =
@@ -123,17 +127,18 @@ static struct heritage heritage_of(const struct execution *run) {
         FOR_EACH_CODE (code, touch) {
             const struct value source = store_value(run->store, run->state->values[code]);
             for (unsigned view = 1; view < VIEWS; view++)
-                heritage.views_differ |= source.views[view] != source.views[0];
-            heritage.value.uniforms |= is_source ? source.uniforms : 0;
-            heritage.is_hopeless |= is_source && source.views[0] == ALL_UNKNOWN &&
-                                    (touch->file & ANY_VECTOR) && touch->slot != SLOT_RESULT;
-            if (source.obstacle && (is_source || !heritage.value.obstacle)) {
-                heritage.value.obstacle = source.obstacle;
-                heritage.value.origin = source.origin;
+                inherited.views_differ |= source.views[view] != source.views[0];
+            inherited.value.uniforms |= is_source ? source.uniforms : 0;
+            inherited.has_unknown_source |= is_source && source.views[0] == ALL_UNKNOWN &&
+                                            (touch->file & ANY_VECTOR) &&
+                                            touch->slot != SLOT_RESULT;
+            if (source.obstacle && (is_source || !inherited.value.obstacle)) {
+                inherited.value.obstacle = source.obstacle;
+                inherited.value.origin = source.origin;
             }
         }
     }
-    return heritage;
+    return inherited;
 }
 
 /* A vector instruction runs in every lane that may be active. */
@@ -160,14 +165,14 @@ static unsigned list_results(const struct execution *run, uint16_t codes[MOST_RE
     return count;
 }
 
-static void calculate(const struct execution *run, const struct heritage *heritage) {
+static void calculate(const struct execution *run, const struct inherited *inherited) {
     uint16_t codes[MOST_RESULTS];
     struct value results[MOST_RESULTS];
     const unsigned count = list_results(run, codes);
     for (unsigned i = 0; i < count; i++)
-        results[i] = heritage->value;
+        results[i] = inherited->value;
     for (unsigned view = 0; view < VIEWS; view++) {
-        const bool is_new = view == 0 || heritage->views_differ;
+        const bool is_new = view == 0 || inherited->views_differ;
         if (is_new) {
             set_operands(run, view);
             calculator_run(run->wave->calculator);
@@ -229,11 +234,11 @@ void lanes_execute(struct lane_wave *wave, const struct step *step, struct lane_
         return;
     }
     reconverge(&run);
-    const struct heritage heritage = heritage_of(&run);
-    if (heritage.is_hopeless && !(step->kinds & (KIND(VALU_TO_SGPR) | KIND(DUAL))))
-        give_up(&run, heritage.value.obstacle, heritage.value.origin);
+    const struct inherited inherited = inherited_from_sources(&run);
+    if (inherited.has_unknown_source && !(step->kinds & (KIND(VALU_TO_SGPR) | KIND(DUAL))))
+        give_up(&run, inherited.value.obstacle, inherited.value.origin);
     else if (is_within_model(&run))
-        calculate(&run, &heritage);
+        calculate(&run, &inherited);
     else
         give_up(&run, OBSTACLE_UNMODELLED, run.index);
 }

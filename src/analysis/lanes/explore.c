@@ -38,8 +38,10 @@ static void drop_state(struct exploration *run, struct lane_state **state) {
     *state = NULL;
 }
 
-/* Each trial keeps to one path, so that its registers belong together. */
+/* Joins a path to those that wait at a block. Each trial takes all its registers from one path, so
+ * that they belong together. */
 static void arrive(struct exploration *run, uint32_t block, const struct lane_state *state) {
+    /* The trials, a bit each, that the second, the third and any later path take over. */
     static const uint8_t trials_for_arrival[] = {1 << 1 | 1 << 3, 1 << 2, 1 << 3};
     struct place *const place = &run->places[block];
     run->next = MIN(run->next, block);

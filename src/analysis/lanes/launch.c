@@ -1,5 +1,6 @@
 /* What a wave finds in its registers and its arguments. Source: LLVM's AMDGPUUsage. */
 #include "analysis/lanes/wave.h"
+#include "object/initial_state.h"
 #include "object/metadata.h"
 
 /* The low words of two addresses, chosen so that no trial comes near them. */
@@ -10,31 +11,21 @@ static uint32_t known_word(struct lane_wave *wave, uint32_t bits) {
     return value_uniform(&wave->store, bits, 0, 0, 0);
 }
 
-static void set_addresses(struct lane_wave *wave, struct lane_state *state) {
-    /* The user SGPRs that each bit of the descriptor's properties asks for. */
-    static const struct {
-        uint32_t count;
-        uint32_t address;
-    } users[] = {{4}, {2, PACKET_ADDRESS}, {2}, {2, ARGUMENTS_ADDRESS}};
-    for (unsigned bit = 0, next = 0; bit < COUNT_OF(users); bit++) {
-        if (!field_get(wave->launch->descriptor.properties, bit, 1))
-            continue;
-        if (users[bit].address) {
-            state->values[next] = known_word(wave, users[bit].address);
-            state->values[next + 1] = known_word(wave, 0);
-        }
-        next += users[bit].count;
-    }
+static void set_pointer(struct lane_wave *wave, struct lane_state *state, enum user_sgpr pointer,
+                        uint32_t address) {
+    const int first = descriptor_user_sgpr(&wave->launch->descriptor, pointer);
+    if (first < 0)
+        return;
+    state->values[first] = known_word(wave, address);
+    state->values[first + 1] = known_word(wave, 0);
 }
 
 static void set_ids(struct lane_wave *wave, struct lane_state *state) {
-    enum { FUNCTION_IDS = 31 };
+    enum { FUNCTION_IDS = 31 }; /* a function gets them packed in v31 */
     const struct launch *const launch = wave->launch;
     const struct isa isa = wave->graph->isa;
-    const bool are_packed =
-        !launch->kernel || target_in(isa.target, WITH_UNIFIED_AGPRS | FROM_GFX11);
-    const unsigned axes =
-        launch->kernel ? 1 + MIN(field_get(launch->descriptor.rsrc2, 11, 2), 2) : 3;
+    const bool are_packed = !launch->kernel || target_packs_ids(isa.target);
+    const unsigned axes = launch->kernel ? descriptor_id_axes(&launch->descriptor) : 3;
     struct contents ids[3] = {{{0}}};
     for (unsigned lane = 0; lane < isa.wave; lane++) {
         uint32_t rest = wave->index * isa.wave + lane;
@@ -52,7 +43,8 @@ void wave_enter(struct lane_wave *wave, struct lane_state *state) {
     const struct launch *const launch = wave->launch;
     const struct isa isa = wave->graph->isa;
     const uint64_t exec = low_bits(MIN(launch_lanes(launch) - wave->index * isa.wave, isa.wave));
-    const uint32_t users = launch->kernel ? field_get(launch->descriptor.rsrc2, 1, 5) : REG_VCC;
+    const uint32_t users =
+        launch->kernel ? descriptor_user_sgpr_count(&launch->descriptor) : REG_VCC;
     *state = (struct lane_state){{UNWRITTEN}};
     for (unsigned code = 0; code < REG_M0; code++)
         state->values[code] = value_uniform(&wave->store, 0, UINT32_MAX,
@@ -63,8 +55,10 @@ void wave_enter(struct lane_wave *wave, struct lane_state *state) {
     state->values[REG_EXEC + 1] = known_word(wave, (uint32_t)(exec >> 32));
     for (unsigned code = REG_V0; !launch->kernel && code < REG_A0; code++)
         state->values[code] = value_unknown(&wave->store, OBSTACLE_CALL, NOWHERE);
-    if (launch->kernel)
-        set_addresses(wave, state);
+    if (launch->kernel) {
+        set_pointer(wave, state, USER_DISPATCH_PACKET, PACKET_ADDRESS);
+        set_pointer(wave, state, USER_ARGUMENTS, ARGUMENTS_ADDRESS);
+    }
     set_ids(wave, state);
 }
 

@@ -1,8 +1,8 @@
 /* What a register holds in each lane, as far as the code alone tells.
  *
- * A quantity that is unknown but the same in all lanes, such as an argument, is tried with a few
- * values, one in each trial. The certain view leaves it unknown, and so shows what depends on it.
- * Loaded data is unknown in every view. */
+ * Each value has several views. A quantity that is unknown but the same in all lanes, such as an
+ * argument, is tried with a few values, one in each trial. The certain view leaves it unknown, and
+ * so shows what depends on it. Loaded data is unknown in every view. */
 #ifndef ANALYSIS_LANES_VALUES_H
 #define ANALYSIS_LANES_VALUES_H
 

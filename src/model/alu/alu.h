@@ -8,29 +8,20 @@ void execute_scalar(struct model *model, const struct step *step);
 void execute_vector(struct model *model, const struct step *step);
 void execute_lanes(struct model *model, const struct step *step);
 
-/* The shortcuts that those take for a step that `is_usual`. False if the operands are not usual. */
-bool execute_usual_scalar(struct model *model, const struct step *step);
-bool execute_usual_vector(struct model *model, const struct step *step);
+/* For a step that `has_fast_path`. False unless its operands are defined and all lanes active. */
+bool try_fast_scalar(struct model *model, const struct step *step);
+bool try_fast_vector(struct model *model, const struct step *step);
 
 /* VOPD: both halves read their sources before either writes. */
 void execute_dual(struct model *model, const struct step *first, const struct step *second);
 
 /* Gives the step whose register numbers are moved by M0, as its row or the wave's indexing mode
- * asks. False if M0 is undefined, which loses the workgroup's results. */
+ * asks. False if M0 is undefined, which spoils the workgroup's results. */
 bool index_registers(struct model *model, const struct step *step, struct step *indexed);
 
-/* A source's low and high word in every lane, before any modifier. */
-struct planes {
-    struct view words[2];
-};
-
-/* The views may point into `scratch`. A source without a second word gets zeros there. */
-struct planes read_planes(struct model *model, const struct source *source,
-                          struct vector scratch[2]);
-
-static inline struct scalar planes_lane(const struct planes *planes, uint64_t lane) {
-    return scalar_join(view_lane(planes->words[0], lane), view_lane(planes->words[1], lane), 32);
-}
+/* A source in every lane, before any modifier. The views may point into `scratch`. */
+struct wide_view read_source(struct model *model, const struct source *source,
+                             struct vector scratch[2]);
 
 enum { NO_LANE = 0xff };
 

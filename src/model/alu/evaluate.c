@@ -1,15 +1,8 @@
 #include "model/alu/evaluate.h"
 
 #include "model/alu/some_nan.h"
+#include "model/flatten.h"
 #include "model/float/float.h"
-
-#define FUNCTION(name) lane_function name;
-#define QUICK_FUNCTION(name)                                                                       \
-    lane_function name;                                                                            \
-    wave_function name##_quickly;
-#include "model/float/functions.def"
-#undef FUNCTION
-#undef QUICK_FUNCTION
 
 static const struct function_entry {
     lane_function *exact;
@@ -23,7 +16,6 @@ static const struct function_entry {
 #define MOVING_FUNCTION(name, moved) {name, NULL, NULL, moved},
 #define TRACKING_FUNCTION(name) {NULL, name},
 #define QUICK_TRACKING_FUNCTION(name) {NULL, name, name##_quickly},
-#include "model/flatten.h"
 #include "model/functions.def"
 };
 
@@ -56,8 +48,8 @@ struct scalar cut_element_slowly(const struct source *source, enum element eleme
                        cut_half(source, ELEMENT_U16, 1, bits), 16);
 }
 
-FLATTENED void cut_plane(const struct source *source, enum element element, unsigned half,
-                         struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]) {
+FLATTENED void cut_wave(const struct source *source, enum element element, unsigned half,
+                        struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]) {
     for (size_t lane = 0; lane < wave->lanes; lane++) {
         const uint64_t bits = (uint64_t)wave->high[index][lane] << 32 | wave->low[index][lane];
         const uint64_t value = cut_element_slowly(source, element, half, known(bits)).value;
@@ -171,7 +163,8 @@ struct tracked_outcome evaluate(struct model *model, const struct step *step,
     if (!tracking) {
         const bool is_defined =
             !(lane->sources[0].unknown | lane->sources[1].unknown | lane->sources[2].unknown);
-        return (is_defined ? call_exact : call_with_nans)(model, step, operation, lane, words);
+        return is_defined ? call_exact(model, step, operation, lane, words)
+                          : call_with_nans(model, step, operation, lane, words);
     }
     struct tracked_outcome outcome = tracking(operation, lane);
     if (outcome.doubt && !is_undefined(outcome.value))

@@ -23,8 +23,8 @@ static inline struct scalar cut_element(const struct source *source, enum elemen
 }
 
 /* The same for source `index` of a wave that is all defined. Its words then lie in `into`. */
-void cut_plane(const struct source *source, enum element element, unsigned half,
-               struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]);
+void cut_wave(const struct source *source, enum element element, unsigned half,
+              struct wave_operands *wave, size_t index, uint32_t into[2][MAX_LANES]);
 
 /* One lane's part of the operands that are ELEMENT_WORDS. */
 struct lane_words {

@@ -54,7 +54,7 @@ bool index_registers(struct model *model, const struct step *step, struct step *
     if (!can_steer(model, m0))
         return false;
     *indexed = *step;
-    indexed->is_usual = false;
+    indexed->has_fast_path = false;
     indexed->cancels &= indexes.sources[0] == indexes.sources[1];
     for (size_t i = 0; i < step->source_count; i++)
         if (!move_operand(model, &indexed->sources[i].operand, indexes.sources[i]))

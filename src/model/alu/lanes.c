@@ -4,7 +4,7 @@
 
 static struct view read_first_source(struct model *model, const struct step *step,
                                      struct vector scratch[2]) {
-    return read_planes(model, &step->sources[0], scratch).words[0];
+    return read_source(model, &step->sources[0], scratch).words[0];
 }
 
 /* Without an active lane, it is lane 0. */
@@ -26,7 +26,7 @@ static void read_lane(struct model *model, const struct step *step, struct scala
 }
 
 static void write_lane(struct model *model, const struct step *step) {
-    const struct scalar lane = settle(model, named_lane(model, step));
+    const struct scalar lane = accept_estimate(model, named_lane(model, step));
     struct vector scratch[2];
     write_lanes(model, step->result.code, read_first_source(model, step, scratch), UINT32_MAX,
                 QUEUE_COUNT,
@@ -34,7 +34,7 @@ static void write_lane(struct model *model, const struct step *step) {
                              : (struct exec){UINT64_C(1) << lane.value});
 }
 
-/* gfx125x's moves within groups of lanes. A lane without a source keeps to itself. */
+/* gfx125x's moves within groups of lanes. A lane without a source reads its own value. */
 static unsigned source_in_group(enum lane_move move, unsigned lane, uint32_t number,
                                 uint32_t size) {
     const unsigned place = lane % size;
@@ -46,9 +46,9 @@ static unsigned source_in_group(enum lane_move move, unsigned lane, uint32_t num
     }
 }
 
-/* The lane that one reads, by the selectors in the second and third sources. */
+/* The lane that `lane` reads, by the selectors in the second and third sources. */
 static struct scalar chosen_lane(struct model *model, const struct step *step,
-                                 const struct planes selectors[2], unsigned lane) {
+                                 const struct wide_view selectors[2], unsigned lane) {
     const enum lane_move move = step->meaning->variant;
     const struct scalar second = view_lane(selectors[0].words[0], lane);
     if (move == LANES_ACROSS_HALVES)
@@ -80,14 +80,15 @@ static struct shuffle shuffle_by_op_sel(const struct step *step) {
 static void permute(struct model *model, const struct step *step) {
     struct shuffle shuffle = shuffle_by_op_sel(step);
     struct vector scratch[MOST_SOURCES][2];
-    struct planes selectors[2];
+    struct wide_view selectors[2];
     struct vector moved;
     uint8_t causes[MAX_LANES];
     struct exec written = read_exec(model);
     for (size_t i = 0; i < 2; i++)
-        selectors[i] = read_planes(model, &step->sources[i + 1], scratch[i + 1]);
+        selectors[i] = read_source(model, &step->sources[i + 1], scratch[i + 1]);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
-        const struct scalar source = settle(model, chosen_lane(model, step, selectors, lane));
+        const struct scalar source =
+            accept_estimate(model, chosen_lane(model, step, selectors, lane));
         shuffle.sources[lane] = (uint8_t)(source.unknown ? lane : source.value);
         causes[lane] = scalar_cause(source);
     }
@@ -116,7 +117,7 @@ static void take_from(struct model *model, const struct step *step, const struct
     side->written = read_exec(model);
     side->written.active &= lanes;
     side->written.doubtful &= lanes;
-    shuffle_lanes(model, &shuffle, read_planes(model, other, scratch).words[0], &side->values,
+    shuffle_lanes(model, &shuffle, read_source(model, other, scratch).words[0], &side->values,
                   &side->written);
 }
 

@@ -26,6 +26,6 @@ FLATTENED __attribute__((noinline)) static void execute_tracking(struct model *m
 }
 
 void execute_scalar(struct model *model, const struct step *step) {
-    if (!step->is_usual || !execute_usual_scalar(model, step))
+    if (!step->has_fast_path || !try_fast_scalar(model, step))
         execute_tracking(model, step);
 }

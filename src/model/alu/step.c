@@ -226,5 +226,5 @@ void step_prepare(struct isa isa, struct step *step) {
         step->negates_integers[1] = insn_field(insn, FIELD_NEG_HI);
     }
     step->cancels = cancels(step);
-    step->is_usual = step_is_usual(step);
+    step->has_fast_path = step_has_fast_path(step);
 }

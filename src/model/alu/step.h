@@ -1,4 +1,5 @@
-/* An instruction made ready to run: what it means, and how its modifiers cut its operands. */
+/* A step is an instruction made ready to run: what it means, and which bits of its operands its
+ * modifiers select. */
 #ifndef MODEL_ALU_STEP_H
 #define MODEL_ALU_STEP_H
 
@@ -37,7 +38,7 @@ struct step {
     uint8_t scale;        /* of its address's offset in a register */
     bool has_two_addresses;
     bool copies_to_lds;
-    bool is_usual; /* as step_is_usual says */
+    bool has_fast_path; /* as step_has_fast_path says */
     bool has_dpp;
     bool negates_integers[2]; /* in each half of a packed result */
     bool cancels;             /* x ^ x or x - x, which is 0 whatever x holds */
@@ -47,7 +48,7 @@ struct step {
 void step_prepare(struct isa isa, struct step *step);
 
 /* Whether it can skip the pipeline while its operands are defined. */
-bool step_is_usual(const struct step *step);
+bool step_has_fast_path(const struct step *step);
 
 static inline bool element_is_pair(enum element element) {
     return element == ELEMENT_U16_PAIR || element == ELEMENT_F16_PAIR ||

@@ -3,7 +3,7 @@
 #include "model/alu/alu.h"
 
 struct gathered {
-    struct planes sources[MOST_SOURCES];
+    struct wide_view sources[MOST_SOURCES];
     struct vector scratch[MOST_SOURCES][2];
     struct vector shuffled[2];
     struct scalar flags;
@@ -27,22 +27,16 @@ struct wide_sources {
     uint8_t causes[MOST_SOURCES][MAX_LANES];
 };
 
-static const uint32_t zeros[MAX_LANES];
-
-struct planes read_planes(struct model *model, const struct source *source,
-                          struct vector scratch[2]) {
-    const struct operand operand = source->operand;
-    struct planes planes = {{{zeros}, {zeros}}};
-    if (operand.count && operand.code >= REG_V0) {
-        for (unsigned i = 0; i < MIN(operand.count, 2U); i++)
-            planes.words[i] = read_vector(model, operand.code + i, &scratch[i]);
-        return planes;
-    }
+struct wide_view read_source(struct model *model, const struct source *source,
+                             struct vector scratch[2]) {
+    struct wide_view wide = {{{zero_lanes}, {zero_lanes}}};
+    if (source->operand.count && source->operand.code >= REG_V0)
+        return read_wide_vector(model, source->operand, scratch);
     const struct scalar value = read_uniform(model, source);
     for (unsigned i = 0; i < 2; i++)
         if ((uint32_t)((value.value | value.unknown) >> 32 * i))
-            planes.words[i] = spread_scalar(model, scalar_bits(value, 32 * i, 32), &scratch[i]);
-    return planes;
+            wide.words[i] = spread_scalar(model, scalar_bits(value, 32 * i, 32), &scratch[i]);
+    return wide;
 }
 
 static void share_scales(struct model *model, struct gathered *gathered) {
@@ -58,24 +52,25 @@ static void share_scales(struct model *model, struct gathered *gathered) {
 
 static void apply_dpp(struct model *model, const struct step *step, struct gathered *gathered,
                       struct exec *written) {
-    struct planes *const planes = &gathered->sources[shuffled_source(step)];
+    struct wide_view *const moved = &gathered->sources[shuffled_source(step)];
     struct shuffle shuffle;
     dpp_shuffle(model, &step->insn, &shuffle, written);
     for (size_t i = 0; i < 2; i++)
-        planes->words[i] =
-            shuffle_lanes(model, &shuffle, planes->words[i], &gathered->shuffled[i], written);
+        moved->words[i] =
+            shuffle_lanes(model, &shuffle, moved->words[i], &gathered->shuffled[i], written);
 }
 
 static void gather(struct model *model, const struct step *step, struct gathered *gathered,
                    struct exec *written) {
     for (size_t i = 0; i < MOST_SOURCES; i++) /* one that is absent reads as zeros */
-        gathered->sources[i] = read_planes(model, &step->sources[i], gathered->scratch[i]);
+        gathered->sources[i] = read_source(model, &step->sources[i], gathered->scratch[i]);
     if (step->has_dpp)
         apply_dpp(model, step, gathered, written);
     if (step->meaning->flags & SHARED_SCALES)
         share_scales(model, gathered);
     if (step->cancels && !model->wave->awaited[step->sources[0].operand.code])
-        gathered->sources[0] = gathered->sources[1] = (struct planes){{{zeros}, {zeros}}};
+        gathered->sources[0] = gathered->sources[1] =
+            (struct wide_view){{{zero_lanes}, {zero_lanes}}};
     gathered->flags = step->flags_in.count ? read_scalar(model, step->flags_in) : known(0);
     gathered->approximate_flags =
         gathered->flags.unknown ? approximate_lanes(model, step->flags_in) : 0;
@@ -101,7 +96,7 @@ static void gather_wide(struct model *model, const struct step *step, struct wid
             struct vector scratch[2];
             const struct view view = is_vector
                                          ? read_vector(model, source->operand.code + word, scratch)
-                                         : read_planes(model, source, scratch).words[0];
+                                         : read_source(model, source, scratch).words[0];
             for (unsigned lane = 0; lane < model->isa.wave; lane++) {
                 wide->lanes[lane].sources[i][word] = view.values[lane];
                 wide->causes[i][lane] =
@@ -121,7 +116,7 @@ static struct tracked_lane lane_of(const struct step *step, const struct gathere
         lane.sources[i] = wide && element == ELEMENT_WORDS
                               ? undefined(wide->causes[i][index] != 0, wide->causes[i][index])
                               : cut_element(&step->sources[i], element, half,
-                                            planes_lane(&gathered->sources[i], index));
+                                            wide_lane(&gathered->sources[i], index));
     }
     return lane;
 }
@@ -168,14 +163,14 @@ static void compute_exactly(struct model *model, const struct step *step,
     }
 }
 
-/* Tries the function's usual path. Returns the lanes that are left. */
+/* Tries the function's quick form. Returns the lanes that are left. */
 static lane_mask compute_quickly(const struct model *model, const struct step *step,
                                  const struct operation *operation, const struct gathered *gathered,
                                  unsigned half, struct results *results) {
     wave_function *const quick = quick_function_of(step);
     uint32_t cut[MOST_SOURCES][2][MAX_LANES];
     struct wave_operands wave = {.lanes = model->isa.wave,
-                                 .low = {zeros, zeros, zeros},
+                                 .low = {zero_lanes, zero_lanes, zero_lanes},
                                  .result_low = results->words[half].values,
                                  .result_high = results->words[half + 1].values,
                                  .flags_in = gathered->flags.value};
@@ -186,7 +181,7 @@ static lane_mask compute_quickly(const struct model *model, const struct step *s
         wave.low[i] = gathered->sources[i].words[0].values;
         wave.high[i] = gathered->sources[i].words[1].values;
         if (!source->is_plain)
-            cut_plane(source, operation->sources[i], half, &wave, i, cut[i]);
+            cut_wave(source, operation->sources[i], half, &wave, i, cut[i]);
     }
     const lane_mask left = quick(operation, &wave);
     results->flags.value = wave.flags_out & ~left;
@@ -291,7 +286,7 @@ __attribute__((noinline)) static void execute_tracking(struct model *model,
 }
 
 void execute_vector(struct model *model, const struct step *step) {
-    if (!step->is_usual || !execute_usual_vector(model, step))
+    if (!step->has_fast_path || !try_fast_vector(model, step))
         execute_tracking(model, step);
 }
 

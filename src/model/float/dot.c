@@ -193,26 +193,3 @@ struct outcome float_dot(const struct operation *operation, const struct lane *l
         float_finish(operation, &outcome);
     return outcome;
 }
-
-struct outcome float_dot_integers(const struct operation *operation, const struct lane *lane) {
-    const unsigned width = operation->variant & DOT_WIDTH_MASK;
-    /* Before gfx11 the "iu" forms are named "i", and always signed. */
-    const unsigned chosen = target_in(operation->target, FROM_GFX11) ? operation->neg : 3;
-    const unsigned signs = operation->variant & DOT_SIGNED_BY_NEG ? chosen
-                           : operation->variant & DOT_SIGNED      ? 3
-                                                                  : 0;
-    int64_t sum = (int64_t)lane->sources[2];
-    for (unsigned at = 0; at < 32; at += width) {
-        int64_t product = 1;
-        for (unsigned i = 0; i < 2; i++) {
-            const uint32_t factor = field_get((uint32_t)lane->sources[i], at, width);
-            product *= signs >> i & 1 ? sign_extend(factor, width) : factor;
-        }
-        sum += product;
-    }
-    if (operation->clamp && element_is_signed(operation->result))
-        sum = MAX(MIN(sum, INT32_MAX), INT32_MIN);
-    else if (operation->clamp)
-        sum = MIN(sum, UINT32_MAX);
-    return (struct outcome){(uint64_t)sum};
-}

@@ -5,6 +5,26 @@
 #include "model/float/real.h"
 #include "model/function.h"
 
+#define FUNCTION(name) lane_function name;
+#define QUICK_FUNCTION(name)                                                                       \
+    lane_function name;                                                                            \
+    wave_function name##_quickly;
+#include "model/float/functions.def"
+#undef FUNCTION
+#undef QUICK_FUNCTION
+
+/* The format of a float element, or of each half of a pair. */
+static inline enum float_type float_type_of(enum element element) {
+    switch (element) {
+    case ELEMENT_F64: return FLOAT_F64;
+    case ELEMENT_F16:
+    case ELEMENT_F16_PAIR: return FLOAT_F16;
+    case ELEMENT_BF16:
+    case ELEMENT_BF16_PAIR: return FLOAT_BF16;
+    default: return FLOAT_F32;
+    }
+}
+
 /* Applies omod, and then clamp, to a rounded result. */
 void float_finish(const struct operation *operation, struct outcome *outcome);
 
@@ -70,8 +90,5 @@ enum {
     PACKS_WITH_SCALE = 1 << 13,       /* an f32, of which only the exponent counts */
     PACKS_WITH_SCALE_BYTES = 1 << 14, /* E8M0 bytes, which lanes share */
 };
-
-/* Of float_dot_integers: the bits of a factor, and whether factors are signed. */
-enum { DOT_WIDTH_MASK = 31, DOT_SIGNED = 32, DOT_SIGNED_BY_NEG = 64 };
 
 #endif

@@ -1,4 +1,4 @@
-/* The usual path of the common instructions, on the host's own floats. Each loop has a
+/* The quick forms of the common float functions, on the host's own floats. Each loop has a
  * fixed length and no branch, so that it vectorises. A NaN, and a denormal that the mode would
  * flush, leave their lane to the exact function. */
 #include "model/float/rules.h"

@@ -4,14 +4,6 @@
 
 #include "model/float/float.h"
 
-#define FUNCTION(name) lane_function name;
-#define QUICK_FUNCTION(name)                                                                       \
-    lane_function name;                                                                            \
-    wave_function name##_quickly;
-#include "model/float/functions.def"
-#undef FUNCTION
-#undef QUICK_FUNCTION
-
 /* The families that have each quirk. docs/floats.md gives the sources. */
 enum {
     /* A capture, of this generation or a neighbour, shows which NaN comes out. */
@@ -43,18 +35,6 @@ enum {
 
 static inline bool float_has(const struct operation *operation, unsigned quirk) {
     return target_in(operation->target, quirk);
-}
-
-/* The format of a float element, or of each half of a pair. */
-static inline enum float_type float_type_of(enum element element) {
-    switch (element) {
-    case ELEMENT_F64: return FLOAT_F64;
-    case ELEMENT_F16:
-    case ELEMENT_F16_PAIR: return FLOAT_F16;
-    case ELEMENT_BF16:
-    case ELEMENT_BF16_PAIR: return FLOAT_BF16;
-    default: return FLOAT_F32;
-    }
 }
 
 /* bf16 and the shorter formats keep their denormals in every mode. */

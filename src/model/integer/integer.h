@@ -49,6 +49,9 @@ enum quads { QUADS_FILL, QUADS_TO_BITS };
 /* A sum of differences: the width of the parts, and these flags. */
 enum { PART_BITS = 0xff, SKIPS_ZEROS = 1 << 8, INTO_HIGH_HALF = 1 << 9 };
 
+/* A dot product: the bits of a factor, and whether factors are signed. */
+enum { DOT_WIDTH_MASK = 31, DOT_SIGNED = 32, DOT_SIGNED_BY_NEG = 64 };
+
 /* Wide enough for any exact sum or product. */
 __extension__ typedef __int128 wide_int;
 

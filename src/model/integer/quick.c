@@ -1,4 +1,4 @@
-/* The usual path of the commonest integer functions: up to 32 bits, and all of them defined. */
+/* The quick forms of the commonest integer functions: up to 32 bits, and all of them defined. */
 #include "model/integer/integer.h"
 
 /* The inner loop has a fixed length, so that it vectorises with no remainder. */

@@ -41,7 +41,8 @@ static void read_src2_operands(struct model *model, const struct step *step, str
     struct access source;
     lds_resolve(model, step, base,
                 (uint32_t)(4 * sign_extend(insn_field(&step->insn, FIELD_OFFSET), 15)), 2, &source);
-    if (target_in(model->isa.target, GFX101X)) { /* measured: these skip, and those read 0 */
+    /* gfx101x was seen to skip a misaligned address, and to read 0 from a misaligned source. */
+    if (target_in(model->isa.target, GFX101X)) {
         target->unknown &= ~target->misaligned;
         source.unknown &= ~source.misaligned;
     }
@@ -78,23 +79,29 @@ static bool execute_parts(struct model *model, const struct step *step, struct v
     const struct operand result = step->result;
     const unsigned parts = step->has_two_addresses ? 2 : 1;
     /* From gfx11, the value to store comes before the one to compare. */
-    const unsigned swapped =
+    const bool stores_first =
         step->meaning->variant == PRIMITIVE_CMPST && target_in(model->isa.target, FROM_GFX11);
-    const struct operand *const data = &insn->operands[SLOT_DATA0];
+    const struct operand data[] = {insn->operands[SLOT_DATA0], insn->operands[SLOT_DATA1]};
     struct atomic atomics[2];
     for (unsigned part = 0; part < parts; part++) {
         struct atomic *const atomic = &atomics[part];
         atomic->exec = read_exec(model);
         atomic->returns = result.count > 0;
-        atomic_read_data(model, data[part + swapped],
-                         parts == 2 ? (struct operand){0} : data[!swapped], atomic);
+        if (step->has_two_addresses)
+            atomic_read_data(model, data[part], (struct operand){0}, atomic);
+        else if (stores_first)
+            atomic_read_data(model, data[1], data[0], atomic);
+        else
+            atomic_read_data(model, data[0], data[1], atomic);
         for (unsigned lane = 0; lane < model->isa.wave && opcode_has(insn->op, ASYNC); lane++)
             atomic->updates[lane].first = known(1);
         lds_resolve(model, step, base, action == ACTION_DS_SRC2 ? 0 : (uint32_t)step->offsets[part],
                     part, &atomic->access);
         if (action == ACTION_DS_SRC2)
             read_src2_operands(model, step, base, atomic);
-        if (!(action == ACTION_DS_COUNTER ? count_lanes : perform)(model, step, atomic))
+        const bool ok = action == ACTION_DS_COUNTER ? count_lanes(model, step, atomic)
+                                                    : perform(model, step, atomic);
+        if (!ok)
             return false;
     }
     for (unsigned part = 0; part < parts && result.count && atomics->exec.active; part++)

@@ -39,8 +39,11 @@ static void mark(struct model *model, const struct copy *copy, uint8_t cause) {
 /* A byte that no longer bears the copy's mark was written meanwhile, so either write may be last.
  */
 static void land(struct model *model, const struct copy *copy) {
+    model->steps += copy->size;
     mark(model, copy, copy->overlap_cause);
-    FOR_EACH_LANE (lane, copy->is_overlapped ? 0 : copy->lanes) {
+    if (copy->is_overlapped)
+        return;
+    FOR_EACH_LANE (lane, copy->lanes) {
         for (uint32_t at = copy->addresses[lane]; at < copy->addresses[lane] + copy->size; at++) {
             const struct scalar byte = known(model->lds.bytes[at]);
             if (model->lds.causes[at] != copy->mark)
@@ -50,7 +53,6 @@ static void land(struct model *model, const struct copy *copy) {
                 byte);
         }
     }
-    model->steps += copy->size;
 }
 
 static void land_oldest(struct model *model) {

@@ -9,7 +9,7 @@ static void check_async_order(struct model *model, const struct step *step) {
     const bool is_async = opcode_has(step->insn.op, ASYNC);
     if (is_async ? wave->flights[QUEUE_DS].oldest != wave->flights[QUEUE_DS].next
                  : wave->async_arrivals && meaning_touches_lds(step->meaning))
-        model_lose(model, MISUSE_ASYNC_ARRIVAL);
+        spoil_workgroup(model, MISUSE_ASYNC_ARRIVAL);
     wave->async_arrivals += is_async;
 }
 
@@ -32,8 +32,10 @@ bool execute_ds(struct model *model, const struct step *step) {
     switch (step->meaning->action) {
     case ACTION_DS_LOAD: execute_ds_load(model, step); return true;
     case ACTION_DS_TRANSPOSE:
-        (target_in(model->isa.target, GFX125X) ? transpose_in_all_lanes : execute_ds_load)(model,
-                                                                                           step);
+        if (target_in(model->isa.target, GFX125X))
+            transpose_in_all_lanes(model, step);
+        else
+            execute_ds_load(model, step);
         return true;
     case ACTION_DS_STORE: execute_ds_store(model, step); return true;
     case ACTION_DS_ATOMIC:

@@ -1,6 +1,7 @@
 #include "model/lds/lds.h"
 
 #include "isa/reach.h"
+#include "model/lds/facts.h"
 
 void lds_reset(struct lds *lds, const struct target *target, uint32_t size) {
     lds->size = MIN(size, LDS_CAPACITY);
@@ -29,14 +30,15 @@ static void make_ready(struct lds *lds, uint32_t from, uint32_t to) {
 
 struct view lds_base(struct model *model, const struct step *step, struct vector *scratch) {
     if (step->insn.operands[SLOT_ADDRESS].count)
-        return settle_view(
+        return accept_estimates(
             model, read_vector(model, step->insn.operands[SLOT_ADDRESS].code, scratch), scratch);
     const bool adds_lane = step->meaning->flags & ADDS_LANE;
     const unsigned m0_bits = target_in(model->isa.target, GFX125X) ? 20 : 16;
     const struct scalar m0 =
-        adds_lane ? settle(model,
-                           scalar_bits(read_scalar(model, (struct operand){REG_M0, 1}), 0, m0_bits))
-                  : known(0);
+        adds_lane
+            ? accept_estimate(
+                  model, scalar_bits(read_scalar(model, (struct operand){REG_M0, 1}), 0, m0_bits))
+            : known(0);
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         scratch->values[lane] = (uint32_t)m0.value + (adds_lane ? 4 * lane : 0);
         scratch->causes[lane] = all_bytes(m0.cause);
@@ -63,7 +65,7 @@ static uint32_t needed_alignment(const struct model *model, const struct step *s
                          (model->kernel->descriptor.rsrc1 & RSRC1_WGP_MODE);
     if (is_plain_access(step) && !has_bug && !(step->meaning->flags & ADDS_LANE))
         return 1;
-    return size == 12 ? 16 : size;
+    return ds_alignment(size);
 }
 
 /* An access that starts within LDS, and ends past it. RDNA4 takes each part by itself, and RDNA3

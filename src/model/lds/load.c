@@ -32,12 +32,15 @@ static bool gather(struct model *model, const struct access *access, struct vect
             into->causes[lane] = load32(causes + access->addresses[lane]) & kept;
             undefined |= into->causes[lane];
         }
-        FOR_EACH_LANE (lane, racing ? access->inside : 0)
-            races_read(model, access->addresses[lane] + at, MIN(access->size, 4),
-                       (uint8_t *)&into->causes[lane]);
-        const uint8_t unwritten = undefined ? cause_here(model, CAUSE_UNWRITTEN_LDS, 0) : 0;
-        FOR_EACH_LANE (lane, undefined ? access->inside : 0)
-            into->causes[lane] = name_unwritten(into->causes[lane], unwritten);
+        if (racing)
+            FOR_EACH_LANE (lane, access->inside)
+                races_read(model, access->addresses[lane] + at, MIN(access->size, 4),
+                           (uint8_t *)&into->causes[lane]);
+        if (undefined) {
+            const uint8_t unwritten = cause_here(model, CAUSE_UNWRITTEN_LDS, 0);
+            FOR_EACH_LANE (lane, access->inside)
+                into->causes[lane] = name_unwritten(into->causes[lane], unwritten);
+        }
         FOR_EACH_LANE (lane, access->unknown)
             into->causes[lane] = all_bytes(access->causes[lane]) & kept;
         cut_word(model, access, at, into);

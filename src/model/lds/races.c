@@ -1,8 +1,9 @@
 #include "model/lds/races.h"
 
-#include "base/hash.h"
 #include "model/lds/lds.h"
 #include "model/lds/stamps.h"
+#include "model/memory/byte_table.h"
+#include "model/memory/order.h"
 
 #include <stdlib.h>
 
@@ -38,7 +39,7 @@ struct cell {
 
 /* A byte that waves race on. */
 struct race {
-    uint64_t key; /* the phase within the workgroup, and the address; 0 for a free place */
+    struct byte_key key;
     wave_mask writers;
     struct culprits culprits;
     bool one_value; /* every write stores the same */
@@ -52,12 +53,9 @@ struct races {
     uint32_t *stamps; /* NULL unless the kernel has named barriers */
     uint64_t phase;   /* counts on through passes and workgroups, so that cells need no clearing */
     uint64_t first_phase;
-    struct race *table;
-    size_t capacity;
-    size_t count;
+    struct byte_table table; /* of struct race */
     uint32_t uncounted_bytes;
     bool learned;
-    bool overflowed;
 };
 
 enum {
@@ -81,7 +79,7 @@ void races_free(struct races *races) {
     if (races) {
         free(races->cells);
         free(races->stamps);
-        free(races->table);
+        byte_table_free(&races->table);
     }
     free(races);
 }
@@ -96,10 +94,9 @@ bool races_start_group(struct model *model) {
         races->cells = calloc(cells, sizeof *races->cells);
         races->cell_count = races->cells ? cells : 0;
     }
-    free(races->table);
-    races->table = NULL;
-    races->capacity = races->count = races->uncounted_bytes = 0;
-    races->overflowed = false;
+    byte_table_free(&races->table);
+    races->table = (struct byte_table){sizeof(struct race), MOST_RACES};
+    races->uncounted_bytes = 0;
     free(races->stamps);
     races->stamps =
         model->allocated.named_barriers
@@ -109,69 +106,45 @@ bool races_start_group(struct model *model) {
 }
 
 void races_start_pass(struct model *model) {
-    model->races->phase += 2;
+    model->races->phase += 2; /* past the phase that late accesses of the last pass reach into */
     model->races->first_phase = model->races->phase;
     model->races->learned = false;
 }
 
 bool races_end_pass(struct model *model, bool *learned) {
     *learned = model->races->learned;
-    return !model->races->overflowed ||
+    return !model->races->table.has_overflowed ||
            fail(model->error, COP_UNSUPPORTED,
                 "the waves race on more bytes than the model can follow\nput waits and barriers "
                 "between their accesses");
 }
 
-static uint64_t key_of(const struct races *races, uint64_t phase, uint32_t address) {
-    return (phase - races->first_phase + 1) << 20 | address;
+/* Its phase counts within the pass, from 1. */
+static struct byte_key key_of(const struct races *races, uint64_t phase, uint32_t address) {
+    return (struct byte_key){address, .phase = (uint32_t)(phase - races->first_phase + 1)};
 }
 
-static struct race *entry_for(const struct races *races, uint64_t key) {
-    size_t at = hash_mix(key) & (races->capacity - 1);
-    while (races->table[at].key && races->table[at].key != key)
-        at = (at + 1) & (races->capacity - 1);
-    return &races->table[at];
-}
-
-static const struct race *find_race(const struct races *races, uint64_t phase, uint32_t address) {
-    const struct race *const race =
-        races->count ? entry_for(races, key_of(races, phase, address)) : NULL;
-    return race && race->key ? race : NULL;
-}
-
-static bool make_room(struct races *races) {
-    struct races grown = {.capacity = MAX(1024, 2 * races->capacity)};
-    if (2 * races->count < races->capacity)
-        return true;
-    grown.table = races->count < MOST_RACES ? calloc(grown.capacity, sizeof *grown.table) : NULL;
-    if (!grown.table)
-        return false;
-    for (size_t i = 0; i < races->capacity; i++)
-        if (races->table[i].key)
-            *entry_for(&grown, races->table[i].key) = races->table[i];
-    free(races->table);
-    races->table = grown.table;
-    races->capacity = grown.capacity;
-    return true;
+static const struct race *find_race(const struct races *races, uint32_t address) {
+    return races->table.count ? byte_table_find(&races->table, key_of(races, races->phase, address))
+                              : NULL;
 }
 
 /* What is known of a race only ever gets worse, so the passes come to an end. */
 static void learn(struct races *races, struct race news) {
-    races->overflowed = races->overflowed || !make_room(races);
-    if (races->overflowed)
-        return;
-    struct race *const race = entry_for(races, news.key);
-    if (race->key) {
+    struct race *race = byte_table_find(&races->table, news.key);
+    if (race) {
         news.writers |= race->writers;
         news.one_value &= race->one_value;
         news.final_is_racy |= race->final_is_racy;
         news.carry_is_racy |= race->carry_is_racy;
     }
-    races->learned |=
-        !race->key || news.writers != race->writers || news.one_value != race->one_value ||
-        news.final_is_racy != race->final_is_racy || news.carry_is_racy != race->carry_is_racy;
-    races->count += !race->key;
-    *race = news;
+    races->learned |= !race || news.writers != race->writers || news.one_value != race->one_value ||
+                      news.final_is_racy != race->final_is_racy ||
+                      news.carry_is_racy != race->carry_is_racy;
+    if (!race)
+        race = byte_table_add(&races->table, news.key);
+    if (race)
+        *race = news;
 }
 
 static struct cell *cell_at(struct races *races, uint32_t address) {
@@ -199,10 +172,13 @@ static void stamp(struct model *model, struct cell *cell, uint32_t at, enum acce
     uint32_t *const stamps = model->races->stamps;
     if (!stamps)
         return;
-    *(kind == ACCESS_WRITE ? &cell->writes_clash : &cell->reads_clash) |=
-        stamps_clash(model, stamps, at, ACCESS_WRITE, cell->writers);
-    if (kind == ACCESS_WRITE)
+    const bool meets_write = stamps_clash(model, stamps, at, ACCESS_WRITE, cell->writers);
+    if (kind == ACCESS_WRITE) {
+        cell->writes_clash |= meets_write;
         cell->reads_clash |= stamps_clash(model, stamps, at, ACCESS_READ, cell->readers);
+    } else {
+        cell->reads_clash |= meets_write;
+    }
     stamps_set(model, stamps, at, kind);
 }
 
@@ -230,8 +206,12 @@ static uint8_t cause_of(struct model *model, const struct race *race) {
 static void mark_late(struct races *races, uint32_t address, wave_mask wave, bool writes,
                       uint32_t pc) {
     struct late *const late = late_in(&races->cells[address], races->phase + 1);
-    *(writes ? &late->writers : &late->readers) |= wave;
-    late->writer_pc = writes ? pc : late->writer_pc;
+    if (writes) {
+        late->writers |= wave;
+        late->writer_pc = pc;
+    } else {
+        late->readers |= wave;
+    }
 }
 
 void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *causes) {
@@ -245,7 +225,7 @@ void races_read(struct model *model, uint32_t address, uint32_t size, uint8_t *c
         cell->readers |= wave;
         cell->blind_readers |= wave & ~cell->storers;
         look_for_race(races, cell, at);
-        const struct race *const race = find_race(races, races->phase, at);
+        const struct race *const race = find_race(races, at);
         if (race && (race->writers & ~wave) && !(race->one_value && (cell->storers & wave)))
             causes[at - address] = cause_of(model, race);
         else if (late->writers & ~wave)
@@ -290,7 +270,7 @@ static uint64_t racy_bytes(struct model *model, const struct update *update, uin
     uint64_t causes = 0;
     for (unsigned byte = 0; byte < update->size; byte++) {
         const uint32_t at = update->address + byte;
-        const struct race *const race = find_race(races, races->phase, at);
+        const struct race *const race = find_race(races, at);
         const struct late *const late = late_in(cell_at(races, at), races->phase);
         const uint64_t reach = is_bytewise ? UINT64_C(0xff) << 8 * byte : UINT64_MAX;
         if (race && race->final_is_racy)

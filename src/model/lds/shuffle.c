@@ -1,6 +1,7 @@
 /* DS instructions that move data between lanes and touch no LDS: swizzle, permute and bpermute. */
 #include "isa/swizzle.h"
 #include "model/lds/ds.h"
+#include "model/lds/facts.h"
 #include "model/registers.h"
 
 struct shuffle {
@@ -8,12 +9,6 @@ struct shuffle {
     struct exec exec;
     struct vector result;
 };
-
-/* The lanes among which a permute chooses: on gfx10 and gfx11, each half of a wave64 stands alone.
- */
-static unsigned permute_span(const struct model *model) {
-    return target_in(model->isa.target, ANY_GFX10 | GFX11XX) ? 32 : model->isa.wave;
-}
 
 /* An inactive source gives 0. */
 static void pull(struct shuffle *shuffle, unsigned lane, unsigned source) {
@@ -32,7 +27,7 @@ static void swizzle(const struct model *model, uint16_t offset, struct shuffle *
 }
 
 static unsigned chosen_lane(const struct model *model, unsigned lane, uint32_t address) {
-    const unsigned span = permute_span(model);
+    const unsigned span = ds_permute_span(model->isa);
     return (lane & ~(span - 1)) | (address / 4 & (span - 1));
 }
 
@@ -53,7 +48,7 @@ static void permute_backward(const struct model *model, struct view addresses, u
 /* The highest lane wins a collision, and a lane that nobody sends to gets 0. */
 static void permute_forward(const struct model *model, struct view addresses, uint16_t offset,
                             struct shuffle *shuffle) {
-    const unsigned span = permute_span(model);
+    const unsigned span = ds_permute_span(model->isa);
     memset(&shuffle->result, 0, sizeof shuffle->result);
     FOR_EACH_LANE (lane, shuffle->exec.active) {
         const uint8_t cause = address_cause(addresses, lane);
@@ -72,7 +67,7 @@ void execute_ds_shuffle(struct model *model, const struct step *step) {
     struct shuffle shuffle;
     struct view first = read_vector(model, step->insn.operands[SLOT_ADDRESS].code, &scratch[0]);
     if (meaning->action != ACTION_DS_SWIZZLE)
-        first = settle_view(model, first, &scratch[0]);
+        first = accept_estimates(model, first, &scratch[0]);
     shuffle.exec =
         meaning->flags & READS_INACTIVE ? (struct exec){model->all_lanes, 0, 0} : read_exec(model);
     shuffle.data = meaning->action == ACTION_DS_SWIZZLE

@@ -5,7 +5,7 @@
 /* Bits below the largest exponent that survive in gfx942's adder: of a product, of the products'
  * sum where it meets C, and of C. An 8-bit product drops a C that lies still further down. */
 enum { PRODUCT_BITS = 24, SUM_BITS = 31, C_BITS = 24, FARTHEST_C = 25 };
-enum { NO_EXPONENT = -1000, F32_OVERFLOW = 128, KEEPS_INPUTS = 1, KEEPS_ALL = 3 };
+enum { NO_EXPONENT = -1000, F32_OVERFLOW = 128 };
 
 static struct real rounded(enum float_type type, struct real value, bool flushes) {
     const uint64_t bits = float_round(type, value, (struct rounding){0});
@@ -19,18 +19,18 @@ static struct real add(struct real a, struct real b) {
 /* With f32, A and B obey the denormal mode. The manuals contradict each other on C and D. */
 struct outcome sum_by_fma(const struct sum *sum) {
     const enum float_type type = matrix_float_type(sum->matrix, MATRIX_D);
-    const unsigned mode = type == FLOAT_F32 ? sum->modes.denorm32 : KEEPS_ALL;
+    const unsigned mode = type == FLOAT_F32 ? sum->modes.denorm32 : KEEP_DENORMALS;
     uint64_t total = sum->c;
     bool meets_denormal = float_is_denormal(type, total);
     for (unsigned k = 0; k < sum->count; k++) {
         const struct real product =
-            real_multiply(rounded(type, sum_factor(sum, MATRIX_A, k), !(mode & KEEPS_INPUTS)),
-                          rounded(type, sum_factor(sum, MATRIX_B, k), !(mode & KEEPS_INPUTS)));
+            real_multiply(rounded(type, sum_factor(sum, MATRIX_A, k), !(mode & KEEP_INPUTS)),
+                          rounded(type, sum_factor(sum, MATRIX_B, k), !(mode & KEEP_INPUTS)));
         total = float_round(type, add(product, float_unpack(type, total)), (struct rounding){0});
         meets_denormal |= float_is_denormal(type, total);
     }
     struct outcome outcome = sum_outcome(sum, total);
-    outcome.approximate = meets_denormal && mode != KEEPS_ALL;
+    outcome.approximate = meets_denormal && mode != KEEP_DENORMALS;
     return outcome;
 }
 

@@ -19,7 +19,7 @@ static enum slot slot_of(const struct matrix *matrix, enum matrix_operand operan
 }
 
 /* gfx1250 takes the low byte of an SGPR, and 1.0 for the constant zero. */
-static void read_uniform_scale(struct model *model, unsigned code, struct matrix_source *source) {
+static void read_uniform_scale(struct model *model, unsigned code, struct product_source *source) {
     if (code == CONSTANT_ZERO) {
         source->value = SCALE_OF_ONE;
     } else if (code < SCALAR_REGISTERS) {
@@ -36,8 +36,8 @@ static void read_source_of(struct model *model, const struct insn *insn, struct 
     const struct matrix *const matrix = &product->matrix;
     const enum slot slot = slot_of(matrix, operand);
     const unsigned code = insn->operands[slot].code;
-    struct matrix_source *const source = &product->sources[operand];
-    *source = (struct matrix_source){.is_uniform = code < REG_V0};
+    struct product_source *const source = &product->sources[operand];
+    *source = (struct product_source){.is_uniform = code < REG_V0};
     if (!source->is_uniform)
         for (unsigned i = 0; i < placement_registers(&matrix->rules[operand]); i++)
             source->views[i] = read_vector(model, code + i, (*scratch)++);

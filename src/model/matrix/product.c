@@ -2,7 +2,7 @@
 
 #include "model/matrix/sum.h"
 
-enum { MOST_LINES = 32, SPARSE_GROUP = 4 };
+enum { MOST_LINES = 32 };
 
 struct value {
     uint64_t bits;
@@ -17,7 +17,7 @@ struct line {
     uint8_t columns[MOST_PRODUCTS]; /* that the stored elements of a sparse A stand in */
 };
 
-static struct value read_bits(const struct matrix_source *source, struct matrix_place place,
+static struct value read_bits(const struct product_source *source, struct matrix_place place,
                               unsigned width) {
     if (source->is_uniform)
         return (struct value){source->value & low_bits(width), source->cause};

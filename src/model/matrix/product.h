@@ -9,7 +9,7 @@
 enum { MOST_MATRIX_REGISTERS = 32, MOST_SOURCE_REGISTERS = 48 };
 
 /* An operand's registers, or one value that stands for all its elements. */
-struct matrix_source {
+struct product_source {
     struct view views[MOST_MATRIX_REGISTERS];
     bool is_uniform;
     uint64_t value;
@@ -18,7 +18,7 @@ struct matrix_source {
 
 struct product {
     struct matrix matrix;
-    struct matrix_source sources[MATRIX_OPERANDS]; /* but for D */
+    struct product_source sources[MATRIX_OPERANDS]; /* but for D */
     struct vector result[MOST_MATRIX_REGISTERS];
 };
 

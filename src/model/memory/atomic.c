@@ -1,5 +1,6 @@
 /* Atomics whose lanes may meet at one address. */
 #include "model/memory/access.h"
+#include "model/memory/order.h"
 
 void atomic_read_data(struct model *model, struct operand first, struct operand second,
                       struct atomic *atomic) {
@@ -7,8 +8,8 @@ void atomic_read_data(struct model *model, struct operand first, struct operand 
     const struct wide_view firsts = read_wide_vector(model, first, scratch[0]);
     const struct wide_view seconds = read_wide_vector(model, second, scratch[1]);
     FOR_EACH_LANE (lane, atomic->exec.active) {
-        atomic->updates[lane].first = settle(model, wide_lane(&firsts, (unsigned)lane));
-        atomic->updates[lane].second = settle(model, wide_lane(&seconds, (unsigned)lane));
+        atomic->updates[lane].first = accept_estimate(model, wide_lane(&firsts, lane));
+        atomic->updates[lane].second = accept_estimate(model, wide_lane(&seconds, lane));
     }
 }
 
@@ -65,7 +66,8 @@ static uint64_t weigh_race(struct model *model, const struct atomic *atomic, lan
 static void update_address(struct model *model, struct atomic *atomic, lane_mask lanes) {
     const struct space *const space = atomic->access.space;
     const struct update *const first = &atomic->updates[__builtin_ctzll(lanes)];
-    struct scalar value = settle(model, space->read(model, first->address, first->size, false));
+    struct scalar value =
+        accept_estimate(model, space->read(model, first->address, first->size, false));
     const struct scalar seen = space->read(model, first->address, first->size, atomic->returns);
     lane_mask racy_returns = 0;
     const uint64_t racy =

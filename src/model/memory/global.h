@@ -4,7 +4,7 @@
 
 #include "model/machine.h"
 
-/* Each returns false if it has failed, or if the launch must start again with care. */
+/* Each returns false if it has failed, or if the launch must restart to follow races. */
 bool execute_scalar_memory(struct model *model, const struct step *step);
 bool execute_vector_memory(struct model *model, const struct step *step);
 

@@ -21,8 +21,8 @@ uint32_t widen_load(struct model *model, const struct meaning *meaning, struct v
 }
 
 /* With SRAM ECC, a load into half a register clears the other half. Returns the bytes written. */
-static uint32_t settle_other_half(struct model *model, unsigned result, uint32_t bytes,
-                                  struct vector *loaded) {
+static uint32_t apply_sram_ecc(struct model *model, unsigned result, uint32_t bytes,
+                               struct vector *loaded) {
     const enum feature_state ecc =
         target_in(model->isa.target, GFX125X) ? FEATURE_ON : model->kernel->target.sramecc;
     if (ecc != FEATURE_ANY)
@@ -81,7 +81,7 @@ void finish_load(struct model *model, const struct step *step, struct vector loa
         bytes = widen_load(model, meaning, loaded);
     }
     if (bytes != UINT32_MAX) {
-        bytes = settle_other_half(model, result.code, bytes, loaded);
+        bytes = apply_sram_ecc(model, result.code, bytes, loaded);
         has_causes = true;
     }
     for (unsigned i = 0; i < result.count; i++)

@@ -1,7 +1,7 @@
 #include "model/memory/map.h"
 
 #include "base/input_limits.h"
-#include "model/memory/tallies.h"
+#include "model/memory/global_races.h"
 
 #include <inttypes.h>
 
@@ -32,17 +32,17 @@ static void describe_launch(struct model *model) {
 }
 
 void map_start_launch(struct model *model) {
-    model->memory.is_careful = model->memory.needs_care = false;
-    tallies_free(model->memory.tallies);
-    model->memory.tallies = NULL;
+    model->memory.follows_races = model->memory.must_restart = false;
+    global_races_free(model->memory.races);
+    model->memory.races = NULL;
     describe_launch(model);
 }
 
 bool map_end_pass(struct model *model, bool *again) {
     const struct model_dispatch *const dispatch = model->dispatch;
     struct memory *const memory = &model->memory;
-    *again = memory->needs_care;
-    if (memory->tallies && !tallies_end_pass(model, again))
+    *again = memory->must_restart;
+    if (memory->races && !global_races_end_pass(model, again))
         return false;
     if (memory->saved.failed)
         return out_of_memory(model->error);
@@ -50,10 +50,10 @@ bool map_end_pass(struct model *model, bool *again) {
         return true;
     uint8_t *const input = buffer_resize(&memory->input, 2 * dispatch->input_size);
     const bool can_race = dispatch->groups > 1 || model->wave_count > 1;
-    if (!input || (can_race && !memory->tallies && !(memory->tallies = tallies_new())))
+    if (!input || (can_race && !memory->races && !(memory->races = global_races_new())))
         return out_of_memory(model->error);
-    memory->is_careful = true;
-    memory->needs_care = false;
+    memory->follows_races = true;
+    memory->must_restart = false;
     memcpy(input, dispatch->input, dispatch->input_size);
     memset(input + dispatch->input_size, 0, dispatch->input_size);
     memset(dispatch->output_causes, CAUSE_NEVER_STORED, dispatch->output_size);
@@ -67,7 +67,7 @@ void map_start_group(struct model *model, uint32_t group) {
 }
 
 void memory_map_free(struct memory *memory) {
-    tallies_free(memory->tallies);
+    global_races_free(memory->races);
     buffer_free(&memory->input);
     buffer_free(&memory->saved);
 }
@@ -95,7 +95,7 @@ void map_undo_group(struct model *model) {
     struct memory *const memory = &model->memory;
     const struct saved_byte *const saved = (const void *)memory->saved.data;
     const size_t share = map_share_size(model);
-    if (!memory->is_careful)
+    if (!memory->follows_races)
         memset(model->dispatch->output_causes + memory->group * share, CAUSE_NEVER_STORED, share);
     for (size_t i = 0; i < memory->saved.size / sizeof *saved; i++) {
         const struct cells cells = cells_at(model, saved[i].place);
@@ -104,8 +104,8 @@ void map_undo_group(struct model *model) {
     }
 }
 
-static bool is_usual(const struct model *model, enum region region, uint32_t at, uint32_t size,
-                     bool reads, bool writes) {
+static bool cannot_race(const struct model *model, enum region region, uint32_t at, uint32_t size,
+                        bool reads, bool writes) {
     if (region != REGION_OUTPUT)
         return !writes;
     const size_t share = map_share_size(model);
@@ -137,9 +137,10 @@ bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads
         if (!span_fits(at, size, sizes[region]))
             continue;
         *place = region << PLACE_OFFSET_BITS | (uint32_t)at;
-        model->memory.needs_care |= !model->memory.is_careful &&
-                                    !is_usual(model, region, (uint32_t)at, size, reads, writes);
-        return !model->memory.needs_care;
+        model->memory.must_restart |=
+            !model->memory.follows_races &&
+            !cannot_race(model, region, (uint32_t)at, size, reads, writes);
+        return !model->memory.must_restart;
     }
     if (address >> 32 == region_address(REGION_CODE) >> 32)
         return refuse_unmodelled(model, "the use of a code object's variables");
@@ -165,13 +166,13 @@ static struct scalar read_global(struct model *model, uint32_t place, uint32_t s
     if (region == REGION_SYSTEM && model->kernel->lacks_arguments &&
         offset_of(place) + size > ARGUMENTS_AT + 2 * sizeof(uint64_t))
         return undefined(low_bits(8 * size), cause_here(model, CAUSE_UNPASSED_ARGUMENT, 0));
-    if (region < REGION_INPUT || !model->memory.is_careful)
+    if (region < REGION_INPUT || !model->memory.follows_races)
         return known(load_bytes(fixed[region] + offset_of(place), size));
     const struct cells cells = cells_at(model, place);
     uint8_t causes[8] = {0};
     for (uint32_t i = 0; i < size; i++) {
         causes[i] = cells.causes[i];
-        if (reads && model->memory.tallies && tallies_read(model, place + i))
+        if (reads && model->memory.races && global_races_read(model, place + i))
             causes[i] = cause_here(model, CAUSE_MEMORY_RACE, 0);
         else if (causes[i] == CAUSE_NEVER_STORED)
             causes[i] = cause_here(model, CAUSE_UNWRITTEN_MEMORY, 0);
@@ -186,12 +187,12 @@ static void write_global(struct model *model, const struct update *update, struc
     uint64_t racy = 0;
     for (unsigned i = 0; i < update->size; i++) {
         const struct saved_byte saved = {update->address + i, cells.values[i], cells.causes[i]};
-        const struct tallied tallied =
-            memory->tallies ? tallies_write(model, update, i, old) : (struct tallied){0};
-        memory->needs_care |= !memory->is_careful && saved.cause != CAUSE_NEVER_STORED;
-        if (tallied.is_groups_first)
+        const struct noted_write noted =
+            memory->races ? global_races_write(model, update, i, old) : (struct noted_write){0};
+        memory->must_restart |= !memory->follows_races && saved.cause != CAUSE_NEVER_STORED;
+        if (noted.is_groups_first)
             buffer_append(&memory->saved, &saved, sizeof saved);
-        if (tallied.is_racy)
+        if (noted.is_racy)
             racy |= update_is_bytewise(update) ? UINT64_C(0xff) << 8 * i : UINT64_MAX;
     }
     const uint64_t causes = (causes_for(value.unknown, value.cause) & ~racy) |

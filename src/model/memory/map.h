@@ -2,8 +2,8 @@
  * buffers, and its own code and constants.
  *
  * Most kernels only read the input, and write each byte of their workgroup's output once. Nothing
- * can race then. When a kernel does anything else, its launch starts again with care: on a copy of
- * the input, and with the tallies of tallies.h. */
+ * can race then. When a kernel does anything else, its launch starts again on a copy of the input,
+ * and follows its races as global_races.h describes. */
 #ifndef MODEL_MEMORY_MAP_H
 #define MODEL_MEMORY_MAP_H
 
@@ -29,7 +29,7 @@ enum { PLACE_OFFSET_BITS = 30 };
 extern const struct space global_space;
 
 /* Finds the place of `size` bytes. False if they lie in no region that allows the access, which is
- * a fault, or if the launch now needs care. */
+ * a fault, or if the launch must restart. */
 bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
                 uint32_t *place);
 

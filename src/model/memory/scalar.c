@@ -41,10 +41,11 @@ static void update(struct model *model, const struct step *step, struct operand 
     const struct operand first = part_of(data, 0, size / 4);
     const bool returns = insn_field(&step->insn, FIELD_GLC);
     struct update change = {step->meaning->variant, step->meaning->result, place, size,
-                            settle(model, read_scalar(model, first))};
+                            accept_estimate(model, read_scalar(model, first))};
     if (change.primitive == PRIMITIVE_CMPST) {
         change.second = change.first;
-        change.first = settle(model, read_scalar(model, part_of(data, size / 4, size / 4)));
+        change.first =
+            accept_estimate(model, read_scalar(model, part_of(data, size / 4, size / 4)));
     }
     const struct scalar seen = global_space.read(model, place, size, returns);
     global_space.write(model, &change,
@@ -74,5 +75,5 @@ bool execute_scalar_memory(struct model *model, const struct step *step) {
         store(model, data, place);
     else
         update(model, step, data, place, size);
-    return !model->memory.needs_care;
+    return !model->memory.must_restart;
 }

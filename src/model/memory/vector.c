@@ -1,8 +1,8 @@
 /* Global and flat accesses. A flat address is always one in the kernel's buffers. */
 #include "model/lds/copies.h"
+#include "model/memory/fast_path.h"
 #include "model/memory/global.h"
 #include "model/memory/map.h"
-#include "model/memory/usual.h"
 
 /* A lane's address is `start` plus its part of the registers. */
 struct addresses {
@@ -22,7 +22,7 @@ static uint32_t size_of(const struct step *step) {
     return is_block(step) ? 4 : opcode_behaviour(step->insn.op)->bytes;
 }
 
-/* False if an address is undefined, which loses the workgroup's results. */
+/* False if an address is undefined, which spoils the workgroup's results. */
 static bool read_addresses(struct model *model, const struct step *step,
                            struct addresses *addresses) {
     const struct insn *const insn = &step->insn;
@@ -36,8 +36,9 @@ static bool read_addresses(struct model *model, const struct step *step,
     for (unsigned i = 0; i < addresses->word_count; i++) {
         const struct view word = read_vector(model, address.code + i, &addresses->scratch[i]);
         addresses->words[i] = word;
-        FOR_EACH_LANE (lane, word.causes ? exec.active : 0)
-            doubt = scalar_spoiled_by(doubt, view_lane(word, lane));
+        if (word.causes)
+            FOR_EACH_LANE (lane, exec.active)
+                doubt = scalar_spoiled_by(doubt, view_lane(word, lane));
     }
     return can_steer(model, doubt);
 }
@@ -81,11 +82,11 @@ static bool locate_lanes(struct model *model, const struct step *step,
     return true;
 }
 
-static bool as_strands(const struct model *model, const struct step *step,
-                       const struct addresses *addresses, struct strands *strands) {
-    *strands = (struct strands){addresses->start, addresses->words[0].values, model->isa.wave,
-                                size_of(step) / 4};
-    return addresses->word_count == 1 && step->scale == 1 && strands->words &&
+static bool as_word_access(const struct model *model, const struct step *step,
+                           const struct addresses *addresses, struct word_access *access) {
+    *access = (struct word_access){addresses->start, addresses->words[0].values, model->isa.wave,
+                                   size_of(step) / 4};
+    return addresses->word_count == 1 && step->scale == 1 && access->words &&
            read_exec(model).active == model->all_lanes;
 }
 
@@ -110,13 +111,13 @@ static bool load(struct model *model, const struct step *step, const struct addr
     struct vector loaded[4];
     uint32_t *const values[] = {loaded[0].values, loaded[1].values, loaded[2].values,
                                 loaded[3].values};
-    struct strands strands;
-    const bool is_usual = step->meaning->action == ACTION_LOAD &&
-                          as_strands(model, step, addresses, &strands) &&
-                          load_usually(model, &strands, values);
-    if (!is_usual && !fetch_words(model, step, addresses, loaded))
+    struct word_access access;
+    const bool is_done = step->meaning->action == ACTION_LOAD &&
+                         as_word_access(model, step, addresses, &access) &&
+                         try_fast_load(model, &access, values);
+    if (!is_done && !fetch_words(model, step, addresses, loaded))
         return false;
-    finish_load(model, step, loaded, !is_usual, QUEUE_LOADS);
+    finish_load(model, step, loaded, !is_done, QUEUE_LOADS);
     return true;
 }
 
@@ -167,10 +168,10 @@ static void count_store(struct model *model) {
 
 static bool store(struct model *model, const struct step *step, const struct addresses *addresses) {
     struct store part;
-    struct strands strands;
+    struct word_access access;
     store_read_data(model, step, SLOT_DATA0, &part);
-    if (!as_strands(model, step, addresses, &strands) ||
-        !store_usually(model, &strands, part.data)) {
+    if (!as_word_access(model, step, addresses, &access) ||
+        !try_fast_store(model, &access, part.data)) {
         if (!locate_lanes(model, step, addresses, &part.access))
             return false;
         store_lanes(model, &part, 1);
@@ -204,19 +205,24 @@ static bool update(struct model *model, const struct step *step,
     return true;
 }
 
+static bool perform(struct model *model, const struct step *step, struct addresses *addresses) {
+    if (is_block(step))
+        return move_block(model, step, addresses);
+    if (step->copies_to_lds)
+        return copy_to_lds(model, step, addresses);
+    switch (step->meaning->action) {
+    case ACTION_STORE: return store(model, step, addresses);
+    case ACTION_ATOMIC: return update(model, step, addresses);
+    default: return load(model, step, addresses);
+    }
+}
+
 bool execute_vector_memory(struct model *model, const struct step *step) {
-    const enum action action = step->meaning->action;
     struct addresses addresses;
     addresses.words[0].values = NULL;
     if (!read_addresses(model, step, &addresses))
         return true;
-    const bool copies = step->copies_to_lds;
-    return (is_block(step)            ? move_block(model, step, &addresses)
-            : copies                  ? copy_to_lds(model, step, &addresses)
-            : action == ACTION_STORE  ? store(model, step, &addresses)
-            : action == ACTION_ATOMIC ? update(model, step, &addresses)
-                                      : load(model, step, &addresses)) &&
-           !model->memory.needs_care;
+    return perform(model, step, &addresses) && !model->memory.must_restart;
 }
 
 void execute_cache(struct model *model, const struct insn *insn) {

@@ -1,7 +1,7 @@
 #include "model/sync/barriers.h"
 
 #include "model/lds/races.h"
-#include "model/sync/sightings.h"
+#include "model/sync/count_reads.h"
 
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ struct barriers {
     struct member members[MAX_WAVES];
     bool round_released; /* whether any wave has passed the workgroup's last round */
     struct barrier list[BARRIER_COUNT];
-    struct sightings sightings;
+    struct count_reads count_reads;
 };
 
 void barriers_free(struct barriers *barriers) {
@@ -55,7 +55,8 @@ void barriers_free(struct barriers *barriers) {
 bool barriers_start_group(struct model *model) {
     if (!model->barriers && !(model->barriers = calloc(1, sizeof *model->barriers)))
         return false;
-    memset(model->barriers->sightings.overtaken, 0, sizeof model->barriers->sightings.overtaken);
+    memset(model->barriers->count_reads.overtaken, 0,
+           sizeof model->barriers->count_reads.overtaken);
     return true;
 }
 
@@ -65,7 +66,7 @@ void barriers_start_pass(struct model *model) {
     memset(barriers->list, 0, count * sizeof *barriers->list);
     barriers->list[WORKGROUP_BARRIER].initialised = true;
     barriers->list[WORKGROUP_BARRIER].members = model->wave_count;
-    sightings_start_pass(&barriers->sightings, count);
+    count_reads_start_pass(&barriers->count_reads, count);
     for (size_t i = 0; i < model->wave_count; i++) {
         struct wave *const wave = model->waves[i];
         barriers->members[i] = (struct member){.joined = NEVER_JOINED};
@@ -75,7 +76,7 @@ void barriers_start_pass(struct model *model) {
 }
 
 bool barriers_learned(const struct model *model) {
-    return model->barriers->sightings.learned;
+    return model->barriers->count_reads.learned;
 }
 
 static struct member *current_member(struct model *model) {
@@ -87,13 +88,14 @@ static uint32_t next_event(struct wave *wave) {
     return ++wave->clock.events[wave->index];
 }
 
-static void note_change(struct model *model, unsigned id, enum tally tally) {
-    sightings_change(&model->barriers->sightings, &model->wave->clock, id, tally);
+static void note_change(struct model *model, unsigned id, enum counted counted) {
+    count_reads_note_change(&model->barriers->count_reads, &model->wave->clock, id, counted);
 }
 
 /* One bit that follows from a count. */
-static struct scalar sight(struct model *model, unsigned id, enum tally tally, bool value) {
-    return sightings_read(&model->barriers->sightings, model->wave, id, tally)
+static struct scalar read_count_bit(struct model *model, unsigned id, enum counted counted,
+                                    bool value) {
+    return count_reads_note_read(&model->barriers->count_reads, model->wave, id, counted)
                ? known(value)
                : (struct scalar){value, 1, cause_here(model, CAUSE_BARRIER_TIMING, 0)};
 }
@@ -107,7 +109,7 @@ static void add_to_batch(struct model *model, struct barrier *barrier, enum chan
         barrier->batch = 0;
     }
     if (!clock_follows(&model->wave->clock, &barrier->pre_batch))
-        model_lose(model, MISUSE_UNORDERED);
+        spoil_workgroup(model, MISUSE_UNORDERED);
     barrier->batch |= change;
     clock_merge(&barrier->all, &model->wave->clock);
 }
@@ -143,7 +145,7 @@ static void take_part(struct model *model, unsigned id) {
     }
     barriers->round_released &= id != WORKGROUP_BARRIER;
     if (had_signals)
-        sightings_change(&barriers->sightings, &barrier->round, id, TALLY_SIGNALS);
+        count_reads_note_change(&barriers->count_reads, &barrier->round, id, COUNTED_SIGNALS);
     barrier->last_round = barrier->round;
     barrier->batch = ANY_CHANGE; /* so that no later change can slip into this round */
     start_round(barrier);
@@ -155,12 +157,12 @@ void barrier_init(struct model *model, unsigned id, uint32_t members) {
     add_to_batch(model, barrier, CHANGE_INIT,
                  members == barrier->members ? ANY_CHANGE & ~CHANGE_INIT : ANY_CHANGE);
     if (!members)
-        model_lose(model, MISUSE_COUNT);
+        spoil_workgroup(model, MISUSE_COUNT);
     barrier->initialised = true;
     barrier->members = members;
     start_round(barrier);
-    note_change(model, id, TALLY_MEMBERS);
-    note_change(model, id, TALLY_SIGNALS);
+    note_change(model, id, COUNTED_MEMBERS);
+    note_change(model, id, COUNTED_SIGNALS);
 }
 
 void barrier_join(struct model *model, unsigned id) {
@@ -180,13 +182,13 @@ static struct scalar is_first_signal(struct model *model, unsigned id) {
     for (size_t i = 0; i < model->wave_count; i++)
         if (barrier->first_signals[i] && barrier->first_signals[i] <= model->wave->clock.events[i])
             return known(0);
-    return sight(model, id, TALLY_SIGNALS, !barrier->signals);
+    return read_count_bit(model, id, COUNTED_SIGNALS, !barrier->signals);
 }
 
 static void prepare_named_signal(struct model *model, unsigned id, uint32_t members) {
     struct barrier *const barrier = &model->barriers->list[id];
     if (!barrier->initialised)
-        model_lose(model, MISUSE_UNINITIALISED);
+        spoil_workgroup(model, MISUSE_UNINITIALISED);
     if (!members) {
         add_to_batch(model, barrier, CHANGE_SIGNAL, CHANGE_INIT | CHANGE_SIGNAL_NEW_COUNT);
     } else if (members == barrier->members) {
@@ -195,12 +197,11 @@ static void prepare_named_signal(struct model *model, unsigned id, uint32_t memb
         add_to_batch(model, barrier, CHANGE_SIGNAL_NEW_COUNT, ANY_CHANGE);
         barrier->members = members;
     }
-    if (members &&
-        (barrier->batch &
-         CHANGE_SIGNAL_NEW_COUNT)) /* any signal of the batch may be the one that does it */
-        note_change(model, id, TALLY_MEMBERS);
+    /* Any signal of the batch may be the one that changes the count. */
+    if (members && (barrier->batch & CHANGE_SIGNAL_NEW_COUNT))
+        note_change(model, id, COUNTED_MEMBERS);
     if (barrier->members <= barrier->signals)
-        model_lose(model, MISUSE_COUNT);
+        spoil_workgroup(model, MISUSE_COUNT);
 }
 
 void barrier_signal(struct model *model, unsigned id, uint32_t members, struct scalar *is_first) {
@@ -209,7 +210,7 @@ void barrier_signal(struct model *model, unsigned id, uint32_t members, struct s
         *is_first = is_first_signal(model, id);
     const uint32_t event = next_event(model->wave);
     if (model->wave->async_arrivals)
-        model_lose(model, MISUSE_ASYNC_ARRIVAL);
+        spoil_workgroup(model, MISUSE_ASYNC_ARRIVAL);
     if (id == WORKGROUP_BARRIER) {
         races_signal(model);
         model->wave->signalled = true;
@@ -219,7 +220,7 @@ void barrier_signal(struct model *model, unsigned id, uint32_t members, struct s
     if (!barrier->first_signals[model->wave->index])
         barrier->first_signals[model->wave->index] = event;
     barrier->signals++;
-    note_change(model, id, TALLY_SIGNALS);
+    note_change(model, id, COUNTED_SIGNALS);
     take_part(model, id);
 }
 
@@ -228,19 +229,19 @@ struct scalar barrier_leave(struct model *model) {
     if (id >= BARRIER_COUNT) /* the null barrier, by CDNA5's manual */
         return known(1);
     struct barrier *const barrier = &model->barriers->list[id];
-    const struct scalar is_last = sight(model, id, TALLY_MEMBERS, barrier->members == 1);
+    const struct scalar is_last = read_count_bit(model, id, COUNTED_MEMBERS, barrier->members == 1);
     next_event(model->wave);
     if (!barrier->initialised)
-        model_lose(model, MISUSE_UNINITIALISED);
+        spoil_workgroup(model, MISUSE_UNINITIALISED);
     if (!barrier->members)
-        model_lose(model, MISUSE_COUNT);
+        spoil_workgroup(model, MISUSE_COUNT);
     if (barrier->first_signals[model->wave->index])
-        model_lose(model, MISUSE_EARLY_LEAVE);
+        spoil_workgroup(model, MISUSE_EARLY_LEAVE);
     add_to_batch(model, barrier, CHANGE_LEAVE,
                  CHANGE_INIT | CHANGE_SIGNAL_SAME_COUNT | CHANGE_SIGNAL_NEW_COUNT);
     current_member(model)->joined = NEVER_JOINED;
     barrier->members--;
-    note_change(model, id, TALLY_MEMBERS);
+    note_change(model, id, COUNTED_MEMBERS);
     take_part(model, id);
     return is_last;
 }
@@ -250,10 +251,10 @@ void barrier_end_wave(struct model *model) {
     struct barrier *const barrier = &model->barriers->list[WORKGROUP_BARRIER];
     next_event(model->wave);
     barrier->members--;
-    note_change(model, WORKGROUP_BARRIER, TALLY_MEMBERS);
+    note_change(model, WORKGROUP_BARRIER, COUNTED_MEMBERS);
     if (barrier->first_signals[model->wave->index]) { /* the round still needs all the others */
         barrier->signals--;
-        note_change(model, WORKGROUP_BARRIER, TALLY_SIGNALS);
+        note_change(model, WORKGROUP_BARRIER, COUNTED_SIGNALS);
     } else {
         take_part(model, WORKGROUP_BARRIER);
     }
@@ -264,8 +265,8 @@ struct scalar barrier_state(struct model *model, unsigned id) {
     const struct barrier *const barrier = &model->barriers->list[id];
     if (!barrier->initialised)
         return (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_HARDWARE_STATE, 0)};
-    const struct scalar members = sight(model, id, TALLY_MEMBERS, false);
-    const struct scalar signals = sight(model, id, TALLY_SIGNALS, false);
+    const struct scalar members = read_count_bit(model, id, COUNTED_MEMBERS, false);
+    const struct scalar signals = read_count_bit(model, id, COUNTED_SIGNALS, false);
     return (struct scalar){
         VALID | barrier->members << MEMBERS_SHIFT | barrier->signals << SIGNALS_SHIFT |
             model->allocated.named_barriers / NAMED_BARRIER_GRANULE << ALLOCATION_SHIFT,
@@ -287,9 +288,9 @@ void barrier_wait_for_joined(struct model *model, bool must_have_joined) {
     struct member *const member = current_member(model);
     if (member->joined >= BARRIER_COUNT) {
         if (member->joined == NEVER_JOINED && must_have_joined)
-            model_lose(model, MISUSE_NOT_JOINED);
+            spoil_workgroup(model, MISUSE_NOT_JOINED);
     } else if (member->doubtful) {
-        model_lose(model, MISUSE_MISSED_ROUND);
+        spoil_workgroup(model, MISUSE_MISSED_ROUND);
     } else if (member->joined_complete) {
         member->joined_complete = false;
         member->doubtful = member->overrun;
@@ -314,7 +315,7 @@ static bool fail_on_deadlock(struct model *model) {
     const unsigned id = current_member(model)->joined;
     const struct barrier *const barrier = &model->barriers->list[id];
     if (!barrier->initialised)
-        return model_lose(model, MISUSE_UNINITIALISED);
+        return spoil_workgroup(model, MISUSE_UNINITIALISED);
     return model_fail(model, COP_TIMEOUT,
                       "wave %u waits for ever at barrier %u, which has %u of its %u signals\nmake "
                       "the count in bits 22:16 of M0 that of the waves that signal",

@@ -1,6 +1,6 @@
 /* The barriers of a workgroup of several waves, as LLVM's AMDGPUExecutionSynchronization defines
  * them. The model runs one order of the waves, and uses their clocks to tell whether another order
- * could differ. If it could change who meets whom, the workgroup's results are lost. */
+ * could differ. If it could change who meets whom, the workgroup's results are undefined. */
 #ifndef MODEL_BARRIERS_H
 #define MODEL_BARRIERS_H
 

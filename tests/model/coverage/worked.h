@@ -246,6 +246,22 @@ static const struct worked worked_cases[] = {
     {"gfx1100", "s_mov_b32 s12, 0 / *s_sendmsg_rtn_b32 s12, sendmsg(MSG_RTN_GET_DOORBELL) / s_waitcnt 0" SHOW("s12"), 0, "????????"},
     {"gfx1100", "s_mov_b32 s13, 0 / *s_sendmsg_rtn_b64 s[12:13], sendmsg(MSG_RTN_GET_REALTIME) / s_waitcnt 0" SHOW("s13"), 0, "????????"},
     {"gfx1250", "s_mov_b32 s13, 0 / *s_get_shader_cycles_u64 s[12:13]" SHOW("s13"), 0, "????????"},
+
+    /* Integer dot products. */
+    {"gfx906", "*v_dot2_u32_u16 v10, v4, v5, v6", 0, "00010006", "0xffff0002 0x00010003 1"},
+    {"gfx906", "*v_dot2_u32_u16 v10, v4, v5, v6 clamp", 0, "ffffffff", "0xffffffff 0xffffffff"},
+    {"gfx906", "*v_dot2_i32_i16 v10, v4, v5, v6", 0, "00000006", "0xffff0002 0x00010003 1"},
+    {"gfx906", "*v_dot2_i32_i16 v10, v4, v5, v6 clamp", 0, "7fffffff", "0x80008000 0x80008000"},
+    {"gfx908", "v_mov_b32 v10, v6 / *v_dot2c_i32_i16 v10, v4, v5", 0, "00000006", "0xffff0002 0x00010003 1"},
+    {"gfx906", "*v_dot4_u32_u8 v10, v4, v5, v6", 0, "0000010b", "0xff000102 0x01070503 1"},
+    {"gfx906", "*v_dot4_i32_i8 v10, v4, v5, v6", 0, "0000000b", "0xff000102 0x01070503 1"},
+    {"gfx908", "v_mov_b32 v10, v6 / *v_dot4c_i32_i8 v10, v4, v5", 0, "0000000b", "0xff000102 0x01070503 1"},
+    {"gfx1100", "*v_dot4_i32_iu8 v10, v4, v5, v6 neg_lo:[1,0,0]", 0, "000002ea", "0xff 0xfe 1000"},
+    {"gfx1100", "*v_dot4_i32_iu8 v10, v4, v5, v6 neg_lo:[0,1,0]", 0, "000001ea", "0xff 0xfe 1000"},
+    {"gfx906", "*v_dot8_u32_u4 v10, v4, v5, v6", 0, "0000001b", "0xf0000012 0x10000753 1"},
+    {"gfx906", "*v_dot8_i32_i4 v10, v4, v5, v6", 0, "0000000b", "0xf0000012 0x10000753 1"},
+    {"gfx908", "v_mov_b32 v10, v6 / *v_dot8c_i32_i4 v10, v4, v5", 0, "0000000b", "0xf0000012 0x10000753 1"},
+    {"gfx1100", "*v_dot8_i32_iu4 v10, v4, v5, v6 neg_lo:[1,1,0]", 0, "00000066", "0xf 0xe 100"},
 };
 /* clang-format on */
 

@@ -21,8 +21,6 @@ static const struct example {
     uint64_t sources[MOST_SOURCES];
     uint64_t result;
     bool flag; /* read by v_div_fmas, and written by v_div_scale */
-    uint8_t neg;
-    bool clamp;
 } examples[] = {
     {"V_MULLIT_F32", "gfx1030", {TWO, TWO, ONE}, FOUR},
     {"V_MULLIT_F32", "gfx1030", {TWO, TWO, ZERO}, 0xff7fffff},
@@ -103,21 +101,6 @@ static const struct example {
     {"V_DOT4_F32_FP8_BF8", "gfx1201", {0x40000038, 0x4000003c, ONE}, 0x40c00000},
     {"V_DOT4_F32_BF8_FP8", "gfx1201", {0x40000038, 0x4000003c, ONE}, 0x40b80000},
     {"V_DOT4_F32_BF8_BF8", "gfx1201", {0x40000038, 0x4000003c, ONE}, 0x40b00000},
-
-    {"V_DOT2_U32_U16", "gfx906", {0xffff0002, 0x00010003, 1}, 65542},
-    {"V_DOT2_U32_U16", "gfx906", {0xffffffff, 0xffffffff, 0}, UINT32_MAX, .clamp = true},
-    {"V_DOT2_I32_I16", "gfx906", {0xffff0002, 0x00010003, 1}, 6},
-    {"V_DOT2_I32_I16", "gfx906", {0x80008000, 0x80008000, 0}, INT32_MAX, .clamp = true},
-    {"V_DOT2C_I32_I16", "gfx908", {0xffff0002, 0x00010003, 1}, 6},
-    {"V_DOT4_U32_U8", "gfx906", {0xff000102, 0x01070503, 1}, 267},
-    {"V_DOT4_I32_IU8", "gfx906", {0xff000102, 0x01070503, 1}, 11},
-    {"V_DOT4C_I32_I8", "gfx908", {0xff000102, 0x01070503, 1}, 11},
-    {"V_DOT4_I32_IU8", "gfx1100", {0xff, 0xfe, 1000}, 1000 - 254, .neg = 1},
-    {"V_DOT4_I32_IU8", "gfx1100", {0xff, 0xfe, 1000}, 1000 - 510, .neg = 2},
-    {"V_DOT8_U32_U4", "gfx906", {0xf0000012, 0x10000753, 1}, 27},
-    {"V_DOT8_I32_IU4", "gfx906", {0xf0000012, 0x10000753, 1}, 11},
-    {"V_DOT8C_I32_I4", "gfx908", {0xf0000012, 0x10000753, 1}, 11},
-    {"V_DOT8_I32_IU4", "gfx1100", {0xf, 0xe, 100}, 102, .neg = 3},
 };
 
 #endif

@@ -30,8 +30,6 @@ Test(float_rows, examples_hold) {
         struct operation operation = operation_of(row, example->target);
         struct lane lane = {.flag = example->flag};
         memcpy(lane.sources, example->sources, sizeof lane.sources);
-        operation.neg = example->neg;
-        operation.clamp = example->clamp;
         for (size_t j = 0; j < MOST_SOURCES; j++)
             if (row->sources[j] == ELEMENT_MIXED_F16 || row->sources[j] == ELEMENT_MIXED_BF16)
                 operation.sources[j] = ELEMENT_F32;

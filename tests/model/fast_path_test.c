@@ -42,7 +42,7 @@ static const char *const vector_names[] = {
     "v_cmp_eq_u32",   "v_cmp_ne_i32",
 };
 
-Test(usual, vector_shortcuts_give_what_the_pipeline_gives) {
+Test(fast_path, vector_shortcuts_give_what_the_pipeline_gives) {
     const struct isa isa = {target_named("gfx1100"), 32};
     for (size_t i = 0; i < COUNT_OF(vector_names); i++) {
         char text[INSN_TEXT_SIZE];
@@ -53,7 +53,7 @@ Test(usual, vector_shortcuts_give_what_the_pipeline_gives) {
     }
 }
 
-Test(usual, scalar_shortcuts_give_what_the_pipeline_gives) {
+Test(fast_path, scalar_shortcuts_give_what_the_pipeline_gives) {
     static const char *const names[] = {"s_add_u32",  "s_addc_u32", "s_sub_u32", "s_subb_u32",
                                         "s_mul_i32",  "s_and_b32",  "s_xor_b32", "s_lshl_b32",
                                         "s_lshr_b32", "s_ashr_i32"};

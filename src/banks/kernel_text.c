@@ -9,8 +9,9 @@ static void put_uniforms(unsigned uniforms, struct buffer *text) {
         if (!(uniforms >> i & 1))
             continue;
         buffer_puts(text, names[i]);
-        const unsigned rest = uniforms >> (i + 1);
-        buffer_puts(text, !rest ? "" : rest & (rest - 1) ? ", " : " and ");
+        const int left = __builtin_popcount(uniforms >> (i + 1));
+        if (left)
+            buffer_puts(text, left == 1 ? " and " : ", ");
     }
 }
 

@@ -1,8 +1,8 @@
-/* The usual instruction has no modifiers, and finds its operands defined and all lanes active. It
- * skips the pipeline's tracking, which would take most of a sweep's time. */
+/* Most instructions have no modifiers, and find their operands defined and all lanes active. They
+ * skip the pipeline's tracking, which would take most of a sweep's time. */
 #include "model/alu/alu.h"
 
-static bool has_usual_scalar_function(const struct meaning *meaning) {
+static bool has_fast_scalar_function(const struct meaning *meaning) {
     switch (meaning->function) {
     case FUNCTION_integer_combine: return meaning->variant == first_primitive(meaning->variant);
     case FUNCTION_integer_product: return meaning->variant == PRIMITIVE_MUL;
@@ -12,7 +12,7 @@ static bool has_usual_scalar_function(const struct meaning *meaning) {
     }
 }
 
-bool step_is_usual(const struct step *step) {
+bool step_has_fast_path(const struct step *step) {
     const struct meaning *const meaning = step->meaning;
     for (size_t i = 0; i < step->source_count; i++)
         if (!step->sources[i].is_plain)
@@ -20,7 +20,7 @@ bool step_is_usual(const struct step *step) {
     if (meaning->flags & (RELATIVE_SOURCE | RELATIVE_RESULT | SETS_EXEC))
         return false;
     if (meaning->action == ACTION_SALU)
-        return has_usual_scalar_function(meaning);
+        return has_fast_scalar_function(meaning);
     return meaning->action == ACTION_VALU && quick_function_of(step) && !step->has_dpp &&
            !(meaning->flags & (READS_FLAG | SETS_FLAG)) && step->result.count == 1 &&
            step->result_width == 32 && element_bits(meaning->result) == 32 &&
@@ -40,7 +40,7 @@ static inline bool read_known(const struct wave *wave, const struct source *sour
     return !source->cause;
 }
 
-bool execute_usual_scalar(struct model *model, const struct step *step) {
+bool try_fast_scalar(struct model *model, const struct step *step) {
     const struct meaning *const meaning = step->meaning;
     struct wave *const wave = model->wave;
     const bool takes_carry = meaning->flags & READS_FLAG;
@@ -83,7 +83,7 @@ static bool reads_result(const struct step *step) {
     return false;
 }
 
-bool execute_usual_vector(struct model *model, const struct step *step) {
+bool try_fast_vector(struct model *model, const struct step *step) {
     struct wave *const wave = model->wave;
     const struct exec exec = read_exec(model);
     struct vector *const result = &wave->vectors[step->result.code - REG_V0];
