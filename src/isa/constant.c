@@ -82,15 +82,17 @@ static enum number_fault narrow(double value, enum float_format format, uint64_t
     const int exponent = MAX((int)(load64(&value) >> 52 & 0x7ff) - 1023, 1 - bias);
     if (exponent > bias)
         return NUMBER_TOO_LARGE;
-    /* The minimal build has no libm. A sum of 2^52 and more has no fraction, so it rounds. */
+    /* Each step here is exact, so the host's rounding mode does not matter. */
     double scale;
     store64(&scale, (uint64_t)(1023 + fraction - exponent) << 52);
     const double exact = fabs(value) * scale;
-    const double steps = exact + 0x1p52 - 0x1p52;
-    *bits = ((uint64_t)(exponent + bias - 1) << fraction) + (uint64_t)steps;
+    const uint64_t steps = (uint64_t)exact;
+    const double rest = exact - (double)steps;
+    const bool rounds_up = rest > 0.5 || (rest == 0.5 && steps % 2);
+    *bits = ((uint64_t)(exponent + bias - 1) << fraction) + steps + rounds_up;
     if (*bits >> fraction > 2 * (uint64_t)bias)
         return NUMBER_TOO_LARGE;
-    if (*bits >> fraction == 0 && steps != exact)
+    if (*bits >> fraction == 0 && rest != 0)
         return NUMBER_TOO_SMALL;
     *bits |= (uint64_t)(signbit(value) != 0) << (fraction + widths[format].exponent);
     return NUMBER_FITS;
@@ -186,7 +188,7 @@ enum number_fault number_encode(const struct target *target, const struct item *
 
 char *put_inline_constant(char *out, struct operand operand) {
     if (operand.code != ONE_OVER_TWO_PI)
-        return put_short_operand(out, operand.code);
+        return put_operand_text(out, &operand_texts[0][operand.code]);
     return put_string(out,
                       type_rules[operand.type].bits == 64 ? "0.15915494309189532" : "0.15915494");
 }

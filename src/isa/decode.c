@@ -3,8 +3,7 @@
 #include "isa/sizing.h"
 #include "isa/tables.h"
 
-/* The steps below are compiled into each of their three callers, which saves a fifth of the time.
- */
+/* Compiling these steps into each of their three callers saves a fifth of the time. */
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 static const struct encoding *encoding_of(const struct target *target, uint32_t word,
@@ -89,69 +88,105 @@ static bool announces_extension(const struct target *target, unsigned source) {
             target_in(target, FROM_GFX10));
 }
 
-enum { NO_SUCH_FORM = KIND_OFF << 1 }; /* a kind that no operand accepts */
-
 /* What is asked of the words. To measure them, any operand will do. */
-enum reading { WHOLE = 0, SECOND_HALF = 1, TO_MEASURE = 2 };
+enum reading { WHOLE = 0, SECOND_HALF = FORM_SECOND_HALF, TO_MEASURE = 2 };
 
-/* Completes an operand that is more than its low bits, and returns its kind. */
-__attribute__((noinline)) static unsigned read_unusual(struct isa isa, const struct item *item,
-                                                       struct insn *insn) {
-    struct operand *const operand = &insn->operands[item->slot];
-    if (!read_rest(isa, item, insn, operand))
-        return NO_SUCH_FORM;
-    return operand->count ? encoded_operand_kind(isa.target, *operand) : KIND_OFF;
+/* What the operands that have been read so far add up to. */
+struct tally {
+    unsigned kinds;
+    unsigned bus_reads;
+};
+
+ALWAYS_INLINE struct operand read_low_bits(struct isa isa, const struct item *item,
+                                           const uint32_t *words) {
+    const unsigned shift = item->bits.pieces[0].shift;
+    const unsigned low_bits = words[shift / 32] >> shift % 32 & item->low_mask;
+    return (struct operand){(uint16_t)(item->first_code + (low_bits << item->scale)),
+                            simple_size(isa, item), item->type, item->uses};
+}
+
+/* False if the form has no such operand. */
+ALWAYS_INLINE bool admit(struct isa isa, enum reading reading, const struct item *item,
+                         unsigned code, unsigned kind, struct tally *tally) {
+    if (!(kind & item->accepts))
+        return (reading & TO_MEASURE) && !announces_extension(isa.target, code);
+    tally->kinds |= kind;
+    tally->bus_reads += (kind & item->bus_kinds) != 0;
+    return true;
+}
+
+/* The rest of a form with FORM_INTRICATE. */
+__attribute__((noinline)) static bool read_intricate(struct isa isa, enum reading reading,
+                                                     struct insn *insn, struct tally *tally) {
+    const struct form *const form = insn->form;
+    if (form_differs(form, insn->words, form->checked))
+        return false;
+    /* A scaled matrix product is found by the instruction that it starts with. */
+    if (form->words == 4 && bits_get(insn->words, &form_layout(form)->opcode) != insn->op->code)
+        return false;
+    insn->has_stray_bits = form_differs(form, insn->words, form->stray);
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const struct item *const item = form_operand(form, i);
+        if (item->coding == CODING_VALUE)
+            continue;
+        struct operand *const operand = &insn->operands[item->slot];
+        if (!item->is_simple)
+            *operand = read_low_bits(isa, item, insn->words);
+        if (item->has_flag_bits)
+            operand->flags |= (uint8_t)modifier_flags(insn->words, item);
+        if (item->is_simple)
+            continue;
+        const unsigned code = operand->code;
+        if (!read_rest(isa, item, insn, operand))
+            return false;
+        const unsigned kind =
+            operand->count ? encoded_operand_kind(isa.target, *operand) : KIND_OFF;
+        if (!admit(isa, reading, item, code, kind | (operand->count > 1 ? KIND_ASKEW : 0U), tally))
+            return false;
+    }
+    return true;
 }
 
 ALWAYS_INLINE bool read_operands(struct isa isa, enum reading reading, struct insn *insn) {
     const kind_table *const table = kind_table_of(isa.target);
-    const uint16_t *index = &item_lists[insn->form->operands];
-    const uint16_t *const end = index + insn->form->operand_count;
-    unsigned kinds = 0;
-    unsigned bus_reads = 0;
-    unsigned widths = 0;
-    for (; index < end; index++) {
+    const struct form *const form = insn->form;
+    const uint16_t *index = &item_lists[form->operands];
+    struct tally tally = {0};
+    for (const uint16_t *const end = index + form->operand_count; index < end; index++) {
         const struct item *const item = &form_items[*index];
-        if (item->coding == CODING_VALUE)
+        if (!item->is_simple)
             continue;
-        const unsigned shift = item->bits.pieces[0].shift;
-        const unsigned low_bits = insn->words[shift / 32] >> shift % 32 & item->low_mask;
-        const unsigned code = item->first_code + (low_bits << item->scale);
-        const uint8_t count = simple_size(isa, item);
-        struct operand *const operand = &insn->operands[item->slot];
-        *operand = (struct operand){(uint16_t)code, count, item->type, item->uses};
-        if (item->has_flag_bits)
-            operand->flags |= (uint8_t)modifier_flags(insn->words, item);
-        const unsigned kind = item->is_simple ? (*table)[count > 1][MIN(code, REG_V0)]
-                                              : read_unusual(isa, item, insn);
-        if (!(kind & item->accepts) && (!(reading & TO_MEASURE) || kind == NO_SUCH_FORM ||
-                                        announces_extension(isa.target, code)))
+        const struct operand operand = read_low_bits(isa, item, insn->words);
+        const unsigned kind = (*table)[operand.count - (size_t)1][operand.code];
+        if (!admit(isa, reading, item, operand.code, kind, &tally))
             return false;
-        kinds |= kind & item->accepts;
-        bus_reads += (kind & item->bus_kinds) != 0;
-        widths |= operand->count;
+        insn->operands[item->slot] = operand;
     }
-    insn->bus_reads = (uint8_t)bus_reads;
-    insn->widths = (uint8_t)widths;
-    if (kinds & (KIND_M0 | KIND_NULL | KIND_LDS_DIRECT | KIND_LITERAL | KIND_LITERAL64))
-        settle_operands(isa.target, insn, kinds);
+    if (form->flags & FORM_INTRICATE) {
+        struct tally rest = tally; /* a copy, so that the loop above keeps its own in registers */
+        if (!read_intricate(isa, reading, insn, &rest))
+            return false;
+        tally = rest;
+    }
+    insn->bus_reads = (uint8_t)tally.bus_reads;
+    insn->may_be_askew = tally.kinds & KIND_ASKEW;
+    if (tally.kinds & (KIND_M0 | KIND_NULL | KIND_LDS_DIRECT | KIND_LITERAL | KIND_LITERAL64))
+        settle_operands(isa.target, insn, tally.kinds);
     return true;
 }
 
+/* `start` is the first two words. */
 ALWAYS_INLINE bool read_row(struct isa isa, const struct opcode *op, enum reading reading,
-                            struct insn *insn) {
+                            uint64_t start, struct insn *insn) {
+    const unsigned wanted = isa.wave | (reading & SECOND_HALF);
     const unsigned form_count = opcode_exists(op, isa.target) ? opcode_form_count(op) : 0;
     for (unsigned i = 0; i < form_count; i++) {
         const struct form *const form = opcode_form(op, i);
-        const struct layout *const layout = form_layout(form);
-        if (form_differs(form, insn->words, form->checked) || !form_suits_wave(form, isa.wave) ||
-            layout->is_second_half != (reading & SECOND_HALF))
-            continue;
-        /* A scaled matrix product is found by the instruction that it starts with. */
-        if (layout->words == 4 && bits_get(insn->words, &layout->opcode) != op->code)
+        if (((start ^ word_masks[form->template].halves[0]) &
+             word_masks[form->checked].halves[0]) ||
+            (form->flags & (isa.wave | FORM_SECOND_HALF)) != wanted)
             continue;
         insn_clear(insn, op, form);
-        insn->has_stray_bits = form->stray && form_differs(form, insn->words, form->stray);
         if (read_operands(isa, reading, insn))
             return true;
     }
@@ -160,41 +195,31 @@ ALWAYS_INLINE bool read_row(struct isa isa, const struct opcode *op, enum readin
 
 /* Fills in all but the words, which must be there. */
 ALWAYS_INLINE bool read_words(struct isa isa, enum reading reading, struct insn *insn) {
+    const uint64_t start = load64(insn->words);
     const struct encoding *const encoding =
-        encoding_of(isa.target, insn->words[0], reading & SECOND_HALF);
+        encoding_of(isa.target, (uint32_t)start, reading & SECOND_HALF);
     const unsigned key = bits_get(insn->words, &encoding->key);
-    const uint16_t cell =
+    const unsigned cell =
         key < encoding->cell_count ? encoding_cells[encoding->first_cell + key] : 0;
-    const uint16_t one_row[] = {cell, 0};
-    for (const uint16_t *row = cell < SEVERAL_ROWS ? one_row : &several_rows[cell - SEVERAL_ROWS];
-         *row; row++)
-        if (read_row(isa, &opcodes[*row - 1], reading, insn))
+    const uint16_t *others = &several_rows[cell < SEVERAL_ROWS ? 0 : cell - SEVERAL_ROWS];
+    for (size_t row = cell < SEVERAL_ROWS ? cell : *others++; row; row = *others++)
+        if (read_row(isa, &opcodes[row - 1], reading, start, insn))
             return true;
     return false;
 }
 
-static bool read_second_half(struct isa isa, enum reading reading, const struct insn *insn,
-                             struct insn *second) {
+__attribute__((noinline)) static bool read_second_half(struct isa isa, enum reading reading,
+                                                       const struct insn *insn,
+                                                       struct insn *second) {
     memcpy(second->words, insn->words, sizeof insn->words);
     return read_words(isa, reading | SECOND_HALF, second);
 }
 
 bool insn_second_half(struct isa isa, const struct insn *insn, struct insn *second) {
-    return (form_layout(insn->form)->rules & RULE_DUAL) &&
-           read_second_half(isa, WHOLE, insn, second);
+    return (insn->form->flags & FORM_DUAL) && read_second_half(isa, WHOLE, insn, second);
 }
 
-ALWAYS_INLINE bool read_insn(struct isa isa, enum reading reading, const uint32_t *words,
-                             size_t count, struct insn *insn) {
-    memset(insn->words, 0, sizeof insn->words);
-#pragma GCC unroll 5
-    for (size_t i = 0; i < INSN_MAX_WORDS; i++)
-        if (i < count)
-            insn->words[i] = words[i];
-    if (!read_words(isa, reading, insn))
-        return false;
-    if (!(form_layout(insn->form)->rules & RULE_DUAL))
-        return true;
+static bool join_second_half(struct isa isa, enum reading reading, struct insn *insn) {
     struct insn second;
     if (!read_second_half(isa, reading, insn, &second))
         return false;
@@ -202,6 +227,19 @@ ALWAYS_INLINE bool read_insn(struct isa isa, enum reading reading, const uint32_
     insn->length = MAX(insn->length, second.length);
     insn->has_stray_bits |= second.has_stray_bits;
     return true;
+}
+
+ALWAYS_INLINE bool read_insn(struct isa isa, enum reading reading, const uint32_t *words,
+                             size_t count, struct insn *insn) {
+    memset(insn->words, 0, sizeof insn->words);
+    /* The first two are stored as one, since loading them as one would otherwise stall. */
+    store64(insn->words, count > 1 ? words[0] | (uint64_t)words[1] << 32 : count ? words[0] : 0);
+    if (count >= INSN_MAX_WORDS)
+        memcpy(insn->words + 2, words + 2, (INSN_MAX_WORDS - 2) * sizeof *words);
+    else if (count > 2)
+        memcpy(insn->words + 2, words + 2, (count - 2) * sizeof *words);
+    return read_words(isa, reading, insn) &&
+           (!(insn->form->flags & FORM_DUAL) || join_second_half(isa, reading, insn));
 }
 
 unsigned insn_decode(struct isa isa, const uint32_t *words, size_t count, struct insn *insn) {

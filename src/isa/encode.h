@@ -10,9 +10,9 @@ static inline void insn_clear(struct insn *insn, const struct opcode *op, const 
     insn->form = form;
     insn->literal = 0;
     memset(insn->operands, 0, sizeof insn->operands);
-    insn->length = form_layout(form)->words;
-    insn->bus_reads = insn->widths = 0;
-    insn->has_two_literals = insn->has_stray_bits = false;
+    insn->length = form->words;
+    insn->bus_reads = 0;
+    insn->may_be_askew = insn->has_two_literals = insn->has_stray_bits = false;
 }
 
 /* Starts an instruction with no operand, and each modifier as it is when left out. */

@@ -93,12 +93,11 @@ static void make_half(struct isa isa, const struct opcode *op, const struct form
 
 /* Adds v_dual_mov_b32 v13, v3, whose banks suit any example. */
 static void add_other_half(struct isa isa, struct insn *insn) {
-    const struct layout *const own = form_layout(insn->form);
     const struct opcode *const move = opcode_find(isa.target, OP_V_DUAL_MOV_B32);
     for (unsigned i = 0; i < opcode_form_count(move); i++) {
         const struct form *const form = opcode_form(move, i);
-        if (form_layout(form)->format != own->format ||
-            form_layout(form)->is_second_half == own->is_second_half)
+        if (form_layout(form)->format != insn_format(insn) ||
+            (form->flags & FORM_SECOND_HALF) == (insn->form->flags & FORM_SECOND_HALF))
             continue;
         struct insn other;
         insn_begin(&other, move, form);
@@ -106,7 +105,7 @@ static void add_other_half(struct isa isa, struct insn *insn) {
                          (struct operand){REG_V0 + 13, 1});
         insn_put_operand(isa.target, other.words, form_operand(form, 1),
                          (struct operand){REG_V0 + 3, 1});
-        for (size_t word = 0; word < own->words; word++)
+        for (size_t word = 0; word < insn->form->words; word++)
             insn->words[word] |= other.words[word];
     }
 }

@@ -154,8 +154,10 @@ struct item {
             uint16_t low_mask;   /* of that piece */
             uint8_t scale;
             uint8_t slot;
-            uint8_t count;
-            uint8_t wave64_count;
+            union {
+                uint8_t count;
+                uint8_t counts[2]; /* in wave32 and in wave64 */
+            };
             bool has_flag_bits; /* any of neg, abs, sext and high */
             uint8_t type;
             uint8_t uses; /* of enum operand_flag */
@@ -204,17 +206,23 @@ struct layout {
     uint32_t rules;
     uint8_t format;
     uint8_t extension;
-    uint8_t words; /* without a literal */
-    uint8_t wave;  /* the only size that has it, or 0 */
     uint8_t written_suffix;
     uint8_t printed_suffix;
-    bool is_second_half;
-    bool is_ambiguous; /* an earlier form may take the text that this one prints */
 };
 
 /* Some bits of the first four words. */
 struct word_mask {
     uint64_t halves[2];
+};
+
+enum form_flag {
+    FORM_SECOND_HALF = 1 << 0, /* of VOPD */
+    FORM_DUAL = 1 << 1,        /* either half */
+    FORM_INTRICATE = 1 << 2,   /* it has stray bits, a third word, or more than simple operands */
+    FORM_OWN_RULES = 1 << 3,   /* besides that of the constant bus */
+    FORM_AMBIGUOUS = 1 << 4,   /* an earlier form may take the text that this one prints */
+    FORM_WAVE32 = 32,
+    FORM_WAVE64 = 64,
 };
 
 struct form {
@@ -226,6 +234,8 @@ struct form {
     uint16_t layout;
     uint8_t operand_count;
     uint8_t modifier_count;
+    uint8_t words; /* without a literal */
+    uint8_t flags; /* of enum form_flag */
 };
 
 struct item_name {
@@ -255,7 +265,7 @@ static inline const struct layout *form_layout(const struct form *form) {
 }
 
 static inline bool form_suits_wave(const struct form *form, unsigned wave) {
-    return !form_layout(form)->wave || form_layout(form)->wave == wave;
+    return (form->flags & wave) != 0;
 }
 
 static inline const struct item *form_operand(const struct form *form, unsigned index) {

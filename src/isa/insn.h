@@ -27,7 +27,7 @@ struct insn {
     struct operand operands[SLOT_COUNT];
     uint8_t length;        /* in words */
     uint8_t bus_reads;     /* operands that go over the constant bus, some perhaps twice */
-    uint8_t widths;        /* the operands' counts, ORed together */
+    bool may_be_askew;     /* false if no tuple is misaligned or runs past its file */
     bool has_two_literals; /* one of 32 bits and one of 64 */
     bool has_stray_bits;   /* that its text does not show, so that the text gives other words */
 };

@@ -39,7 +39,7 @@ unsigned scalar_tuple_kind(const struct target *target, struct operand operand) 
 static char *put_register_number(char *out, unsigned number) {
     if (number > UINT8_MAX) /* a tuple of gfx125x may reach so far */
         return put_decimal(out, number);
-    const struct operand_text *const vgpr = &operand_texts[REG_V0 + number];
+    const struct operand_text *const vgpr = &operand_texts[0][REG_V0 + number];
     memcpy(out, vgpr->text + 1, sizeof(uint32_t));
     return out + vgpr->length - 1;
 }

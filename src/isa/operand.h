@@ -111,12 +111,14 @@ enum operand_kind {
     KIND_LITERAL64 = 1 << 11,
     KIND_LDS_DIRECT = 1 << 12,
     KIND_OFF = 1 << 13,
+    KIND_ASKEW =
+        1 << 14, /* only in a kind_table: a tuple that is misaligned or runs past its file */
 };
 
 enum {
     BUS_KINDS = KIND_NUMBERED | KIND_VCC | KIND_EXEC | KIND_M0 | KIND_APERTURE | KIND_READ_ONLY |
                 KIND_LITERAL | KIND_LITERAL64,
-    KIND_TABLE_SIZE = REG_V0 + 1,
+    TABLED_COUNTS = 4, /* the widest operand that kind_table and operand_texts know */
 };
 
 /* From cop's numbering of a scalar operand to the target's, and back. */
@@ -130,8 +132,8 @@ static inline unsigned renumber_operand(const struct target *target, unsigned co
 
 unsigned scalar_tuple_kind(const struct target *target, struct operand operand);
 
-/* For one register and for two, the kind of each scalar code, and then of a VGPR. */
-typedef uint16_t kind_table[2][KIND_TABLE_SIZE];
+/* The kind of each scalar code and VGPR, by the count of registers less one. */
+typedef uint16_t kind_table[TABLED_COUNTS][REG_A0];
 
 static inline const kind_table *kind_table_of(const struct target *target) {
     extern const kind_table kind_tables[];
@@ -144,8 +146,10 @@ static inline const kind_table *kind_table_of(const struct target *target) {
 static inline unsigned encoded_operand_kind(const struct target *target, struct operand operand) {
     if (operand.code >= REG_V0)
         return is_agpr(operand.code) ? KIND_AGPR : KIND_VGPR;
-    return operand.count > 2 ? scalar_tuple_kind(target, operand)
-                             : (*kind_table_of(target))[operand.count > 1][operand.code];
+    if (operand.count > TABLED_COUNTS)
+        return scalar_tuple_kind(target, operand);
+    return (*kind_table_of(target))[MAX(operand.count, 1) - 1][operand.code] &
+           ~(unsigned)KIND_ASKEW;
 }
 
 /* The same in cop's numbering. */
@@ -163,13 +167,13 @@ struct named_register {
     uint32_t sets;
 };
 
-/* How one register or constant is written; empty where that takes more than a look here. */
+/* How an operand is written; empty where that takes more than a look here. */
 struct operand_text {
-    char text[7];
+    char text[15];
     uint8_t length;
 };
 
-extern const struct operand_text operand_texts[OPERAND_CODES];
+extern const struct operand_text operand_texts[TABLED_COUNTS][REG_A0];
 
 /* Finds vcc, m0 and the like, whether or not the target has them. */
 const struct named_register *register_by_name(struct text name);
@@ -178,9 +182,9 @@ const struct named_register *register_by_name(struct text name);
 char *put_operand(char *out, const struct target *target, struct operand operand);
 
 /* The same for one whose text is in operand_texts. */
-static inline char *put_short_operand(char *out, unsigned code) {
-    memcpy(out, &operand_texts[code], sizeof *operand_texts);
-    return out + operand_texts[code].length;
+static inline char *put_operand_text(char *out, const struct operand_text *text) {
+    memcpy(out, text, sizeof *text);
+    return out + text->length;
 }
 
 /* The same as a string, for messages. */

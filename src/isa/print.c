@@ -127,6 +127,17 @@ __attribute__((noinline)) static char *put_any_operand(char *out, struct printer
     return put_bare_operand(out, printer, item, operand);
 }
 
+/* NULL unless the generator has written the operand out. */
+static inline const struct operand_text *tabled_text(const struct insn *insn,
+                                                     const struct item *item) {
+    if (!item->is_simple)
+        return NULL;
+    const struct operand *const operand = &insn->operands[item->slot];
+    const struct operand_text *const text =
+        &operand_texts[operand->count - (size_t)1][operand->code];
+    return operand->flags <= (OPERAND_READ | OPERAND_WRITTEN) && text->length ? text : NULL;
+}
+
 static inline char *put_operands(char *out, struct printer *printer) {
     const struct insn *const insn = printer->insn;
     const uint16_t *index = &item_lists[insn->form->operands];
@@ -137,10 +148,9 @@ static inline char *put_operands(char *out, struct printer *printer) {
         char *const start = out + comma + 1;
         out[0] = ',';
         out[comma] = ' ';
-        const struct operand *const operand = item->is_simple ? &insn->operands[item->slot] : NULL;
-        if (operand && operand->count == 1 && operand->flags <= (OPERAND_READ | OPERAND_WRITTEN) &&
-            operand_texts[operand->code].length) {
-            out = put_short_operand(start, operand->code);
+        const struct operand_text *const text = tabled_text(insn, item);
+        if (text) {
+            out = put_operand_text(start, text);
             comma = 1;
         } else {
             char *const after = put_any_operand(start, printer, item);
@@ -164,7 +174,7 @@ static inline char *put_modifiers(char *out, struct printer *printer) {
     return out;
 }
 
-static char *put_half(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
+static inline char *put_half(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
     struct printer printer = {isa, insn, true};
     const struct layout *const layout = form_layout(insn->form);
     const char *const name = opcode_name(insn->op);
@@ -178,7 +188,8 @@ static char *put_half(char *out, struct isa isa, const struct insn *insn, bool *
     return out;
 }
 
-static char *put_second_half(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
+__attribute__((noinline)) static char *put_second_half(char *out, struct isa isa,
+                                                       const struct insn *insn, bool *is_exact) {
     struct insn second;
     return insn_second_half(isa, insn, &second)
                ? put_half(put_string(out, " :: "), isa, &second, is_exact)
@@ -187,8 +198,7 @@ static char *put_second_half(char *out, struct isa isa, const struct insn *insn,
 
 static inline char *put_insn(char *out, struct isa isa, const struct insn *insn, bool *is_exact) {
     out = put_half(out, isa, insn, is_exact);
-    return form_layout(insn->form)->rules & RULE_DUAL ? put_second_half(out, isa, insn, is_exact)
-                                                      : out;
+    return insn->form->flags & FORM_DUAL ? put_second_half(out, isa, insn, is_exact) : out;
 }
 
 char *insn_print(char *out, struct isa isa, const struct insn *insn) {
@@ -198,7 +208,8 @@ char *insn_print(char *out, struct isa isa, const struct insn *insn) {
 
 /* For a form whose text another form may take. LLVM prints v_nop_e64 as v_nop, but takes the
  * suffix. */
-static char *prove_by_parsing(char *start, char *end, struct isa isa, const struct insn *insn) {
+__attribute__((noinline)) static char *prove_by_parsing(char *start, char *end, struct isa isa,
+                                                        const struct insn *insn) {
     if (!insn->form->operand_count && !insn->form->modifier_count)
         return put_string(end, suffix_name(form_layout(insn->form)->written_suffix));
     struct insn again;
@@ -218,7 +229,7 @@ static inline char *put_exactly(char *out, struct isa isa, const struct insn *in
     char *const end = put_insn(out, isa, insn, &is_exact);
     if (!is_exact)
         return NULL;
-    const bool needs_proof = form_layout(insn->form)->is_ambiguous || insn->has_two_literals;
+    const bool needs_proof = (insn->form->flags & FORM_AMBIGUOUS) || insn->has_two_literals;
     return needs_proof ? prove_by_parsing(out, end, isa, insn) : end;
 }
 

@@ -252,7 +252,7 @@ bool check_rules(struct checker *c) {
     const uint32_t rules = rules_of(c->insn);
     const unsigned bus_reads =
         c->insn->bus_reads + (unsigned)opcode_has(c->insn->op, READS_VCC | READS_M0);
-    if ((c->insn->widths > 1 || (rules & RULE_NEEDS_GDS)) && !check_registers(c, c->insn))
+    if ((c->insn->may_be_askew || (rules & RULE_NEEDS_GDS)) && !check_registers(c, c->insn))
         return false;
     c->blames_second = c->second && !check_registers(c, c->second);
     if (c->blames_second)

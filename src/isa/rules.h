@@ -20,11 +20,10 @@ struct checker {
 /* For an instruction whose operands are of the kinds and sizes that its form accepts. */
 bool check_rules(struct checker *checker);
 
-/* Most instructions have no tuple, one scalar source at most, and no rule of their own. */
+/* Most instructions have no doubtful tuple, one scalar source at most, and no rule of their own. */
 static inline bool may_break_a_rule(const struct insn *insn) {
-    const uint32_t rules = form_layout(insn->form)->rules;
-    return insn->widths > 1 || rules > RULE_CONSTANT_BUS ||
-           (rules && insn->bus_reads + opcode_has(insn->op, READS_VCC | READS_M0) > 1);
+    return insn->may_be_askew || (insn->form->flags & FORM_OWN_RULES) ||
+           (insn->bus_reads && insn->bus_reads + opcode_has(insn->op, READS_VCC | READS_M0) > 1);
 }
 
 /* The part of that for the two halves of VOPD. */

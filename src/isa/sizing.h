@@ -8,7 +8,7 @@ unsigned varying_size(struct isa isa, const struct insn *insn, const struct item
 
 /* The size of an operand that depends on the wave size at most. */
 static inline uint8_t simple_size(struct isa isa, const struct item *item) {
-    return isa.wave == 64 ? item->wave64_count : item->count;
+    return item->counts[isa.wave / 64];
 }
 
 /* Goes by the instruction's words. 0 means that the operand is 'off'. */

@@ -46,6 +46,6 @@ extern const struct encoding encodings[];
 extern const uint8_t prefix_tables[][1 << PREFIX_BITS];
 extern const uint8_t prefix_tables_of_set[SET_COUNT][2]; /* the second is for VOPD's second half */
 extern const uint16_t encoding_cells[];
-extern const uint16_t several_rows[];
+extern const uint16_t several_rows[]; /* it starts with an empty list */
 
 #endif

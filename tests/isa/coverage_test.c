@@ -9,7 +9,7 @@ enum { MOST_SHAPES = 400 };
 
 /* Some operands in some encoding, into which any opcode can be put. */
 struct shape {
-    const struct layout *layout;
+    const struct form *form;
     uint64_t operands;
 };
 
@@ -22,13 +22,13 @@ static uint64_t operand_summary(const struct insn *insn) {
 }
 
 static bool is_new_shape(const struct insn *insn, struct shape *shapes, size_t *count) {
-    const struct shape shape = {form_layout(insn->form), operand_summary(insn)};
+    const struct shape shape = {insn->form, operand_summary(insn)};
     for (size_t i = 0; i < *count; i++)
         if (shapes[i].operands == shape.operands &&
-            shapes[i].layout->format == shape.layout->format &&
-            shapes[i].layout->extension == shape.layout->extension &&
-            shapes[i].layout->words == shape.layout->words &&
-            shapes[i].layout->is_second_half == shape.layout->is_second_half)
+            form_layout(shapes[i].form)->format == insn_format(insn) &&
+            form_layout(shapes[i].form)->extension == insn_extension(insn) &&
+            shapes[i].form->words == shape.form->words &&
+            (shapes[i].form->flags & FORM_SECOND_HALF) == (shape.form->flags & FORM_SECOND_HALF))
             return false;
     cr_assert_lt(*count, MOST_SHAPES);
     shapes[(*count)++] = shape;

@@ -54,6 +54,10 @@ __attribute__((destructor)) static void finish(void) {
 }
 
 static bool fails(void) {
+#ifdef SANITIZED
+    if (gettid() != program) /* the sanitizer aborts if it cannot allocate as a thread starts */
+        return false;
+#endif
     const long number = program ? ++allocations : -1;
     if (number < first_failure || number > last_failure)
         return false;

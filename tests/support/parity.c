@@ -61,6 +61,13 @@ static bool names_a_half(struct isa isa, struct text line) {
            (memmem(line.start, line.length, ".l", 2) || memmem(line.start, line.length, ".h", 2));
 }
 
+/* In these four instructions alone, LLVM drops a number's upper half in silence. */
+static bool is_cut_by_llvm(struct text mnemonic, const cop_message *error) {
+    return (text_starts_with(mnemonic, "v_cvt_scalef32_sr_fp8_") ||
+            text_starts_with(mnemonic, "v_cvt_scalef32_sr_bf8_")) &&
+           strstr(error->text, "does not fit the 16 bits");
+}
+
 size_t compare_encoding(struct isa isa, const char *lines) {
     struct text rest = text_of(lines);
     size_t count;
@@ -79,7 +86,7 @@ size_t compare_encoding(struct isa isa, const char *lines) {
         taken += length && expected->count;
         if ((length == expected->count &&
              !memcmp(parsed.insn.words, expected->words, 4 * length)) ||
-            (!expected->count && names_a_half(isa, line)))
+            (!expected->count && names_a_half(isa, line)) || is_cut_by_llvm(mnemonic, &error))
             continue;
         reports++;
         cr_expect_fail("%s wave%u: %.*s -> LLVM %s, cop %s %s", isa.target->name, isa.wave,

@@ -9,13 +9,15 @@ from typing import Generic, TypeVar
 from forms import Form, Item, bit_set
 from indexes import NAME_SLOTS, PREFIX_BITS, Encoding, Entry, index_encodings, perfect_hash
 from layouts import Bits
-from registers import Registers
+from registers import COUNTS, Registers
 from tables import Row, Sets, Targets
 
 Key = TypeVar("Key", bound=Hashable)
 HEADER = "/* Made by tools/isa/generate.py from src/isa/tables. Do not edit. */\n"
 HEADER += "/* clang-format off */\n"
 SEVERAL_ROWS = 0x8000  # as in tables.h
+FORM_FLAG_NAMES = "second_half dual intricate own_rules ambiguous wave32 wave64"  # enum form_flag
+FORM_FLAGS = {name: 1 << bit for bit, name in enumerate(FORM_FLAG_NAMES.split())}
 
 
 class Pool(Generic[Key]):
@@ -132,11 +134,11 @@ class Emitter:
         written, printed = (f"SUFFIX{s.upper()}".replace("-", "_NONE") for s in form.suffixes)
         layout = f"{{{bits_text(form.opcode)}, {form.opcode_bias}, "
         layout += f"{bit_set('RULE_', set(form.rules))}, FORMAT_{form.format}, "
-        layout += f"EXTENSION_{form.extension}, {form.words}, {form.wave}, {written}, {printed}, "
-        layout += f"{int(form.is_second)}, {int(form.is_ambiguous)}}}"
+        layout += f"EXTENSION_{form.extension}, {written}, {printed}}}"
         lists = (self.item_lists.add(map(self.items.add, part)) for part in form.parts())
         masks = (self.masks.add(mask) for mask in (form.template, form.checked, form.stray))
         members = [*lists, *masks, self.layouts.add(layout), *map(len, form.parts())]
+        members += [form.words, sum(FORM_FLAGS[name] for name in form.flags())]
         return "{" + ", ".join(map(str, members)) + "}"
 
     def rows_text(self) -> str:
@@ -205,19 +207,25 @@ class Emitter:
             for r in registers.named
             for name in (r.name, *r.aliases)
         ]
-        tables, by_set = Pool[str](), []
+        entries, tables, by_set = Pool(("", False)), Pool[str](), []
         for member in self.targets.order:
-            kinds = (registers.kinds(member, count) for count in (1, 2))
-            rows = (" ".join(f"KIND_{k.upper()}," if k else "0," for k in row) for row in kinds)
-            by_set.append(
-                tables.add("{" + ", ".join(f"{{{textwrap.fill(r, 96)}}}" for r in rows) + "}")
-            )
-        texts = (f'{{"{text}", {len(text)}}}' for text in registers.texts())
+            kinds = (map(entries.add, registers.kinds(member, count)) for count in COUNTS)
+            rows = (textwrap.fill(" ".join(f"K{index}," for index in row), 96) for row in kinds)
+            by_set.append(tables.add("{" + ",\n".join(f"{{{row}}}" for row in rows) + "}"))
+        abbreviations = (
+            f"K{index} = {bit_set('KIND_', {kind, 'askew' * is_askew} - {''})}"
+            for (kind, is_askew), index in entries.indexes.items()
+        )
+        texts = (
+            "{" + textwrap.fill(" ".join(f'{{"{text}",{len(text)}}},' for text in row), 96) + "}"
+            for row in map(registers.texts, COUNTS)
+        )
         return (
             lines("const struct named_register named_registers[]", [*named, "{{0}}"])
+            + enum("kind_entry", abbreviations)
             + lines("const kind_table kind_tables[]", tables.indexes)
             + packed("const uint8_t kind_table_of_set[SET_COUNT]", by_set)
-            + packed("const struct operand_text operand_texts[OPERAND_CODES]", texts)
+            + lines("const struct operand_text operand_texts[TABLED_COUNTS][REG_A0]", texts)
         )
 
     @staticmethod
@@ -235,6 +243,7 @@ class Emitter:
 
     def encodings_text(self) -> str:
         cells, several = Runs(), Runs()
+        several.add([0])
         encodings = Pool(f"{{{bits_text(())}, 0, 0, FORMAT_OTHER, 1}}")
         prefix_tables = Pool[str]()
         by_set = []

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import takewhile
 
 from layouts import BIT_OPTIONS, Bits, Formats, Layout, Place, mask_of, spread
+from registers import COUNTS
 from tables import Operand, Row, Signatures, Traits
 
 HALVES = {"b16", "i16", "f16", "bf16"}
@@ -32,6 +33,7 @@ class Item:
     covers: int
     field: str = ""
     takes_literal: bool = False
+    is_intricate: bool = False  # a register that is not simple, or has bits such as neg
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,18 @@ class Form:
 
     def words_with(self, code: int) -> int:
         return self.template | spread(code + self.opcode_bias, self.opcode)
+
+    def flags(self) -> set[str]:
+        holds = {
+            "second_half": self.is_second,
+            "dual": "dual" in self.rules,
+            "intricate": self.stray or self.words > 2 or any(i.is_intricate for i in self.operands),
+            "own_rules": set(self.rules) - {"constant_bus"},
+            "ambiguous": self.is_ambiguous,
+            "wave32": self.wave != 64,
+            "wave64": self.wave != 32,
+        }
+        return {name for name, is_so in holds.items() if is_so}
 
     def parts(self) -> tuple[tuple[Item, ...], ...]:
         return self.operands, self.modifiers
@@ -220,12 +234,13 @@ class FormMaker:
         sizing = "lane_mask" if operand.type == "mask" else options.get("size", "fixed")
         if "mixed_formats" in traits and operand.role in ("src0", "src1"):
             sizing = "matrix"
+        count = register_count(operand, traits)
+        has_flag_bits = bool(extra.keys() - {"when"})
         members = {
             "coding": "CODING_" + options["coding"].upper(),
             "flags": bit_set("ITEM_", flags),
             "accepts": bit_set("KIND_", kinds),
             "slot": "SLOT_" + role.slot.upper(),
-            "count": register_count(operand, traits),
             "type": "TYPE_" + operand.type.upper(),
             "uses": bit_set("OPERAND_", uses),
             "sizing": "SIZING_" + sizing.upper(),
@@ -239,6 +254,7 @@ class FormMaker:
         if options["coding"] == "constant" and operand.type == "f64":
             first_code = "LITERAL64"
         low_bits = first_piece(bits)
+        is_on_bus = "constant_bus" in layout.lists["rule"] and not role.is_written
         is_simple = (
             options["coding"] not in ("sdwa", "sdwa_mask", "paired")
             and low_bits == bits
@@ -246,7 +262,7 @@ class FormMaker:
             and "off" not in kinds
             and operand.constants != "doubled"
             and "agpr" not in kinds
-            and (int(members["count"]) <= 2 or kinds == {"vgpr"})
+            and int(count) in COUNTS
             and not flags - {"takes_signs"}
         )
         members |= {
@@ -255,15 +271,22 @@ class FormMaker:
             "scale": str(scale),
             "low_mask": hex(2 ** len(low_bits) - 1),
             "is_simple": str(int(is_simple)),
-            "has_flag_bits": str(int(bool(extra.keys() - {"when"}))),
-            "wave64_count": "2" if sizing == "lane_mask" else members["count"],
-            "bus_kinds": "0" if role.is_written else "BUS_KINDS",
+            "has_flag_bits": str(int(has_flag_bits)),
+            "counts": f"{{{count}, {2 if sizing == 'lane_mask' else count}}}",
+            "bus_kinds": "BUS_KINDS" if is_on_bus else "0",
         }
         covers = mask_of(tuple(extra.values())) | (0 if kinds == {"off"} else mask_of(bits))
         if kinds == {"off"}:
             layout.template &= ~mask_of(bits)
             layout.template |= spread(int(members["off"]), bits)
-        return Item(role.description, bits, tuple(members.items()), covers, "", "literal" in kinds)
+        return Item(
+            role.description,
+            bits,
+            tuple(members.items()),
+            covers,
+            takes_literal="literal" in kinds,
+            is_intricate=has_flag_bits or not is_simple,
+        )
 
 
 def finish_form(layout: Layout, operands: list[Item], modifiers: list[Item]) -> Form:

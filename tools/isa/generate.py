@@ -16,9 +16,9 @@ from tables import Row, Signatures, TableError, Targets, Traits, read_lines, rea
 ISA = Path(__file__).resolve().parents[2] / "src" / "isa"
 
 # enum trait in opcode.h
-BEHAVIOUR_NAMES = """loads stores moves_lds controls_cache prefetches async tensor samples traces branches
-    conditional jumps calls ends waits barrier messages transcendental dot matrix compares
-    crosses_lanes relative reads_scc writes_scc reads_vcc reads_m0 writes_m0 reads_exec
+BEHAVIOUR_NAMES = """loads stores moves_lds controls_cache prefetches async tensor samples traces
+    branches conditional jumps calls ends waits barrier messages transcendental dot matrix
+    compares crosses_lanes relative reads_scc writes_scc reads_vcc reads_m0 writes_m0 reads_exec
     writes_exec ignores_exec"""
 BEHAVIOURS = set(BEHAVIOUR_NAMES.split())
 OTHER_TRAITS = {"unit", "space", "bytes", "stride64", "later", "renamed", "alias"}

@@ -6,13 +6,13 @@
 
 /* Returns how many words it printed. With `may_wait`, it leaves an instruction that is cut short,
  * since people also write a word a line. */
-static inline size_t print_words(cop_codec *codec, const uint32_t *words, size_t count,
-                                 bool may_wait, struct buffer *output) {
+static inline size_t print_words(struct isa isa, const uint32_t *words, size_t count, bool may_wait,
+                                 struct buffer *output) {
     size_t at = 0;
     for (char *out; at < count && (out = buffer_reserve(output, INSN_TEXT_SIZE));) {
         unsigned taken;
-        char *const end = codec_print(codec, words + at, count - at, out, &taken);
-        if (may_wait && *out == '.' && cop_decode_length(codec, words + at, count - at) > taken)
+        char *const end = words_print(out, isa, words + at, count - at, &taken);
+        if (may_wait && *out == '.' && insn_length(isa.target, words + at, count - at) > taken)
             break;
         at += taken;
         buffer_commit(output, put_string(end, "\n"));
@@ -24,7 +24,8 @@ static inline size_t print_words(cop_codec *codec, const uint32_t *words, size_t
 static void decode_words(struct codec_stream *stream, bool may_wait) {
     uint32_t *const words = stream->words.data;
     const size_t count = stream->words.size / sizeof *words;
-    const size_t at = print_words(stream->codec, words, count, may_wait, &stream->output);
+    const size_t at =
+        print_words(codec_isa(stream->codec), words, count, may_wait, &stream->output);
     stream->words.size = (count - at) * sizeof *words;
     if (at && at < count)
         memmove(words, words + at, stream->words.size);
@@ -83,36 +84,32 @@ static void decode_end(struct codec_stream *stream) {
     decode_words(stream, false);
 }
 
-/* False, with nothing printed, if the last instruction goes on in the next line. */
-static inline bool print_whole(struct codec_block *block, const uint32_t *words, size_t count) {
+/* False, with nothing printed, if the line needs a message or the next line's words. */
+static inline bool decode_alone(struct codec_block *block, struct isa isa, struct text line) {
     const size_t before = block->output.size;
-    if (print_words(block->codec, words, count, true, &block->output) == count)
+    bool may_be_decimal;
+    cop_message unused;
+    block->words.size = 0;
+    if (!words_parse_line(line, &block->words, &may_be_decimal, &unused) ||
+        (may_be_decimal && words_look_decimal(line) >= DECIMAL_POSSIBLE))
+        return false;
+    const size_t count = block->words.size / sizeof(uint32_t);
+    if (print_words(isa, block->words.data, count, true, &block->output) == count)
         return true;
     block->output.size = before;
     return false;
 }
 
-static bool decode_line_ahead(struct codec_block *block) {
-    const struct text rest = block->lines.whole;
-    struct text line;
-    if (!lines_next(&block->lines, &line, &block->error))
-        return false;
-    block->words.size = 0;
-    bool may_be_decimal;
-    cop_message unused;
-    const bool is_good = words_parse_line(line, &block->words, &may_be_decimal, &unused) &&
-                         (!may_be_decimal || words_look_decimal(line) < DECIMAL_POSSIBLE);
-    const size_t count = block->words.size / sizeof(uint32_t);
-    if (!is_good || !print_whole(block, block->words.data, count)) {
-        lines_put_back(&block->lines, rest);
-        return false;
-    }
-    return true;
-}
-
 static void decode_ahead(struct codec_block *block) {
-    while (decode_line_ahead(block))
-        continue;
+    const struct isa isa = codec_isa(block->codec);
+    struct text rest = block->lines.whole;
+    for (struct text line; lines_next(&block->lines, &line, &block->error);
+         rest = block->lines.whole) {
+        if (!decode_alone(block, isa, line)) {
+            lines_put_back(&block->lines, rest);
+            return;
+        }
+    }
 }
 
 static bool decode_adopt(struct codec_stream *stream, const struct codec_block *block) {

@@ -65,7 +65,7 @@ static bool keep_literal(struct parser *parser, const struct written_operand *wr
                                    (uint32_t)written->number.integer == constant.literal;
     const uint64_t compared =
         counts_as_written ? (uint64_t)written->number.integer : constant.literal;
-    const unsigned start = form_layout(insn->form)->words;
+    const unsigned start = insn->form->words;
     const unsigned end = start + literal_words(constant.code);
     if (parser->has_literal &&
         (parser->written_literal != compared || end > MAX(insn->length, start + 1)))
@@ -188,7 +188,7 @@ static inline bool fit_operand(struct parser *parser, const struct item *item,
         return false;
     insn_put_operand(parser->isa.target, insn->words, item, *operand);
     insn->bus_reads = (uint8_t)(insn->bus_reads + ((kind & item->bus_kinds) != 0));
-    insn->widths |= operand->count;
+    insn->may_be_askew |= operand->count > 1;
     return true;
 }
 

@@ -152,7 +152,7 @@ static bool parse_second_half(struct parser *parser, struct insn *second, const 
     const struct opcode *const op = find_opcode(scanner, parser->isa.target, name);
     for (unsigned i = 0; op && i < opcode_form_count(op); i++) {
         const struct form *const form = opcode_form(op, i);
-        if (!form_layout(form)->is_second_half || form_layout(form)->format != insn_format(first))
+        if (!(form->flags & FORM_SECOND_HALF) || form_layout(form)->format != insn_format(first))
             continue;
         const char *own_places[SLOT_COUNT];
         memcpy(own_places, parser->parsed->places, sizeof own_places);
@@ -244,7 +244,7 @@ static bool try_forms(struct parser *parser, const struct opcode *op, enum suffi
     for (unsigned i = 0; i < opcode_form_count(op); i++) {
         const struct form *const form = opcode_form(op, i);
         const struct layout *const layout = form_layout(form);
-        if ((suffix && suffix != layout->written_suffix) || layout->is_second_half ||
+        if ((suffix && suffix != layout->written_suffix) || (form->flags & FORM_SECOND_HALF) ||
             !form_suits_wave(form, parser->isa.wave))
             continue;
         parser->implies_vcc = false;

@@ -277,13 +277,12 @@ bool refuse_kind(struct parser *parser, const struct item *item,
             "a 64-bit literal fits only the first source of an _e32 form\nmove it to "
             "registers first");
     if (is_literal(operand.code) && (item->accepts & KIND_INLINE))
-        return scan_refuse(scanner, place,
-                           "on %s %s\nmove it to a register first; -16 to 64 need no literal",
-                           target->name,
-                           form_layout(opcode_form(parser->insn->op, 0))->words == 1 &&
-                                   !insn_extension(parser->insn)
-                               ? "a literal fits only the first source of an _e32 form"
-                               : "this instruction takes no literal here");
+        return scan_refuse(
+            scanner, place, "on %s %s\nmove it to a register first; -16 to 64 need no literal",
+            target->name,
+            opcode_form(parser->insn->op, 0)->words == 1 && !insn_extension(parser->insn)
+                ? "a literal fits only the first source of an _e32 form"
+                : "this instruction takes no literal here");
     if (is_agpr(operand.code) && (item->accepts & KIND_VGPR) &&
         opcode_unit(parser->insn->op) != UNIT_VALU && !target_in(target, WITH_UNIFIED_AGPRS))
         return scan_refuse(

@@ -72,16 +72,33 @@ static bool refuse_number(struct scanner *scanner, const char *start) {
                        "digits, but not both");
 }
 
-/* Takes bytes as llvm-mc writes them, such as "0xd8,", in one tight loop. */
-static inline const char *take_usual_bytes(uint8_t **out, const char *at, const char *end) {
-    for (; end - at >= 5 && memcmp(at, "0x", 2) == 0; at += 5) {
+/* Reads a word's bytes at once, where they are as llvm-mc writes them: "0x00,0x00,0x34,0xd8". */
+enum { FOUR_BYTES_LENGTH = 19 };
+static inline bool read_four_bytes(const char *at, uint32_t *word) {
+    unsigned digits = 0;
+    *word = 0;
+    for (size_t i = 0; i < 4; i++, at += 5) {
+        if (i ? (load32(at - 1) & 0xffffff) != load32(",0x") : load16(at) != load16("0x"))
+            return false;
         const unsigned high = digit_value(at[2]);
         const unsigned low = digit_value(at[3]);
-        if ((high | low) >= 16 || (at[4] != ',' && at[4] != ']'))
+        digits |= high | low;
+        *word |= (high << 4 | low) << 8 * i;
+    }
+    return digits < 16;
+}
+
+/* Takes such words from the start of a list in brackets, and returns where they end. */
+static inline const char *take_usual_bytes(uint8_t **out, const char *at, const char *end) {
+    for (uint32_t word; end - at > FOUR_BYTES_LENGTH && read_four_bytes(at, &word);) {
+        const char after = at[FOUR_BYTES_LENGTH];
+        if (after != ',' && after != ']')
             break;
-        *(*out)++ = (uint8_t)(high << 4 | low);
-        if (at[4] == ']')
-            return at + 4;
+        store32(*out, word);
+        *out += sizeof word;
+        if (after == ']')
+            return at + FOUR_BYTES_LENGTH;
+        at += FOUR_BYTES_LENGTH + 1;
     }
     return at;
 }
@@ -112,49 +129,61 @@ static bool check_whole_words(struct scanner *scanner, const char *start, ptrdif
                        bytes);
 }
 
-/* Leaves `result->out` after the last good number, also on an error. */
-static bool scan_numbers(struct scanner *scanner, struct list *result) {
-    struct list list = *result; /* a copy, which the stores of bytes cannot alias */
-    const char *at = scanner->at;
-    bool ok = true;
-    while (ok) {
-        const char *const next = digit_value(*at) < 16 ? take_number(&list, at) : NULL;
-        if (next) {
-            at = next + is_separator(*next);
-        } else if (*at == '[' && !list.bytes_from) {
-            list = (struct list){++at, true, list.has_short_bare, list.out, list.out};
-            at = take_usual_bytes(&list.out, at, scanner->end);
-        } else if (*at == ']' && list.is_bracketed) {
-            ok = check_whole_words(scanner, list.bytes_from, list.out - list.bytes_start);
-            list = (struct list){NULL, false, list.has_short_bare, NULL, list.out};
-            at++;
-        } else {
-            scanner->at = at;
-            if (at == scanner->end || at_end(scanner))
-                break;
-            ok = scanner->at != at || refuse_number(scanner, at);
-            at = scanner->at;
-        }
+/* Takes what comes next in the line: a number, a bracket, separators or a comment. */
+static bool scan_piece(struct scanner *scanner, struct list *list) {
+    const char *const at = scanner->at;
+    const char *const next = digit_value(*at) < 16 ? take_number(list, at) : NULL;
+    if (next) {
+        scanner->at = next + is_separator(*next);
+    } else if (*at == ']' && list->is_bracketed) {
+        if (!check_whole_words(scanner, list->bytes_from, list->out - list->bytes_start))
+            return false;
+        *list = (struct list){NULL, false, list->has_short_bare, NULL, list->out};
+        scanner->at++;
+    } else if (at_end(scanner)) {
+        scanner->at = scanner->end;
+    } else if (scanner->at == at) {
+        return refuse_number(scanner, at);
     }
-    *result = list;
-    if (!ok || !list.bytes_from)
-        return ok;
-    return check_whole_words(scanner, list.bytes_from, list.out - list.bytes_start) &&
-           (!list.is_bracketed || scan_require(scanner, ']'));
+    return true;
 }
 
-static bool scan_line(struct scanner *scanner, struct buffer *words, bool *has_short_bare) {
-    if (scan_peek(scanner) == '.' && scan_word(scanner, ".long"))
-        return scan_long(scanner, words);
+static inline void open_brackets(struct scanner *scanner, struct list *list) {
+    const char *const start = scanner->at + 1;
+    uint8_t *const bytes_start = list->out;
+    scanner->at = take_usual_bytes(&list->out, start, scanner->end);
+    if (*scanner->at == ']')
+        scanner->at++;
+    else
+        *list = (struct list){start, true, list->has_short_bare, bytes_start, list->out};
+}
+
+/* Leaves `list->out` after the last good number, also on an error. */
+static inline bool scan_numbers(struct scanner *scanner, struct list *list) {
+    while (scanner->at != scanner->end) {
+        if (*scanner->at == '[' && !list->bytes_from)
+            open_brackets(scanner, list);
+        else if (!scan_piece(scanner, list))
+            return false;
+    }
+    return !list->bytes_from ||
+           (check_whole_words(scanner, list->bytes_from, list->out - list->bytes_start) &&
+            (!list->is_bracketed || scan_require(scanner, ']')));
+}
+
+static inline bool scan_line(struct scanner *scanner, struct buffer *words, bool *has_short_bare) {
+    const char first = scan_peek(scanner);
+    if (first == '.' && scan_word(scanner, ".long"))
+        return scan_long(scanner, words) && !words->failed;
     /* The densest numbers are one digit and a separator. */
     uint8_t *const room = buffer_reserve(words, 2 * (size_t)(scanner->end - scanner->at) + 8);
     if (!room)
         return false;
-    const bool is_bare = *scanner->at != '[' && is_bare_byte_list(scanner);
+    const bool is_bare = first != '[' && is_bare_byte_list(scanner);
     struct list list = {is_bare ? scanner->at : NULL, .bytes_start = room, .out = room};
     const bool ok = scan_numbers(scanner, &list);
     *has_short_bare = list.has_short_bare;
-    words->size += (size_t)(list.out - room);
+    buffer_commit(words, (char *)list.out);
     return ok;
 }
 
@@ -179,28 +208,32 @@ static bool is_listing_filler(struct text line) {
            memmem(line.start, line.length, "file format elf64-amdgpu", 24);
 }
 
-bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
-                      cop_message *error) {
-    *may_be_decimal = false;
-    struct scanner scanner = scanner_of(line, error);
-    const size_t before = words->size;
-    bool ok = scan_line(&scanner, words, may_be_decimal);
-    if (!ok && is_listing_filler(line)) {
-        words->size = before;
-        return !words->failed || out_of_memory(error);
-    }
+/* For a line that is not all numbers. If it is no listing either, the earlier error stands. */
+static bool scan_listing(struct scanner *scanner, struct buffer *words, size_t before,
+                         bool *has_short_bare) {
+    const struct text line = text_between(scanner->start, scanner->end);
+    bool ok = is_listing_filler(line);
     const char *const listed = ok ? NULL : listed_encoding(line);
+    words->size = before;
     if (listed) {
-        scanner.at = listed;
-        words->size = before;
+        scanner->at = listed;
         /* A branch's <label> may follow its words. */
-        ok = scan_line(&scanner, words, may_be_decimal) ||
-             (*scanner.at == '<' && words->size > before &&
-              !memchr(listed, '[', (size_t)(scanner.at - listed)));
+        ok = scan_line(scanner, words, has_short_bare) ||
+             (*scanner->at == '<' && words->size > before &&
+              !memchr(listed, '[', (size_t)(scanner->at - listed)));
     }
     if (!ok || words->failed)
         words->size = before;
-    return words->failed ? out_of_memory(error) : ok;
+    return words->failed ? out_of_memory(scanner->error) : ok;
+}
+
+bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
+                      cop_message *error) {
+    struct scanner scanner = scanner_of(line, error);
+    const size_t before = words->size;
+    *may_be_decimal = false;
+    return scan_line(&scanner, words, may_be_decimal) ||
+           scan_listing(&scanner, words, before, may_be_decimal);
 }
 
 /* The next number of a list, with or without brackets; an empty text at its end. */
