@@ -37,9 +37,9 @@ static bool has_hazard(struct isa isa, struct buffer *text) {
     struct body body = {0};
     cop_message error;
     bool found = false;
-    cr_assert(body_assemble(&body, isa, (struct text){buffer_text(text), text->size},
-                            1 << 16, &error),
-              "%s", error.text);
+    cr_assert(
+        body_assemble(&body, isa, (struct text){buffer_text(text), text->size}, 1 << 16, &error),
+        "%s", error.text);
     lint_body(&body, true, true);
     for (size_t i = 0; i < messages_count(&body.assembler.warnings); i++)
         found |= strstr(messages_at(&body.assembler.warnings, i)->text, "hazard") != NULL;

@@ -80,5 +80,5 @@ class Registers:
         named = [r for r in self.named if r.count in (0, count) and r.code >= 106]
         for code in {register.code for register in named}:
             name, *others = {register.name for register in named if register.code == code}
-            texts[code] = "" if others or len(name) > SHORT_TEXT else name
+            texts[code] = "" if others or len(name) >= SHORT_TEXT else name
         return [texts.get(code, "") for code in range(VGPRS.stop)]
