@@ -75,10 +75,12 @@ static unsigned inline_pair_for(uint32_t bits, struct type_rule rule) {
 /* Rounds to the nearest value of a format narrower than f64. */
 static enum number_fault narrow(double value, enum float_format format, uint64_t *bits) {
     static const struct {
-        int fraction, exponent;
-    } widths[] = {[F16] = {10, 5}, [BF16] = {7, 8}, [F32] = {23, 8}};
+        int fraction, bias;
+        uint32_t sign;
+    } widths[] = {
+        [F16] = {10, 15, 0x8000}, [BF16] = {7, 127, 0x8000}, [F32] = {23, 127, 0x80000000}};
     const int fraction = widths[format].fraction;
-    const int bias = (1 << (widths[format].exponent - 1)) - 1;
+    const int bias = widths[format].bias;
     const int exponent = MAX((int)(load64(&value) >> 52 & 0x7ff) - 1023, 1 - bias);
     if (exponent > bias)
         return NUMBER_TOO_LARGE;
@@ -94,7 +96,7 @@ static enum number_fault narrow(double value, enum float_format format, uint64_t
         return NUMBER_TOO_LARGE;
     if (*bits >> fraction == 0 && rest != 0)
         return NUMBER_TOO_SMALL;
-    *bits |= (uint64_t)(signbit(value) != 0) << (fraction + widths[format].exponent);
+    *bits |= signbit(value) ? widths[format].sign : 0;
     return NUMBER_FITS;
 }
 

@@ -41,6 +41,8 @@ static void enter_scratch(void) {
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         signal(signals[i], SIG_DFL);
     setenv("PATH", format_text(BUILD_DIR ":%s", getenv("PATH")), true);
+    /* GCC 12's leak checker can crash on the thread-local data of a library from dlopen. */
+    setenv("ASAN_OPTIONS", "intercept_tls_get_addr=0", false);
     unsetenv("COP_BACKEND");
     unsetenv("COLUMNS");
 }

@@ -287,9 +287,10 @@ bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
         return true;
     struct best_refusal best = {0};
     try_forms(&parser, op, suffix, &best);
-    if (!best.rank)
-        return refuse_suffix(scanner, isa, op, mnemonic, suffix);
-    *scanner->error = best.message;
+    if (best.rank)
+        *scanner->error = best.message;
+    else
+        refuse_suffix(scanner, isa, op, mnemonic, suffix);
     return false;
 }
 
