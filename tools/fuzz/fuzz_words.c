@@ -5,18 +5,35 @@
 
 #include <stdlib.h>
 
+/* Taking a line off a text gives the same words, unless the line needs a message. */
+static void check_taking(struct text line, bool is_good, const uint8_t *words, size_t size) {
+    struct text rest = {line.start, line.length + 1};
+    struct buffer taken = {0};
+    if (words_take_line(&rest, &taken))
+        require(is_good && !rest.length && taken.size == size &&
+                    (!size || memcmp(taken.data, words, size) == 0),
+                "taking the line gives other words");
+    else
+        require(!is_good || words_look_decimal(line) >= DECIMAL_POSSIBLE, "a good line is left");
+    buffer_free(&taken);
+}
+
 static void parse_line(struct text line, struct buffer *words) {
     char *const copy = copy_ending_in(line, '\n');
     const size_t before = words->size;
     bool may_be_decimal;
     cop_message error;
-    if (!words_parse_line((struct text){copy, line.length}, words, &may_be_decimal, &error)) {
+    line.start = copy;
+    const bool is_good = words_parse_line(line, words, &may_be_decimal, &error);
+    if (!is_good) {
         require_refusal(&error);
         require(words->size == before, "a bad line added words");
         require(error.column >= 1 && error.column <= line.length + 1, "'%s' at column %u",
                 error.text, error.column);
     }
     require(words->size % sizeof(uint32_t) == 0, "a line gave part of a word");
+    check_taking(line, is_good, words->size ? (uint8_t *)words->data + before : NULL,
+                 words->size - before);
     free(copy);
 }
 

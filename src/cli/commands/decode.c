@@ -84,31 +84,23 @@ static void decode_end(struct codec_stream *stream) {
     decode_words(stream, false);
 }
 
-/* False, with nothing printed, if the line needs a message or the next line's words. */
-static inline bool decode_alone(struct codec_block *block, struct isa isa, struct text line) {
-    const size_t before = block->output.size;
-    bool may_be_decimal;
-    cop_message unused;
-    block->words.size = 0;
-    if (!words_parse_line(line, &block->words, &may_be_decimal, &unused) ||
-        (may_be_decimal && words_look_decimal(line) >= DECIMAL_POSSIBLE))
-        return false;
-    const size_t count = block->words.size / sizeof(uint32_t);
-    if (print_words(isa, block->words.data, count, true, &block->output) == count)
-        return true;
-    block->output.size = before;
-    return false;
-}
-
+/* Stops before a line that needs a message or the next line's words. */
 static void decode_ahead(struct codec_block *block) {
     const struct isa isa = codec_isa(block->codec);
-    struct text rest = block->lines.whole;
-    for (struct text line; lines_next(&block->lines, &line, &block->error);
-         rest = block->lines.whole) {
-        if (!decode_alone(block, isa, line)) {
-            lines_put_back(&block->lines, rest);
+    struct lines *const lines = &block->lines;
+    for (struct text rest = lines->whole; rest.length && !lines->failed;) {
+        const size_t before = block->output.size;
+        block->words.size = 0;
+        if (!words_take_line(&rest, &block->words) ||
+            lines->whole.length - rest.length > lines->limit)
+            return;
+        const size_t count = block->words.size / sizeof(uint32_t);
+        if (print_words(isa, block->words.data, count, true, &block->output) != count) {
+            block->output.size = before;
             return;
         }
+        lines->whole = rest;
+        lines->number++;
     }
 }
 

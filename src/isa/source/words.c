@@ -148,21 +148,21 @@ static bool scan_piece(struct scanner *scanner, struct list *list) {
     return true;
 }
 
-static inline void open_brackets(struct scanner *scanner, struct list *list) {
-    const char *const start = scanner->at + 1;
+/* Returns how far it came. The list stays open unless that is past the closing bracket. */
+static inline const char *open_brackets(struct list *list, const char *bracket, const char *end) {
     uint8_t *const bytes_start = list->out;
-    scanner->at = take_usual_bytes(&list->out, start, scanner->end);
-    if (*scanner->at == ']')
-        scanner->at++;
-    else
-        *list = (struct list){start, true, list->has_short_bare, bytes_start, list->out};
+    const char *const at = take_usual_bytes(&list->out, bracket + 1, end);
+    if (*at == ']')
+        return at + 1;
+    *list = (struct list){bracket + 1, true, list->has_short_bare, bytes_start, list->out};
+    return at;
 }
 
 /* Leaves `list->out` after the last good number, also on an error. */
-static inline bool scan_numbers(struct scanner *scanner, struct list *list) {
+static bool scan_numbers(struct scanner *scanner, struct list *list) {
     while (scanner->at != scanner->end) {
         if (*scanner->at == '[' && !list->bytes_from)
-            open_brackets(scanner, list);
+            scanner->at = open_brackets(list, scanner->at, scanner->end);
         else if (!scan_piece(scanner, list))
             return false;
     }
@@ -171,20 +171,26 @@ static inline bool scan_numbers(struct scanner *scanner, struct list *list) {
             (!list->is_bracketed || scan_require(scanner, ']')));
 }
 
-static inline bool scan_line(struct scanner *scanner, struct buffer *words, bool *has_short_bare) {
-    const char first = scan_peek(scanner);
-    if (first == '.' && scan_word(scanner, ".long"))
-        return scan_long(scanner, words) && !words->failed;
-    /* The densest numbers are one digit and a separator. */
-    uint8_t *const room = buffer_reserve(words, 2 * (size_t)(scanner->end - scanner->at) + 8);
-    if (!room)
-        return false;
-    const bool is_bare = first != '[' && is_bare_byte_list(scanner);
-    struct list list = {is_bare ? scanner->at : NULL, .bytes_start = room, .out = room};
-    const bool ok = scan_numbers(scanner, &list);
-    *has_short_bare = list.has_short_bare;
-    buffer_commit(words, (char *)list.out);
+/* An empty list with room for the numbers of so many characters. The densest are one digit and a
+ * separator. Its `out` is NULL without memory. */
+static inline struct list start_list(struct buffer *words, size_t length) {
+    return (struct list){.out = buffer_reserve(words, 2 * length + 8)};
+}
+
+/* Reads on to the line's end, and adds the list's words. */
+static bool finish_list(struct scanner *scanner, struct list *list, struct buffer *words) {
+    const bool ok = scan_numbers(scanner, list);
+    buffer_commit(words, (char *)list->out);
     return ok;
+}
+
+static bool scan_line(struct scanner *scanner, struct list *list, struct buffer *words) {
+    if (scan_peek(scanner) == '.' && scan_word(scanner, ".long"))
+        return scan_long(scanner, words) && !words->failed;
+    *list = start_list(words, (size_t)(scanner->end - scanner->at));
+    if (is_bare_byte_list(scanner))
+        *list = (struct list){scanner->at, .bytes_start = list->out, .out = list->out};
+    return list->out && finish_list(scanner, list, words);
 }
 
 /* What follows "; encoding:" or "// ADDRESS:" after an instruction's text; else NULL. */
@@ -210,7 +216,7 @@ static bool is_listing_filler(struct text line) {
 
 /* For a line that is not all numbers. If it is no listing either, the earlier error stands. */
 static bool scan_listing(struct scanner *scanner, struct buffer *words, size_t before,
-                         bool *has_short_bare) {
+                         struct list *list) {
     const struct text line = text_between(scanner->start, scanner->end);
     bool ok = is_listing_filler(line);
     const char *const listed = ok ? NULL : listed_encoding(line);
@@ -218,7 +224,7 @@ static bool scan_listing(struct scanner *scanner, struct buffer *words, size_t b
     if (listed) {
         scanner->at = listed;
         /* A branch's <label> may follow its words. */
-        ok = scan_line(scanner, words, has_short_bare) ||
+        ok = scan_line(scanner, list, words) ||
              (*scanner->at == '<' && words->size > before &&
               !memchr(listed, '[', (size_t)(scanner->at - listed)));
     }
@@ -227,13 +233,49 @@ static bool scan_listing(struct scanner *scanner, struct buffer *words, size_t b
     return words->failed ? out_of_memory(scanner->error) : ok;
 }
 
-bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
-                      cop_message *error) {
+/* Reads a line from `at`, which is its start unless `list` has taken what comes before. */
+static bool parse_from(struct text line, const char *at, struct list list, struct buffer *words,
+                       bool *may_be_decimal, cop_message *error) {
     struct scanner scanner = scanner_of(line, error);
     const size_t before = words->size;
-    *may_be_decimal = false;
-    return scan_line(&scanner, words, may_be_decimal) ||
-           scan_listing(&scanner, words, before, may_be_decimal);
+    scanner.at = at;
+    const bool ok = (at == line.start ? scan_line(&scanner, &list, words)
+                                      : finish_list(&scanner, &list, words)) ||
+                    scan_listing(&scanner, words, before, &list);
+    *may_be_decimal = list.has_short_bare;
+    return ok;
+}
+
+bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
+                      cop_message *error) {
+    return parse_from(line, line.start, (struct list){0}, words, may_be_decimal, error);
+}
+
+__attribute__((noinline)) static bool take_rest_of_line(struct text *rest, const char *at,
+                                                        struct list list, struct buffer *words) {
+    struct text line;
+    bool may_be_decimal;
+    cop_message unused;
+    return text_next_line(rest, &line) &&
+           parse_from(line, at, list, words, &may_be_decimal, &unused) &&
+           (!may_be_decimal || words_look_decimal(line) < DECIMAL_POSSIBLE);
+}
+
+bool words_take_line(struct text *rest, struct buffer *words) {
+    const char *const end = text_end(*rest);
+    const char *at = rest->start;
+    struct list list = start_list(words, rest->length);
+    if (!list.out)
+        return false;
+    /* Looking for the line's end first would take longer than reading its bytes. */
+    if (*at == '[')
+        at = open_brackets(&list, at, end);
+    if (*at == '\n' && !list.bytes_from) {
+        buffer_commit(words, (char *)list.out);
+        *rest = text_between(at + 1, end);
+        return true;
+    }
+    return take_rest_of_line(rest, at, list, words);
 }
 
 /* The next number of a list, with or without brackets; an empty text at its end. */

@@ -12,6 +12,10 @@
 bool words_parse_line(struct text line, struct buffer *words, bool *may_be_decimal,
                       cop_message *error);
 
+/* The same for the first line of `rest`, which it takes off. False if the line needs a message: for
+ * an error, or since it may be decimal. A line end or NUL must follow the line in memory. */
+bool words_take_line(struct text *rest, struct buffer *words);
+
 /* Whether a line is a list of bytes in decimal, as llvm-mc --disassemble takes them. Hex bytes have
  * two digits, so a number of three makes that likely, and a number of one possible. */
 enum decimal_bytes { DECIMAL_NOT, DECIMAL_IF_OTHERS_ARE, DECIMAL_POSSIBLE, DECIMAL_LIKELY };
