@@ -105,7 +105,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const struct allocation allocation = {
         &object, &kernel, {.properties = isa.wave == 32 ? PROPERTY_WAVE32 : 0}, {32, 0, 32}, 8,
         8,       true};
-    const enum setting_of_code code = choose_below(&choices, CODE_PATCH + 1);
+    const enum code_context code = choose_below(&choices, CODE_PATCH + 1);
     const struct lint_request request = {code, isa.target->features & XNACK, 0,
                                          code == CODE_KERNEL ? &allocation : NULL};
     const bool has_branches = choose_below(&choices, 2);
