@@ -1,7 +1,9 @@
 """Turning users' arrays and lists into the library's 32-bit words, and back."""
 
+import contextlib
 import ctypes
-import itertools
+import struct
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,19 +14,22 @@ from ._library import Error, Handle
 Words: TypeAlias = npt.NDArray[np.uint32]
 MaskedWords: TypeAlias = "np.ma.MaskedArray[Any, np.dtype[np.uint32]]"
 
+_NUMBERS = "give floats, or integers from -2**31 to 2**32 - 1"
+
+
+def _too_wide(place: list[int], value: object) -> Error:
+    return Error(
+        f"the value at {place}, {value}, does not fit 32 bits",
+        "give a 64-bit integer as two words: array.view(numpy.uint32)",
+    )
+
 
 def _integer_words(array: npt.NDArray[Any]) -> Words:
     if array.dtype.kind not in "biu":
-        raise Error(
-            f"values of type {array.dtype} do not fit a register",
-            "give floats, or integers from -2**31 to 2**32 - 1",
-        )
+        raise Error(f"values of type {array.dtype} do not fit a register", _NUMBERS)
     if array.itemsize > 4 and array.size and not -(2**31) <= array.min() <= array.max() < 2**32:
         place = np.argwhere((array < -(2**31)) | (array >= 2**32))[0]
-        raise Error(
-            f"the value at {place.tolist()}, {array[tuple(place)]}, does not fit 32 bits",
-            "give a 64-bit integer as two words: array.view(numpy.uint32)",
-        )
+        raise _too_wide(place.tolist(), array[tuple(place)])
     return np.ascontiguousarray(array, np.uint32)
 
 
@@ -37,35 +42,68 @@ def _array_words(array: npt.NDArray[Any]) -> Words:
     return native.view(np.uint32)
 
 
+def _word(value: Any, place: list[int]) -> int:  # noqa: ANN401
+    """One value of a list. A NumPy float keeps its bits, even those of a signalling NaN."""
+    if isinstance(value, np.float16 | np.float32):
+        return int.from_bytes(value.tobytes(), "little")
+    if isinstance(value, float):
+        try:
+            return int.from_bytes(struct.pack("<f", value), "little")
+        except OverflowError:
+            raise Error(
+                f"the value at {place}, {value}, does not fit an f32",
+                "write math.inf, or give an array of float64",
+            ) from None
+    if not isinstance(value, int | np.integer | np.bool_):
+        raise Error(f"the value at {place}, {value!r}, is not a number", _NUMBERS)
+    if not -(2**31) <= int(value) < 2**32:
+        raise _too_wide(place, value)
+    return int(value) % 2**32
+
+
+def _table(rows: Any, padding: int | None) -> list[list[Any]]:  # noqa: ANN401
+    """A list of rows of one length, from one of rows or of single values."""
+    if not isinstance(rows, Iterable) or isinstance(rows, str):
+        raise Error("the rows are not a table of numbers", "give a list for each lane")
+    table = [list(row) if isinstance(row, Iterable) else [row] for row in rows]
+    width = max(map(len, table), default=0)
+    return [row + [padding] * (width - len(row)) for row in table]
+
+
 def _list_array(rows: Any) -> npt.NDArray[Any]:  # noqa: ANN401
     """Reads a list as a rows file is read: short rows get zeros, and each float is an f32."""
-    try:
-        array = np.array(rows)
-    except ValueError:
-        rows = list(zip(*itertools.zip_longest(*rows, fillvalue=0), strict=True))
-        array = np.array(rows)
-    if array.dtype != np.float64:
-        return array
-    is_float = np.frompyfunc(lambda value: isinstance(value, float | np.floating), 1, 1)
-    floats = np.asarray(is_float(np.array(rows, object)), bool)
-    integers = _integer_words(np.where(floats, 0, array).clip(-(2**62), 2**62).astype(np.int64))
-    return np.where(floats, array.astype(np.float32).view(np.uint32), integers)
+    with contextlib.suppress(ValueError), np.errstate(invalid="ignore"):
+        if (array := np.array(rows)).dtype.kind in "biu":
+            return array
+    # NumPy would give all the values one type, and so turn integers into floats.
+    table = _table(rows, 0)
+    words = [[_word(value, [i, j]) for j, value in enumerate(row)] for i, row in enumerate(table)]
+    return np.array(words, np.uint32)
 
 
 def as_rows(rows: npt.ArrayLike) -> Words:
     """A row a lane. A float goes in as its bits, so an array's float64 fills two registers."""
     if np.ma.is_masked(rows):
         raise Error("some values are masked", "give them a value, as with array.filled(0)")
-    try:
-        array = np.asarray(rows) if hasattr(rows, "dtype") else _list_array(rows)
-    except (TypeError, ValueError) as error:
-        raise Error("the rows are not a table of numbers", "give a list for each lane") from error
+    array = np.asarray(rows) if hasattr(rows, "dtype") else _list_array(rows)
     if array.ndim not in (1, 2) or not array.size:
         raise Error(
             f"the rows have the shape {array.shape}",
             "give a value for each lane, or a row of values for each",
         )
     return _array_words(array.reshape(len(array), -1))
+
+
+def as_results(out: npt.ArrayLike) -> tuple[Words, npt.NDArray[np.bool_]]:
+    """Rows of results, and which of their words are masked, None or left off a short row."""
+    if hasattr(out, "dtype"):
+        array: Any = np.ma.asarray(out)
+        words, is_open = as_rows(array.data), array.mask | np.zeros(array.shape, bool)
+    else:
+        table = _table(out, None)
+        words = as_rows([[0 if value is None else value for value in row] for row in table])
+        is_open = np.array([[value is None for value in row] for row in table])
+    return words, np.repeat(is_open.ravel(), words.size // is_open.size)
 
 
 def as_words(words: npt.ArrayLike) -> Words:
@@ -75,7 +113,15 @@ def as_words(words: npt.ArrayLike) -> Words:
             raise Error(f"{len(data)} bytes are not whole words", "give a multiple of 4")
         return np.frombuffer(data, np.uint32)
     array = np.ravel(words)
+    if array.size and array.dtype.kind not in "biu":
+        raise Error(f"values of type {array.dtype} are not words", "give integers of 32 bits")
     return _integer_words(array) if array.size else np.empty(0, np.uint32)
+
+
+def as_code(words: npt.ArrayLike) -> Words:
+    """The same for instructions, of which an array of uint8 holds the bytes."""
+    is_bytes = isinstance(words, np.ndarray) and words.itemsize == 1
+    return as_words(np.asarray(words).tobytes() if is_bytes else words)
 
 
 def view(owner: Handle, address: int | None, count: int, kind: npt.DTypeLike) -> npt.NDArray[Any]:

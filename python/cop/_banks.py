@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy.typing as npt
 
 from ._arrays import as_words
-from ._library import c_string, checked, unsigned
+from ._library import c_string, checked, unsigned, warn_of
 
 
 class _Access(ctypes.Structure):
@@ -45,7 +45,8 @@ def banks(
 ) -> BankCost:
     """The cost of a DS instruction, such as "ds_read_b128", with a byte address for each lane."""
     cost = _Cost()
-    _predict(c_string(target), unsigned("wave", wave), _access(instruction, addresses), cost)
+    access = _access(instruction, addresses)
+    warn_of(_predict(c_string(target), unsigned("wave", wave), access, cost))
     return BankCost(cost.cycles, cost.ways, cost.basis.decode())
 
 
@@ -65,5 +66,5 @@ def suggest_layout(
     expression, cost = ctypes.create_string_buffer(256), _Cost()
     isa = c_string(target), unsigned("wave", wave)
     array = (_Access * len(given))(*given)
-    _suggest(*isa, array, len(given), unsigned("pitch", pitch), expression, cost)
+    warn_of(_suggest(*isa, array, len(given), unsigned("pitch", pitch), expression, cost))
     return expression.value.decode(), BankCost(cost.cycles, cost.ways, cost.basis.decode())

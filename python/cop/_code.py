@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import as_words
+from ._arrays import as_code
 from ._library import (
-    CodeWarning,
     Handle,
+    Source,
     c_string,
     checked,
     function,
     listed,
     opened,
-    report,
+    source_bytes,
     unsigned,
-    warn,
+    warn_of,
 )
 
 _target_name = function("target_name", c_char_p, c_size_t)
@@ -59,10 +59,10 @@ def open_codec(target: str, wave: int | None) -> Handle:
     return opened(_codec_open, _codec_close, c_string(target), unsigned("wave", wave))
 
 
-def encode(target: str, text: str, *, wave: int | None = None) -> list[int]:
-    """The 32-bit words of a text of assembly, which may have many lines, labels and macros."""
+def encode(target: str, text: Source, *, wave: int | None = None) -> list[int]:
+    """The 32-bit words of a text of assembly, or of a list of lines. Labels and macros work."""
     codec = open_codec(target, wave)
-    source = text.encode(errors="surrogateescape")
+    source = source_bytes(text)
     count = c_size_t(len(source) // 4 + 8)  # too few only for a text with repetitions
     while True:
         words = np.empty(count.value, np.uint32)
@@ -71,15 +71,14 @@ def encode(target: str, text: str, *, wave: int | None = None) -> list[int]:
         )
         if count.value <= words.size:
             break
-    if message.text:
-        warn(report(CodeWarning, message))
+    warn_of(message)
     return list(words[: count.value].tolist())
 
 
 def decode(target: str, words: npt.ArrayLike, *, wave: int | None = None) -> list[str]:
     """The instructions in words or in bytes, in LLVM's spelling. An unknown one is a ".long"."""
     codec = open_codec(target, wave)
-    rest = as_words(words)
+    rest = as_code(words)
     text = create_string_buffer(min(rest.size, 256) * 1024)
     length = c_size_t()
     lines: list[str] = []

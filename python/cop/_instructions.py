@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import Words, as_words
+from ._arrays import Words, as_code
 from ._code import open_codec
 from ._library import Handle, c_string, checked, function, unsigned
 
@@ -105,7 +105,7 @@ def instructions(
     target: str, words: npt.ArrayLike, *, wave: int | None = None
 ) -> list[Instruction]:
     """Like `decode`, but with each instruction's operands and modifiers."""
-    codec, rest = open_codec(target, wave), as_words(words)
+    codec, rest = open_codec(target, wave), as_code(words)
     found: list[Instruction] = []
     while rest.size:
         found.append(_take_apart(codec, rest))

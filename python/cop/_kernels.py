@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from ._library import (
-    CodeWarning,
     Error,
     Message,
     T,
@@ -17,12 +16,11 @@ from ._library import (
     function,
     listed,
     opened,
-    report,
     unsigned,
-    warn,
+    warn_of,
 )
 
-File: TypeAlias = str | os.PathLike[str] | bytes
+File: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview
 
 
 class _Options(ctypes.Structure):
@@ -107,14 +105,15 @@ def _options(*texts: str | None) -> _Options:
 def _survey(
     survey: Callable[..., Message], file: File, options: _Options, convert: Callable[[_Finding], T]
 ) -> list[T]:
-    if isinstance(file, bytes):
-        handle = opened(_open_memory, _close, file, len(file))
+    if isinstance(file, bytes | bytearray | memoryview):
+        data = bytes(file)  # which must outlast the handle
+        handle = opened(_open_memory, _close, data, len(data))
     else:
         handle = opened(_open, _close, c_string(os.fspath(file)))
     findings, count = POINTER(_Finding)(), c_size_t()
     survey(handle, options, byref(findings), byref(count))
     for message in listed(_warning, handle):
-        warn(report(CodeWarning, message.contents), depth=2)
+        warn_of(message.contents, depth=2)
     return [convert(findings[index]) for index in range(count.value)]
 
 
@@ -127,9 +126,14 @@ def lint(
 
 
 def kernel_banks(
-    file: File, *, target: str | None = None, kernel: str | None = None, group: Sequence[int] = ()
+    file: File,
+    *,
+    target: str | None = None,
+    kernel: str | None = None,
+    group: int | Sequence[int] = (),
 ) -> list[KernelAccess]:
-    """The bank conflicts of every LDS access. `group` is the workgroup, such as (16, 16)."""
+    """The bank conflicts of every LDS access. `group` is the workgroup, such as 64 or (16, 16)."""
+    group = [group] if isinstance(group, int) else group
     if len(group) > 3:
         raise Error(f"the workgroup has {len(group)} sizes", "give one to three")
     options = _options(target, kernel)

@@ -4,12 +4,13 @@ import ctypes
 import itertools
 import warnings
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from ctypes import POINTER, c_char, c_char_p, c_int, c_uint32, c_void_p
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
+Source: TypeAlias = str | Iterable[str]
 
 # An installed package has the library beside it. Elsewhere the loader finds it.
 _beside = Path(__file__).with_name("libcop.so.1")
@@ -40,18 +41,21 @@ class _Report(Exception):
         self.kind = kind
         self.line = line
         self.column = column
+        self.file = ""
 
     def __str__(self) -> str:
         column = f", column {self.column}" if self.column else ""
         place = f"line {self.line}{column}: " if self.line else ""
+        place = f"{self.file}: {place}" if self.file else place
         return place + self.text + (f"\n  help: {self.remedy}" if self.remedy else "")
 
 
 class Error(_Report):
     """A failure, with its cause (`text`), its `remedy` and its place.
 
-    `line` and `column` count from 1, and are 0 where there is no place. `kind` is "refused",
-    "unsupported", "fault", "timeout", "unavailable", "io" or "no-memory".
+    `line` and `column` count from 1, and are 0 where there is no place. `file` names a file of
+    records that they are in. `kind` is "refused", "unsupported", "fault", "timeout", "unavailable",
+    "io" or "no-memory".
     """
 
     __module__ = "cop"
@@ -69,6 +73,12 @@ Report = TypeVar("Report", bound=_Report)
 def report(kind: type[Report], message: Message) -> Report:
     text, remedy = (part.decode(errors="replace") for part in (message.text, message.remedy))
     return kind(text, remedy, _KINDS[message.status], message.line, message.column)
+
+
+def warn_of(message: Message, depth: int = 1) -> None:
+    """As `warn`, for a message that has no text if all is well."""
+    if message.text:
+        warn(report(CodeWarning, message), depth + 1)
 
 
 def warn(warning: CodeWarning, depth: int = 1) -> None:
@@ -108,10 +118,16 @@ def c_string(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def unsigned(name: str, value: int | None) -> int:
+def source_bytes(source: Source) -> bytes:
+    """Assembly, given as one text or as its lines."""
+    text = source if isinstance(source, str) else "\n".join(source)
+    return text.encode(errors="surrogateescape")
+
+
+def unsigned(name: str, value: int | None, bits: int = 32) -> int:
     """ctypes would cut a number to fit its parameter. None becomes 0, the library's default."""
-    if not 0 <= (value or 0) < 2**32:
-        raise Error(f"{name} cannot be {value}", "use a number that fits 32 unsigned bits")
+    if not 0 <= (value or 0) < 2**bits:
+        raise Error(f"{name} cannot be {value}", f"use a number that fits {bits} unsigned bits")
     return int(value or 0)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ._arrays import as_rows
-from ._library import Handle, c_string, checked
+from ._library import Error, Handle, Source, c_string, checked, source_bytes
 
 Setting: TypeAlias = int | str | bytes | npt.NDArray[np.generic] | None
 
@@ -22,18 +22,20 @@ _set_bytes = {
 
 
 def describe(
-    probe: Handle | int, body: str, rows: npt.ArrayLike | None, settings: Mapping[str, Setting]
+    probe: Handle | int, body: Source, rows: npt.ArrayLike | None, settings: Mapping[str, Setting]
 ) -> None:
     for name, value in settings.items():
         if value is None:
             continue
-        if name in _set_bytes and isinstance(value, bytes | bytearray | np.ndarray):
+        if name in _set_bytes and isinstance(value, bytes | bytearray | memoryview | np.ndarray):
             data = value.tobytes() if isinstance(value, np.ndarray) else bytes(value)
             _set_bytes[name](probe, data, len(data))
+        elif name == "extra":
+            raise Error(f"extra cannot be {value!r}", "give bytes, or an array")
         else:
             text = str(int(value) if isinstance(value, bool) else value)
             _set(probe, c_string(name), c_string(text))
-    source = body.encode(errors="surrogateescape")
+    source = source_bytes(body)
     _set_body(probe, source, len(source))
     if rows is not None:
         words = as_rows(rows)

@@ -11,18 +11,20 @@ from functools import cached_property
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import MaskedWords, Words, as_rows, view
+from ._arrays import MaskedWords, Words, as_results, view
 from ._library import (
     CodeWarning,
     Error,
     Handle,
     Message,
+    Source,
     c_string,
     checked,
     function,
     listed,
     opened,
     report,
+    unsigned,
 )
 from ._probe import Setting, describe
 
@@ -67,6 +69,8 @@ _reader_close = function("reader_close", None, c_void_p)
 _reader_next = function("reader_next", c_uint32, c_void_p, c_void_p, POINTER(Message))
 probe_of = function("record_probe", c_void_p, c_void_p)
 
+_EVERY_BYTE = 0xF
+
 # Formatting is the one call that writes to a finished record.
 _formatting = threading.Lock()
 
@@ -83,7 +87,7 @@ class Record:
 
     def __init__(
         self,
-        body: str,
+        body: Source,
         rows: npt.ArrayLike | None = None,
         out: npt.ArrayLike | None = None,
         *,
@@ -92,7 +96,10 @@ class Record:
         device: str | None = None,
         **settings: Setting,
     ) -> None:
-        """Makes a test case, or a result of your own. A masked value of `out` may be anything."""
+        """Makes a test case, or a result of your own.
+
+        A value of `out` that is masked, None or left off a short row may be anything.
+        """
         self._handle = new_handle()
         describe(probe_of(self._handle), body, rows, settings)
         if out is not None:
@@ -101,12 +108,9 @@ class Record:
             _set_text(self._handle, key, c_string(text or ""))
 
     def _set_out(self, out: npt.ArrayLike) -> None:
-        words = as_rows(out.data if isinstance(out, np.ma.MaskedArray) else out)
-        values = _Values(words.ctypes.data, None, words.size)
-        if isinstance(out, np.ma.MaskedArray):
-            every_byte = np.where(out.mask | np.zeros(out.shape, bool), 0xF, 0).astype(np.uint8)
-            undefined = np.repeat(every_byte.ravel(), words.size // out.size)
-            values.undefined = undefined.ctypes.data
+        words, is_open = as_results(out)
+        undefined = np.where(is_open, _EVERY_BYTE, 0).astype(np.uint8)
+        values = _Values(words.ctypes.data, undefined.ctypes.data, words.size)
         _set_out(self._handle, values, words.shape[1])
 
     @classmethod
@@ -237,21 +241,36 @@ class Record:
         return [str(report(CodeWarning, item.contents)) for item in listed(_note, self._handle)]
 
 
-def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """The records in a file, one at a time."""
-    reader = opened(_reader_open, _reader_close, c_string(os.fspath(path)))
+def named_like(handle: Handle, original: Record) -> Record:
+    """The record in a handle, with the id of another."""
+    _set_text(handle, b"id", c_string(original.id or ""))
+    return Record._of(handle)
+
+
+def _read(reader: Handle, path: str) -> Iterator[Record]:
     message = Message()
     while _reader_next(reader, handle := new_handle(), message):
         yield Record._of(handle)
     if message.status:
-        raise report(Error, message)
+        error = report(Error, message)
+        error.file = path
+        raise error
+
+
+def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
+    """The records in a file, one at a time."""
+    name = os.fspath(path)
+    return _read(opened(_reader_open, _reader_close, c_string(name)), name)
 
 
 def write_records(path: str | os.PathLike[str], records: Iterable[Record]) -> None:
     """Writes a file of records, a line each. They may come from the file that it replaces."""
     lines = [record.to_json() + "\n" for record in records]
-    with open(path, "w", encoding="utf-8") as file:
-        file.writelines(lines)
+    try:
+        with open(path, "w", encoding="utf-8") as file:
+            file.writelines(lines)
+    except OSError as error:
+        raise Error(f"cannot write {os.fspath(path)}: {error.strerror}", kind="io") from error
 
 
 @dataclass(frozen=True)
@@ -275,7 +294,8 @@ class Comparison:
 def compare(expected: Record, result: Record, *, ulps: int | None = None) -> Comparison:
     """Compares as `cop check` does. An approximate value may be up to `ulps` off."""
     found = _Comparison()
-    verdict = _compare(expected._handle, result._handle, -1 if ulps is None else ulps, found)
+    limit = -1 if ulps is None else unsigned("ulps", ulps, 63)
+    verdict = _compare(expected._handle, result._handle, limit, found)
     first = (found.row,) if found.in_lds else (found.row, found.column)
     return Comparison(
         ("same", "different", "nothing compared")[verdict],

@@ -9,20 +9,20 @@ from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_size_t, c_uint32
 import numpy.typing as npt
 
 from ._library import (
-    CodeWarning,
     Handle,
     Message,
+    Source,
     c_string,
     checked,
     function,
     listed,
     opened,
-    report,
     unsigned,
     warn,
+    warn_of,
 )
 from ._probe import Setting, describe
-from ._records import Record, new_handle, probe_of
+from ._records import Record, named_like, new_handle, probe_of
 
 
 class _RunOptions(ctypes.Structure):
@@ -75,7 +75,7 @@ def _runner(backend: str | None, device: int | None, timeout: float | None) -> H
     return _per_thread.runners[key]
 
 
-def patch(body: str, *, target: str, **settings: Setting) -> bytes:
+def patch(body: Source, *, target: str, **settings: Setting) -> bytes:
     """The code object of a probe. Settings are those of `run`."""
     probe, patcher = Handle(_probe_new(), _probe_free), _per_thread.patcher
     describe(probe, body, None, {"target": target, **settings})
@@ -83,12 +83,12 @@ def patch(body: str, *, target: str, **settings: Setting) -> bytes:
     _patch(patcher, probe, byref(start), byref(size))
     code = ctypes.string_at(start, size.value)
     for message in listed(_patcher_warning, patcher):
-        warn(report(CodeWarning, message.contents))
+        warn_of(message.contents)
     return code
 
 
 def run(
-    body: str,
+    body: Source,
     rows: npt.ArrayLike | None = None,
     *,
     target: str | None = None,
@@ -104,7 +104,8 @@ def run(
 
     `backend` is "model", "hip", "hsa" or "auto", which takes a GPU of the target if there is one;
     the result says which ran. Settings are the command's options, such as `lds=8192`, `wave=64`,
-    `denorm32=0` or `inputs="v[4:9]"`. `lds_fill` and `extra` also take bytes or an array.
+    `denorm32=0` or `inputs="v[4:9]"`. `lds_fill` and `extra` also take bytes, or an array,
+    whose bytes they take as they are.
     """
     handle = new_handle()
     describe(probe_of(handle), body, rows, {"target": target, **settings})
@@ -124,7 +125,7 @@ def replay(
     device: int | None = None,
     timeout: float | None = None,
 ) -> list[Record]:
-    """Runs the probes of records, in batches on a GPU. One that fails has an `error`."""
+    """Runs the probes of records, in batches on a GPU. Ids stay; a failure has an `error`."""
     given = list(records)
     results = [new_handle() for _ in given]
     pointers = c_void_p * len(given)
@@ -134,4 +135,4 @@ def replay(
         pointers(*(handle._as_parameter_ for handle in results)),
         len(given),
     )
-    return [Record._of(handle) for handle in results]
+    return [named_like(*pair) for pair in zip(results, given, strict=True)]

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Iterator
 from ctypes import POINTER, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 
-from ._library import c_string, checked, function, opened
+from ._library import Handle, c_string, checked, function, opened, unsigned
 from ._records import Record, new_handle
 
 
@@ -24,6 +24,11 @@ _count = function("suite_count", c_size_t, c_void_p)
 _probe = checked("suite_probe", c_void_p, c_size_t, c_void_p)
 
 
+def _record(suite: Handle, index: int) -> Record:
+    _probe(suite, index, handle := new_handle())
+    return Record._of(handle)
+
+
 def conformance_suite(
     target: str, *, only: str | None = None, seed: int = 0, exhaustive: bool = False
 ) -> Iterator[Record]:
@@ -31,8 +36,7 @@ def conformance_suite(
 
     `only` holds mnemonics or patterns, such as "v_cvt_*,s_add_u32".
     """
-    options = _Options(ctypes.sizeof(_Options), c_string(only) if only else None, seed, exhaustive)
+    patterns = c_string(only) if only else None
+    options = _Options(ctypes.sizeof(_Options), patterns, unsigned("seed", seed, 64), exhaustive)
     suite = opened(_open, _close, c_string(target), options)
-    for index in range(_count(suite)):
-        _probe(suite, index, handle := new_handle())
-        yield Record._of(handle)
+    return (_record(suite, index) for index in range(_count(suite)))

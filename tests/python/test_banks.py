@@ -31,8 +31,17 @@ def test_a_suggested_layout_removes_the_conflicts():
         ("ds_read_b32", [], "64 lanes"),
         ("ds_read_b32", [0, -4], "lane 1 is -4"),
         ("v_mov_b32", [0], "not a load"),
+        ("ds_read_addtid_b32", [0, 128], "lane 1 cannot be at 128"),
     ],
 )
 def test_bad_accesses_are_refused(instruction, addresses, part):
     with pytest.raises(cop.Error, match=part):
         cop.banks("gfx942", instruction, addresses)
+
+
+def test_doubtful_addresses_get_the_commands_warnings():
+    with pytest.warns(cop.CodeWarning, match="lane 1 is not a multiple of 16") as caught:
+        cop.banks("gfx942", "ds_read_b128", [0, 20])
+    assert caught[0].filename == __file__
+    with pytest.warns(cop.CodeWarning, match="beyond the 65536 bytes"):
+        cop.suggest_layout("gfx942", [("ds_read_b32", [65536])])

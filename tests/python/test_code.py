@@ -70,3 +70,8 @@ def test_targets():
     assert sum(not target.generic for target in targets.values()) == 33
     assert targets["gfx950"] == cop.Target("gfx950", (64,), 163840, agprs=True, generic=False)
     assert targets["gfx11-generic"].waves == (32, 64)
+
+
+def test_an_array_of_bytes_holds_code():
+    code = np.array([0x04, 0x0B, 0x14, 0x06], np.uint8)
+    assert cop.decode("gfx1100", code) == ["v_add_f32_e32 v10, v4, v5"]

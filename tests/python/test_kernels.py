@@ -41,9 +41,22 @@ def test_the_suite_tests_an_emulator():
     [probe] = [
         probe
         for probe in cop.conformance_suite("gfx942", only="v_xor_b32")
-        if probe.id == "v_xor_b32"
+        if probe.id == "v_xor_b32:plain"
     ]
     [predicted] = cop.replay([probe], backend="model")
     first, second = probe.rows[:, 0], probe.rows[:, 1]
     assert cop.compare(cop.Record(probe.body, probe.rows[:, :2], first ^ second), predicted)
     assert not cop.compare(cop.Record(probe.body, probe.rows[:, :2], first | second), predicted)
+
+
+def test_a_bad_suite_is_refused_at_the_call():
+    with pytest.raises(cop.Error, match="unknown target"):
+        cop.conformance_suite("gfx9999")
+    with pytest.raises(cop.Error, match="seed cannot be -1"):
+        cop.conformance_suite("gfx942", seed=-1)
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview])
+def test_any_bytes_are_a_file(kind):
+    code = kind(cop.patch("ds_read_b32 v10, v2", target="gfx942"))
+    assert cop.kernel_banks(code, group=64)[0].ways == 16  # 32 lanes, 64 bytes apart, on 2 banks

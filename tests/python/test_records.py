@@ -59,3 +59,22 @@ def test_bad_records_are_refused(tmp_path):
     (tmp_path / "cut").write_text(case([3, 7]).to_json() + "\n{")
     with pytest.raises(cop.Error, match="line 2"):
         list(cop.read_records(tmp_path / "cut"))
+
+
+def test_none_and_what_a_short_row_lacks_may_be_anything():
+    assert cop.Record(ADD, [[1], [2]], [[None, 5], [6]]).out.tolist() == [[None, 5], [6, None]]
+
+
+def test_a_replay_keeps_ids():
+    [result] = cop.replay([cop.Record(ADD, id="mine", target="gfx1100")], backend="model")
+    assert result.id == "mine"
+
+
+def test_an_error_names_its_file(tmp_path):
+    (tmp_path / "bad.jsonl").write_text('{"body":""}\n{"body":3}\n')
+    with pytest.raises(cop.Error, match=r"bad\.jsonl: line 2"):
+        list(cop.read_records(tmp_path / "bad.jsonl"))
+    with pytest.raises(cop.Error, match="cannot read .*absent"):
+        cop.read_records(tmp_path / "absent")
+    with pytest.raises(cop.Error, match="cannot write .*absent"):
+        cop.write_records(tmp_path / "absent" / "new.jsonl", [])

@@ -35,6 +35,9 @@ def test_a_result_is_a_masked_array_a_row_a_lane():
         ([[1], [2, 3]], [[1, 0, 0, 0], [2, 3, 0, 0]]),
         ([[-1, 2**32 - 1]], [[0xFFFFFFFF, 0xFFFFFFFF, 0, 0]]),
         ([[1.5, 2, -1, 0xFFFFFFFE]], [[0x3FC00000, 2, 0xFFFFFFFF, 0xFFFFFFFE]]),
+        ([[np.float32(1.5), np.uint8(2), np.float16(1.5)]], [[0x3FC00000, 2, 0x3E00, 0]]),
+        ([[np.uint32(0x7F800001).view(np.float32), 3]], [[0x7F800001, 3, 0, 0]]),
+        ([1, [2, 3]], [[1, 0, 0, 0], [2, 3, 0, 0]]),
         (np.array([[-2]], np.int8), [[0xFFFFFFFE, 0, 0, 0]]),
         (np.array([[1.5, -0.0]], np.float32), [[0x3FC00000, 0x80000000, 0, 0]]),
         (np.array([[1.5]], ">f4"), [[0x3FC00000, 0, 0, 0]]),
@@ -55,9 +58,12 @@ def test_rows_go_in_as_their_bits(rows, words):
         (np.zeros((2, 2, 2)), "shape"),
         ([[0], [2**32]], r"\[1, 0\], 4294967296"),
         ([[1.5, 2**40]], "32 bits"),
-        ([2**70], "do not fit"),
-        (["1"], "do not fit"),
-        ([1, [2, 3]], "not a table"),
+        ([2**70], "32 bits"),
+        ([1e39], "does not fit an f32"),
+        (["1"], "not a number"),
+        ([[1, None]], r"\[0, 1\], None"),
+        (np.array(["1"]), "do not fit"),
+        ("1 2", "not a table"),
         ([[1, 2, 3, 4, 5]], "inputs"),
         (np.ma.masked_equal([1, 2], 2), "masked"),
     ],
@@ -148,3 +154,17 @@ def test_a_gpu_is_named(monkeypatch, tmp_path):
     result = cop.run(COPY, [5], backend="hsa")
     assert (result.target, result.backend, result.device) == ("gfx942", "hsa", "Stand-in 0")
     assert result.out[0, 0] == 5
+
+
+def test_a_body_may_be_a_list_of_lines():
+    assert run(COPY.splitlines(), [[1, 2, 3, 4]]).out.tolist() == [[1, 2, 3, 4]]
+
+
+def test_a_mistyped_setting_gets_the_nearest():
+    with pytest.raises(cop.Error, match="did you mean round32"):
+        run(COPY, ruond32=0)
+
+
+def test_edge_rows_do_not_replace_given_rows():
+    with pytest.raises(cop.Error, match="rows are given"):
+        run("v_add_f32 v10, v4, v5", [[1, 2]], edge_rows=True)
