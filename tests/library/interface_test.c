@@ -55,6 +55,12 @@ Test(library, the_static_library_exports_what_is_declared_and_no_more) {
                      declared_functions(), "src/libcop.map and the headers disagree");
 }
 
+/* tools/check-interface.sh passes an added function, which it then does not guard. */
+Test(library, the_baseline_has_every_export) {
+    sh_ok("cd '" SOURCE_DIR "' && diff <(grep -oP 'cop_\\w+(?=;)' src/libcop.map | sort) "
+          "<(grep -oP \"elf-symbol name='\\Kcop_\\w+\" tests/library/libcop.abi | sort)");
+}
+
 Test(library, the_soname_has_the_major_version) {
     const char *const version = cop_version();
     assert_contains(sh_ok("readelf -d " SHARED),
