@@ -24,16 +24,18 @@ typedef struct cop_bank_cost {
     char basis[248]; /* the measurements that it rests on, and whether it extrapolates them */
 } cop_bank_cost;
 
-/* Predicts the cost of an access. `wave` is 32, 64, or 0 for the target's default. */
+/* Predicts the cost of an access. `wave` is 32, 64, or 0 for the target's default. On success,
+ * `message` warns of an address that is misaligned or beyond LDS, or else has no text. */
 cop_status cop_banks_predict(const char *target, unsigned wave, const cop_access *access,
-                             cop_bank_cost *cost, cop_message *error);
+                             cop_bank_cost *cost, cop_message *message);
 
 /* Searches row paddings and XOR swizzles for the layout that makes `count` accesses to one tile
  * cheapest together. `pitch` is the bytes in a row, or 0 if that is not known. It writes a C
- * expression in `address` that moves each address, which is just that where no layout helps. */
+ * expression in `address` that moves each address, which is just that where no layout helps. It
+ * warns as cop_banks_predict does. */
 cop_status cop_banks_suggest(const char *target, unsigned wave, const cop_access *accesses,
                              size_t count, uint32_t pitch, char expression[256],
-                             cop_bank_cost *cost, cop_message *error);
+                             cop_bank_cost *cost, cop_message *message);
 
 #ifdef __cplusplus
 }

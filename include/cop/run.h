@@ -43,7 +43,8 @@ void cop_run_many(cop_runner *runner, const cop_probe *const *probes, cop_record
                   size_t count);
 
 /* Runs a code object's kernel that follows the probe convention. `kernel` may be NULL for the only
- * one, or the one named "probe". Of `probe`, only the rows, "outs", "group" and "strict" count. */
+ * one, or the one named "probe". Of `probe`, only the rows, the extra input, "outs", "group",
+ * "strict", "coarse" and "edge-rows" count. */
 cop_status cop_run_object(cop_runner *runner, const void *object, size_t size, const char *kernel,
                           const cop_probe *probe, cop_record *result);
 

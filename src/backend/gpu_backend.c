@@ -23,7 +23,8 @@ bool device_runs(const struct device *device, const struct target_id *target) {
            features_agree(target->sramecc, own->sramecc);
 }
 
-void gpu_read_override(char *text, size_t size) {
+/* HSA_OVERRIDE_GFX_VERSION, and as "NODE=VERSION" those for single nodes; empty if none is set. */
+static void gpu_read_override(char *text, size_t size) {
     static const char name[] = "HSA_OVERRIDE_GFX_VERSION";
     *text = '\0';
     for (char *const *entry = environ; entry && *entry; entry++) {
@@ -36,7 +37,7 @@ void gpu_read_override(char *text, size_t size) {
     }
 }
 
-/* Runtimes answer most of these with a bare number, or crash. */
+/* Refuses what a runtime would answer with a bare error number, or with a crash. */
 static bool check_job(const struct backend *backend, struct job *job) {
     const struct program *const program = &job->program;
     const struct device *const device = &backend->devices[job->device];

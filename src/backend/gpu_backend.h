@@ -20,7 +20,4 @@ bool gpu_survey(enum backend_kind kind, double timeout, struct gpu_survey *surve
  * loaded. HSA then also hides the GPUs that HIP would, so that either gives the same. */
 struct backend *gpu_backend_find(double timeout);
 
-/* HSA_OVERRIDE_GFX_VERSION, and as "NODE=VERSION" those for single nodes; empty if none is set. */
-void gpu_read_override(char *text, size_t size);
-
 #endif

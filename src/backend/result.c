@@ -103,7 +103,8 @@ static bool take_approximations(cop_record *record, const struct job *job) {
     return true;
 }
 
-/* The model names the first wave that reaches past LDS, and the checks of the body the last. */
+/* Two warnings of one access beyond LDS differ in their text: the model names the first wave that
+ * makes it, and the check of the body names the last. */
 static bool is_same_fault(const cop_message *a, const cop_message *b) {
     return a->line == b->line &&
            (strcmp(a->text, b->text) == 0 || (is_warning_of_reach(a) && is_warning_of_reach(b)));
@@ -129,7 +130,7 @@ static bool collect(cop_record *record, const struct backend *backend, const str
         record->error = job->error;
         return false;
     }
-    if (!lint_conclude(&record->warnings, record->probe.extras[EXTRA_STRICT], &record->error))
+    if (!lint_conclude(&record->warnings, record->probe.options[OPTION_STRICT], &record->error))
         return false;
     if (job->evidence)
         buffer_puts(&record->texts[TEXT_EVIDENCE], job->evidence);

@@ -1,12 +1,11 @@
 #include "backend/runner.h"
 
 #include "backend/gpu_backend.h"
+#include "backend/object_advice.h"
 #include "backend/result.h"
 #include "base/options.h"
-#include "isa/reach.h"
 #include "probe/patcher.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 const char *const backend_names[BACKEND_COUNT] = {"hsa", "hip", "model"};
@@ -169,7 +168,7 @@ static void flush(cop_runner *runner) {
     struct job *jobs[BATCH_JOBS];
     if (!runner->pending_count)
         return;
-    struct backend *const backend = runner->pending[0].backend; /* a runner has one with GPUs */
+    struct backend *const backend = runner->pending[0].backend; /* the same for all */
     for (size_t i = 0; i < runner->pending_count; i++)
         jobs[i] = &runner->pending[i].job;
     backend->stop = runner->stop;
@@ -187,7 +186,7 @@ static bool make_job(struct pending_probe *pending, const struct program *progra
     job->program = *program;
     job->error.status = COP_OK;
     job->evidence = NULL;
-    job->is_coarse = probe->extras[EXTRA_COARSE];
+    job->is_coarse = probe->options[OPTION_COARSE];
     buffer_clear(&job->causes);
     buffer_clear(&job->warnings.items);
     if (!grid_plan(&job->grid, program, probe, &record->error))
@@ -201,7 +200,7 @@ static bool make_job(struct pending_probe *pending, const struct program *progra
     if (!borrows)
         grid_pack_input(&job->grid, program, probe, job->input.data);
     if (job->grid.groups > 1) /* how the rows were shared is part of the result */
-        probe->extras[EXTRA_GROUP] = job->grid.group_rows;
+        probe->options[OPTION_GROUP] = job->grid.group_rows;
     return true;
 }
 
@@ -297,39 +296,6 @@ cop_status cop_run(cop_runner *runner, const cop_probe *probe, cop_record *resul
     return result->error.status;
 }
 
-/* Only patching changes an object's LDS. */
-static void advise_on_reach(cop_message *message) {
-    const size_t length = strlen(message->remedy);
-    if (is_warning_of_reach(message) && strstr(message->remedy, "--lds"))
-        snprintf(message->remedy + length, sizeof message->remedy - length,
-                 " in 'cop patch', or a smaller --group");
-}
-
-/* The usual remedies speak of options and registers that only a body has. The kernel may not need
- * its further arguments, so it has run all the same. */
-static void advise_on_object(const struct program *program, bool was_placed, cop_record *record) {
-    cop_message *const error = &record->error;
-    const char *remedy = NULL;
-    advise_on_reach(error);
-    for (size_t i = 0; i < messages_count(&record->warnings); i++)
-        advise_on_reach((cop_message *)record->warnings.items.data + i);
-    if (program->argument_count > 2)
-        messages_add(
-            &record->warnings, 0, 0,
-            "the kernel takes %u arguments, but cop passes only two pointers, for the input and "
-            "the output\nrun a kernel that follows the probe convention",
-            program->argument_count);
-    if (!was_placed && error->status == COP_UNSUPPORTED)
-        remedy = "use --backend model, or build the object for that GPU";
-    else if (error->status == COP_FAULT && program->argument_count > 2)
-        remedy = "only the first two arguments are set";
-    else if (!program->is_cop_probe && text_starts_with(text_of(error->text), "memory fault") &&
-             error->status == COP_FAULT)
-        remedy = "a lane has 16 bytes at the first argument, and 64 at the second";
-    if (remedy)
-        snprintf(error->remedy, sizeof error->remedy, "%s", remedy);
-}
-
 static void run_kernel(cop_runner *runner, const struct code_object *object, const char *name,
                        cop_record *record) {
     cop_patcher *const patcher = &runner->patcher;
@@ -344,7 +310,7 @@ static void run_kernel(cop_runner *runner, const struct code_object *object, con
         advise_on_object(&program, false, record);
         return;
     }
-    if (!program.is_cop_probe && probe->extras[EXTRA_EDGE_ROWS]) {
+    if (!program.is_cop_probe && probe->options[OPTION_EDGE_ROWS]) {
         (void)refuse(
             error,
             "edge rows need a body, and cop did not make this kernel\ngive the rows with --rows");

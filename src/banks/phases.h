@@ -4,7 +4,7 @@
 
 #include "isa/insn.h"
 
-enum { MOST_LANES = 64, MOST_BANKS = 128, BANK_BYTES = 4, LIMIT_PHASES_FILE = 1 << 20 };
+enum { MOST_LANES = 64, MOST_BANKS = 128, BANK_BYTES = 4 };
 
 struct phase_table {
     struct isa isa;
@@ -45,11 +45,12 @@ bool basis_choose(struct basis *basis, struct isa isa, const struct opcode *op,
 /* Finds a DS instruction by the name that any generation gives it; NULL if there is none. */
 const struct opcode *ds_opcode_named(const struct target *target, struct text name);
 
-/* Appends a struct phase_table for each table in the text of a phases file. */
-bool phases_parse(struct text text, struct buffer *tables, cop_message *error);
+struct lane_range {
+    unsigned first, last;
+};
 
-/* Appends the text of a phases file that holds one table. */
-void phases_write(const struct phase_table *table, struct buffer *text);
+/* Takes the lowest run of lanes off a set that is not empty. */
+struct lane_range lanes_take_range(uint64_t *lanes);
 
 /* Appends lanes as in "0-3, 20-23". */
 void put_ranges(struct buffer *text, uint64_t lanes);

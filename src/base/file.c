@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The most keeps a reader from going far past its limit before it looks. */
+/* A read is at most this long, so that a caller sees soon when its limit is passed. */
 enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 20 };
 
 bool file_failed(cop_message *error, const char *verb, const char *path) {

@@ -47,12 +47,3 @@ float parse_float(const char *text, const char **end) {
     leave_defaults(&host);
     return value;
 }
-
-uint32_t narrow_to_f32(double value) {
-    const volatile double wide = value; /* volatile keeps the rounding between the two calls */
-    const struct host_state host = enter_defaults();
-    const volatile float narrow = (float)wide;
-    leave_defaults(&host);
-    const float result = narrow;
-    return load32(&result);
-}

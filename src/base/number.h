@@ -12,7 +12,4 @@ float parse_float(const char *text, const char **end);
  * to a narrower format then gives what rounding the text itself would. */
 double parse_double_to_odd(const char *text, const char **end);
 
-/* The bits of the nearest f32. */
-uint32_t narrow_to_f32(double value);
-
 #endif

@@ -1,8 +1,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/options/command.h"
-#include "cli/options/named_files.h"
+#include "cli/output/help.h"
 #include "cli/output/report.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -194,7 +194,7 @@ static bool define_all(struct values *values, size_t count) {
 static bool add_rows(const struct kernel_case *test, unsigned wave, cop_record *record) {
     cop_probe *const probe = &record->probe;
     const uint32_t rows = test->rows ? test->rows : wave;
-    const uint32_t group = probe->extras[EXTRA_GROUP] ? probe->extras[EXTRA_GROUP] : rows;
+    const uint32_t group = probe->options[OPTION_GROUP] ? probe->options[OPTION_GROUP] : rows;
     const uint32_t lds_words = test->expect_lds ? (uint32_t)cop_probe_get(probe, "lds") / 4 : 0;
     if (!define_all(&record->out, rows * test->outs) || !define_all(&record->lds, lds_words))
         return false;
@@ -215,7 +215,7 @@ bool kernel_case_make(const struct kernel_case *test, const struct target_id *ta
     cop_probe *const probe = &record->probe;
     probe->target = *target;
     probe->settings.value[SETTING_WAVE] = (int32_t)wave;
-    probe->extras[EXTRA_OUTS] = record->columns = test->outs;
+    probe->options[OPTION_OUTS] = record->columns = test->outs;
     record->has_out = true;
     for (size_t i = 0; i < COUNT_OF(test->settings) && test->settings[i][0]; i++)
         if (cop_probe_set(probe, test->settings[i][0], test->settings[i][1], error) != COP_OK)

@@ -260,7 +260,7 @@ static bool name_registers(struct scaffold *scaffold, cop_probe *probe, cop_mess
     if (count_with_role(scaffold, ROLE_INPUT) == ROW_VALUES)
         inputs = (struct register_list){0};
     probe->outputs = are_usual ? (struct register_list){0} : outputs;
-    probe->extras[EXTRA_OUTS] = are_usual ? end - FIRST_RESULT : 0;
+    probe->options[OPTION_OUTS] = are_usual ? end - FIRST_RESULT : 0;
     return probe_set_inputs(probe, &inputs, error);
 }
 

@@ -188,7 +188,7 @@ void scaffold_memory(struct scaffold *scaffold, cop_probe *probe) {
         show_copy(scaffold, probe);
     /* No wave then shares memory with another. Not every atomic works on the host's memory. */
     if (is_access)
-        probe->extras[EXTRA_GROUP] = scaffold->draft->isa.wave;
+        probe->options[OPTION_GROUP] = scaffold->draft->isa.wave;
     if (unit != UNIT_LDS && meaning_of(insn->op)->action == ACTION_ATOMIC)
-        probe->extras[EXTRA_COARSE] = true;
+        probe->options[OPTION_COARSE] = true;
 }

@@ -40,8 +40,9 @@ static void record_body(uint8_t *bytes, const struct kernel *kernel,
 }
 
 static bool overlay(cop_probe *probe, const cop_probe *given, cop_message *error) {
-    for (enum extra extra = 0; extra < EXTRA_STRICT; extra++)
-        probe->extras[extra] = given->extras[extra] ? given->extras[extra] : probe->extras[extra];
+    for (enum probe_option option = 0; option < OPTION_STRICT; option++)
+        probe->options[option] =
+            given->options[option] ? given->options[option] : probe->options[option];
     if (given->fill == FILL_NONE)
         return true;
     probe->fill = given->fill;

@@ -29,13 +29,13 @@ static bool has_body(const struct edit *edit) {
 }
 
 static bool gives_probe_setting(const cop_probe *probe) {
-    return probe->fill != FILL_NONE || probe->extras[EXTRA_DUMP] || probe->extras[EXTRA_GROUP] ||
-           probe->extras[EXTRA_OUTS];
+    return probe->fill != FILL_NONE || probe->options[OPTION_DUMP] ||
+           probe->options[OPTION_GROUP] || probe->options[OPTION_OUTS];
 }
 
 static bool gives_setting(const cop_probe *probe) {
     const struct settings unset = settings_unset();
-    return gives_probe_setting(probe) || probe_is_wide(probe) || probe->extras[EXTRA_VGPRS] ||
+    return gives_probe_setting(probe) || probe_is_wide(probe) || probe->options[OPTION_VGPRS] ||
            memcmp(&probe->settings, &unset, sizeof unset) != 0;
 }
 
@@ -155,7 +155,7 @@ static bool may_lack_vcc(const struct edit *edit) {
 
 static struct registers needed_registers(const struct edit *edit) {
     struct registers least = edit->body.registers;
-    least.vgprs = MAX(least.vgprs, edit->probe->extras[EXTRA_VGPRS]);
+    least.vgprs = MAX(least.vgprs, edit->probe->options[OPTION_VGPRS]);
     const uint64_t stated =
         MIN(edit->kernel->meta[META_SGPRS].value, edit->target.target->family->sgprs);
     if (may_lack_vcc(edit))
@@ -245,7 +245,8 @@ static bool edit_kernel(struct edit *edit, cop_message *error) {
     return check_group(edit, error) &&
            (!edit->layout.section_at || finish_own_probe(edit, error)) &&
            (!edit->options.insert || insert_body(edit, error)) &&
-           lint_conclude(&edit->body.assembler.warnings, edit->probe->extras[EXTRA_STRICT], error);
+           lint_conclude(&edit->body.assembler.warnings, edit->probe->options[OPTION_STRICT],
+                         error);
 }
 
 /* A suffix narrows an object on its own. In a bundle it only chooses, for the table has it too. */

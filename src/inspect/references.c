@@ -1,9 +1,10 @@
 #include "inspect/references.h"
 
 #include "probe/body.h"
+#include "probe/pauses.h"
 
 /* Compilers finish an address within a few instructions of s_getpc_b64. */
-enum { LONGEST_SEQUENCE = 16, BUGGY_DISTANCE = 63 };
+enum { LONGEST_SEQUENCE = 16 };
 
 struct corrector {
     const struct routine *routine;
@@ -77,7 +78,7 @@ static bool correct_branch(const struct corrector *corrector, struct placed *bra
         return refuse_reference(corrector, branch, "may be data, but would have to change");
     if (distance < INT16_MIN || distance > INT16_MAX)
         return refuse_reference(corrector, branch, "would no longer reach its destination");
-    if (distance == BUGGY_DISTANCE && target_in(routine->code.isa.target, GFX101X) &&
+    if (branch_is_mishandled(routine->code.isa.target, distance) &&
         insn_format(&branch->insn) == FORMAT_SOPP)
         buffer_append(corrector->nops,
                       &(struct growth){offset_of(routine, branch->end),

@@ -39,7 +39,7 @@ static bool set_out(cop_record *record, cop_values values, size_t columns, cop_m
     record->out = copy;
     record->columns = (uint32_t)columns;
     record->has_out = true;
-    probe->extras[EXTRA_OUTS] = (uint32_t)columns;
+    probe->options[OPTION_OUTS] = (uint32_t)columns;
     return true;
 }
 

@@ -138,7 +138,7 @@ static bool make_probe(const struct shuffle *shuffle, const struct buffer *body,
     if (cop_probe_set(probe, "target", runnable_target(shuffle->isa.target)->name, error) ||
         cop_probe_set(probe, "wave", shuffle->isa.wave == 64 ? "64" : "32", error))
         return false;
-    probe->extras[EXTRA_STRICT] = probe->extras[EXTRA_OUTS] = 1;
+    probe->options[OPTION_STRICT] = probe->options[OPTION_OUTS] = 1;
     buffer_clear(&probe->rows);
     for (uint32_t row = 0; row < CHECKED_WAVES * shuffle->isa.wave; row++)
         buffer_append(&probe->rows, (uint32_t[ROW_VALUES]){FIRST_TAG + row},

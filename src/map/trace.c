@@ -50,9 +50,9 @@ static bool make_tagged_probe(const struct tracer *tracer, unsigned run, cop_pro
     const uint32_t lds = plan->lds ? (uint32_t)tracer->real->settings.value[SETTING_LDS] : 0;
     if (!probe_copy(probe, tracer->real, error))
         return false;
-    probe->extras[EXTRA_STRICT] = probe->extras[EXTRA_DUMP] = 0;
-    probe->extras[EXTRA_OUTS] = tracer->trace->columns;
-    probe->extras[EXTRA_GROUP] = tracer->group_lanes;
+    probe->options[OPTION_STRICT] = probe->options[OPTION_DUMP] = 0;
+    probe->options[OPTION_OUTS] = tracer->trace->columns;
+    probe->options[OPTION_GROUP] = tracer->group_lanes;
     buffer_clear(&probe->rows);
     for (uint32_t i = 0; i < rows * ROW_VALUES; i++) {
         const unsigned number = FIRST_INPUT + i % ROW_VALUES;
@@ -72,7 +72,7 @@ static bool make_tagged_probe(const struct tracer *tracer, unsigned run, cop_pro
         buffer_append(&probe->fill_bytes, &(uint32_t){tag_of(run, FIRST_LDS_WORD + at / 4)},
                       MIN(4, lds - at));
     if (plan->doubled) {
-        probe->extras[EXTRA_VGPRS] = 0;
+        probe->options[OPTION_VGPRS] = 0;
         buffer_clear(&probe->body);
         tag_write_body(plan, probe->target.target, run, &probe->body);
     }
@@ -276,7 +276,7 @@ static bool trace_probe(struct tracer *tracer, cop_message *error) {
 bool trace_run(struct trace *trace, const struct trace_subject *subject, cop_message *error) {
     const cop_probe *const real = &subject->record->probe;
     const uint32_t rows = (uint32_t)cop_probe_row_count(real);
-    const uint32_t group = real->extras[EXTRA_GROUP];
+    const uint32_t group = real->options[OPTION_GROUP];
     *trace = (struct trace){rows, group ? MIN(group, rows) : rows, subject->record->columns};
     if (rows > LIMIT_MAP_ROWS)
         return refuse(error, "a map takes up to %d rows, and there are %u\nuse fewer",

@@ -45,10 +45,11 @@ bool matrix_parse(struct matrix *matrix, struct isa isa, const char *text, cop_m
     if (!op)
         return mnemonic_explain(isa.target, name, error);
     if (!matrix_read_name(matrix, isa, opcode_name(op), (struct matrix_modifiers){0}))
-        return refuse(error,
-                      "%s is not a matrix product\ngive an MFMA, SMFMAC, WMMA or SWMMAC; 'cop ops "
-                      "--target %s' lists the instructions",
-                      opcode_name(op), isa.target->name);
+        return refuse(
+            error,
+            "%s is not a matrix product\ngive an MFMA, SMFMAC, WMMA or SWMMAC; 'cop ops --all "
+            "--target %s' lists the instructions",
+            opcode_name(op), isa.target->name);
     if (!scan_at_end(&scanner)) {
         if (!parse_insn(&scanner, isa, name, &parsed)) {
             error->line = 1;

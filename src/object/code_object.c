@@ -60,7 +60,8 @@ static struct target_id target_of(const struct code_object *object) {
                               (enum feature_state)field_get(flags, SRAMECC_SHIFT, 2)};
 }
 
-bool code_object_check_target(const struct code_object *object, cop_message *error) {
+/* Refuses an object for a retired or an unknown target. */
+static bool code_object_check_target(const struct code_object *object, cop_message *error) {
     if (object->target.target == &unknown_target)
         return refuse(error,
                       "this code object is for a GPU that cop does not know (0x%02x in its "

@@ -121,9 +121,6 @@ static inline unsigned code_object_machine(const struct code_object *object) {
     return object->header.e_flags & 255;
 }
 
-/* Refuses an object for a retired or an unknown target. */
-bool code_object_check_target(const struct code_object *object, cop_message *error);
-
 /* Of a generic target, else 0. */
 static inline unsigned code_object_generic_version(const struct code_object *object) {
     return object->header.e_flags >> 24;

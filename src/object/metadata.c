@@ -64,7 +64,8 @@ static struct meta_field locate(const struct code_object *object, const msgpack_
                                pair->val.via.u64};
 }
 
-/* They come before its first key. A short form's one byte is never the last of a longer form. */
+/* Walks back from the first key's text, over the header of that string and then of the map. With
+ * the sizes below 128, a one-byte header cannot be taken for the end of a longer one. */
 struct meta_field metadata_entry_header(const struct code_object *object,
                                         const struct kernel *kernel) {
     const msgpack_object_map *const map = &kernel->metadata->via.map;
@@ -201,4 +202,13 @@ bool metadata_read(struct code_object *object, cop_message *error) {
         if (!unpack_note(object, (struct note *)object->notes.data + i, error))
             return false;
     return true;
+}
+
+static int pack_into(void *buffer, const char *bytes, size_t size) {
+    buffer_append(buffer, bytes, size);
+    return 0;
+}
+
+msgpack_packer metadata_packer(struct buffer *out) {
+    return (msgpack_packer){out, pack_into};
 }

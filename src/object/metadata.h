@@ -37,4 +37,7 @@ bool meta_field_holds(struct meta_field field, uint32_t value);
 /* Stores a value that the field can hold, without changing its width. */
 void meta_field_store(uint8_t *bytes, struct meta_field field, uint32_t value);
 
+/* A packer that appends to `out`. */
+msgpack_packer metadata_packer(struct buffer *out);
+
 #endif

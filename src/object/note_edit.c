@@ -14,11 +14,6 @@ static bool span_holds(struct span span, size_t at) {
     return at >= span.at && at - span.at < span.size;
 }
 
-static int pack_into(void *buffer, const char *bytes, size_t size) {
-    buffer_append(buffer, bytes, size);
-    return 0;
-}
-
 static int compare_places(const void *a, const void *b) {
     const size_t first = ((const struct note_edit *)a)->field.at;
     const size_t second = ((const struct note_edit *)b)->field.at;
@@ -70,9 +65,8 @@ static void pack_widened(msgpack_packer *packer, const struct note_edit *edit, s
 /* Writes the run again with the edits. Only the edited values change their bytes. */
 static void rebuild_run(const struct code_object *object, struct span run, const struct note *note,
                         const struct note_edit *edits, size_t count, struct buffer *out) {
-    msgpack_packer packer;
+    msgpack_packer packer = metadata_packer(out);
     size_t from = run.at;
-    msgpack_packer_init(&packer, out, pack_into);
     for (const struct note_edit *edit = edits; edit < edits + count; edit++) {
         buffer_append(out, object->bytes + from, edit->field.at - from);
         if (edit->new_keys)

@@ -1,4 +1,4 @@
-/* The most that cop takes of other people's files. docs/objects.md states these for users. */
+/* The most that cop takes of other people's files. docs/limits.md states these for users. */
 #ifndef OBJECT_OBJECT_LIMITS_H
 #define OBJECT_OBJECT_LIMITS_H
 

@@ -1,4 +1,5 @@
-/* The prebuilt code objects, and the section by which one tells where to patch it. */
+/* A blob is the prebuilt code object of one target, and its sled is the run of NOPs that takes a
+ * body. A section in the blob tells where to patch it. */
 #ifndef PROBE_BLOB_H
 #define PROBE_BLOB_H
 

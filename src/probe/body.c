@@ -67,7 +67,7 @@ static void count_operand(struct body *body, struct operand operand) {
         body->outs = MAX(body->outs, MIN(end - FIRST_RESULT, RESULTS));
 }
 
-/* An id in M0 may be any. A wait needs none of its own, for it means the barrier last joined. */
+/* An id in M0 may name any barrier. A wait names none: it is for the barrier last joined. */
 static void count_barrier(struct body *body, struct operand id) {
     const uint32_t highest =
         id.code == REG_M0 ? MAX_NAMED_BARRIERS : id.code - (uint32_t)CONSTANT_ZERO;

@@ -5,7 +5,8 @@
 /* So that every workgroup's input is as well aligned as a row of the largest size. */
 enum { EXTRA_ALIGNMENT = 256 };
 
-uint32_t grid_default_group(const struct program *program, unsigned wave) {
+/* The most rows that a workgroup takes when the probe does not say. */
+static uint32_t grid_default_group(const struct program *program, unsigned wave) {
     return MIN(default_group(wave), program->max_group & ~(wave - 1));
 }
 
@@ -19,7 +20,7 @@ static const char *group_limiter(const struct program *program) {
 bool grid_plan(struct grid *grid, const struct program *program, const cop_probe *probe,
                cop_message *error) {
     const unsigned wave = probe_wave(probe);
-    const uint32_t asked = probe->extras[EXTRA_GROUP];
+    const uint32_t asked = probe->options[OPTION_GROUP];
     const uint32_t most = program->max_group & ~(wave - 1);
     if (!most)
         return refuse(error,

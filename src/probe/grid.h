@@ -28,9 +28,6 @@ struct dispatch {
     size_t output_at;
 };
 
-/* The most rows that a workgroup takes when the probe does not say. */
-uint32_t grid_default_group(const struct program *program, unsigned wave);
-
 /* Refuses a workgroup that the registers do not allow, and buffers past the limit. */
 bool grid_plan(struct grid *grid, const struct program *program, const cop_probe *probe,
                cop_message *error);

@@ -4,6 +4,7 @@
 #include "probe/edge_rows.h"
 #include "probe/grid.h"
 #include "probe/lint.h"
+#include "probe/pauses.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,7 @@ enum {
 enum { MOST_MFMA_WAIT_STATES = 20 };
 
 /* A blob, parsed once, with its note widened so that any settings fit. */
-struct template {
+struct opened_blob {
     struct buffer unpacked; /* which holds the names in `program` */
     struct prepared_kernel kernel;
     struct blob_layout layout;
@@ -28,16 +29,16 @@ cop_patcher *cop_patcher_new(void) {
     return calloc(1, sizeof(cop_patcher));
 }
 
-static void template_free(struct template *template) {
-    buffer_free(&template->unpacked);
-    buffer_free(&template->kernel.bytes);
+static void opened_blob_free(struct opened_blob *blob) {
+    buffer_free(&blob->unpacked);
+    buffer_free(&blob->kernel.bytes);
 }
 
 void patcher_release(cop_patcher *patcher) {
-    struct template *const templates = patcher->templates.data;
-    for (size_t i = 0; i < patcher->templates.size / sizeof *templates; i++)
-        template_free(&templates[i]);
-    buffer_free(&patcher->templates);
+    struct opened_blob *const blobs = patcher->blobs.data;
+    for (size_t i = 0; i < patcher->blobs.size / sizeof *blobs; i++)
+        opened_blob_free(&blobs[i]);
+    buffer_free(&patcher->blobs);
     buffer_free(&patcher->object);
     body_free(&patcher->body);
     wrapper_free(&patcher->wrapper);
@@ -49,53 +50,52 @@ void cop_patcher_free(cop_patcher *patcher) {
     free(patcher);
 }
 
-static bool open_template(const struct target_id *id, struct template *template,
-                          cop_message *error) {
-    const struct blob *const blob = blob_find(id->target);
+static bool open_blob(const struct target_id *id, struct opened_blob *blob, cop_message *error) {
+    const struct blob *const packed = blob_find(id->target);
     struct code_object object;
     if (id->target->generic)
         return refuse(error,
                       "%s stands for several GPUs, and has no code object to patch\nname one GPU; "
                       "'cop targets' lists them",
                       id->target->name);
-    if (!blob)
+    if (!packed)
         return refuse(error,
                       "this build of cop leaves out %s\nbuild it with that target in COP_TARGETS",
                       id->target->name);
-    if (!blob_unpack(blob, &template->unpacked, error) ||
-        !code_object_open(&object, template->unpacked.data, template->unpacked.size, error))
+    if (!blob_unpack(packed, &blob->unpacked, error) ||
+        !code_object_open(&object, blob->unpacked.data, blob->unpacked.size, error))
         return false;
     const struct kernel *const kernel = code_object_find_kernel(&object, NULL, error);
-    const bool ok = kernel && blob_layout_read(&object, kernel, &template->layout, error) &&
-                    kernel_prepare(&object, kernel, id, NULL, &template->kernel, error);
+    const bool ok = kernel && blob_layout_read(&object, kernel, &blob->layout, error) &&
+                    kernel_prepare(&object, kernel, id, NULL, &blob->kernel, error);
     if (ok) {
-        template->program = program_of_kernel(&object, kernel);
-        template->program.target = *id;
-        memcpy(&template->marks, object.bytes + code_object_section(&object, ".cop.marks").at,
-               sizeof template->marks);
+        blob->program = program_of_kernel(&object, kernel);
+        blob->program.target = *id;
+        memcpy(&blob->marks, object.bytes + code_object_section(&object, ".cop.marks").at,
+               sizeof blob->marks);
     }
     code_object_close(&object);
     return ok;
 }
 
-static const struct template *find_template(cop_patcher *patcher, const struct target_id *id,
-                                            cop_message *error) {
-    const struct template *const known = patcher->templates.data;
-    for (size_t i = 0; i < patcher->templates.size / sizeof *known; i++)
+static const struct opened_blob *find_blob(cop_patcher *patcher, const struct target_id *id,
+                                           cop_message *error) {
+    const struct opened_blob *const known = patcher->blobs.data;
+    for (size_t i = 0; i < patcher->blobs.size / sizeof *known; i++)
         if (target_id_equal(&known[i].kernel.target, id))
             return &known[i];
-    struct template *const template = buffer_reserve(&patcher->templates, sizeof *template);
-    if (!template) {
+    struct opened_blob *const blob = buffer_reserve(&patcher->blobs, sizeof *blob);
+    if (!blob) {
         (void)out_of_memory(error);
         return NULL;
     }
-    *template = (struct template){0};
-    if (!open_template(id, template, error)) {
-        template_free(template);
+    *blob = (struct opened_blob){0};
+    if (!open_blob(id, blob, error)) {
+        opened_blob_free(blob);
         return NULL;
     }
-    patcher->templates.size += sizeof *template;
-    return template;
+    patcher->blobs.size += sizeof *blob;
+    return blob;
 }
 
 bool patcher_check_body(cop_patcher *patcher, const cop_probe *probe, size_t capacity,
@@ -126,7 +126,7 @@ static struct registers registers_for(const struct blob_section *section, const 
     struct registers registers = {MAX(section->vgprs, body->registers.vgprs), body->registers.agprs,
                                   MAX(section->sgprs, body->registers.sgprs),
                                   body->registers.named_barriers};
-    registers.vgprs = MAX(registers.vgprs, probe->extras[EXTRA_VGPRS]);
+    registers.vgprs = MAX(registers.vgprs, probe->options[OPTION_VGPRS]);
     registers.agprs =
         MAX(registers.agprs, MAX(agprs_in(&probe->inputs), agprs_in(&probe->outputs)));
     if (body->unknown) {
@@ -145,8 +145,8 @@ static void write_body(const struct body *body, uint32_t sled_words, uint8_t *sl
      * NOPs. */
     if (body->has_matrix_product && target_in(isa.target, WITH_AGPRS))
         at += MOST_MFMA_WAIT_STATES;
-    /* gfx101x mishandles a branch over exactly 63 words, so there it comes a NOP later. */
-    at += target_in(isa.target, GFX101X) && sled_words - at - 1 == 63;
+    if (branch_is_mishandled(isa.target, (int64_t)(sled_words - at - 1)))
+        at++;
     if (at + 1 >= sled_words)
         return;
     const uint32_t branch = S_NOP_WORD | (uint32_t)opcode_find(isa.target, OP_S_BRANCH)->code << 16;
@@ -177,8 +177,8 @@ static void end_section(struct buffer *object, struct section section, size_t st
     store64(header + offsetof(Elf64_Shdr, sh_size), object->size - start);
 }
 
-/* Copies the template, and after it the sections .cop.registers and .cop.fill. */
-static bool start_object(const struct template *template, const cop_probe *probe, uint32_t lds,
+/* Copies the blob, and after it the sections .cop.registers and .cop.fill. */
+static bool start_object(const struct opened_blob *blob, const cop_probe *probe, uint32_t lds,
                          struct buffer *object, cop_message *error) {
     const struct buffer *const fill = &probe->fill_bytes;
     if (fill->size > lds)
@@ -186,17 +186,17 @@ static bool start_object(const struct template *template, const cop_probe *probe
                       "the fill has %zu bytes, more than the %u of LDS\nuse --lds %zu, or fewer "
                       "bytes",
                       fill->size, lds, fill->size);
-    buffer_assign(object, template->kernel.bytes.data, template->kernel.bytes.size);
+    buffer_assign(object, blob->kernel.bytes.data, blob->kernel.bytes.size);
     if (probe_is_wide(probe)) {
         register_list_format(&probe->inputs, object);
         buffer_puts(object, "\n");
         register_list_format(&probe->outputs, object);
         buffer_puts(object, "\n");
-        end_section(object, template->layout.lists, template->kernel.bytes.size);
+        end_section(object, blob->layout.lists, blob->kernel.bytes.size);
     }
     const size_t fill_at = object->size;
     buffer_append(object, fill->data, fill->size);
-    end_section(object, template->layout.fill, fill_at);
+    end_section(object, blob->layout.fill, fill_at);
     return !object->failed || out_of_memory(error);
 }
 
@@ -204,7 +204,7 @@ bool writes_a_result(const cop_probe *probe, const struct body *body) {
     const struct register_range usual = {COLUMN_VGPR, FIRST_RESULT, RESULTS};
     const struct register_range *const ranges =
         probe->outputs.count ? probe->outputs.ranges : &usual;
-    if (body->unknown || (probe->extras[EXTRA_DUMP] && body_word_count(body)))
+    if (body->unknown || (probe->options[OPTION_DUMP] && body_word_count(body)))
         return true;
     for (size_t i = 0; i < MAX(probe->outputs.count, 1U); i++) {
         const unsigned file = ranges[i].kind == COLUMN_AGPR ? REG_A0 : REG_V0;
@@ -218,7 +218,7 @@ bool writes_a_result(const cop_probe *probe, const struct body *body) {
 }
 
 uint32_t shown_columns(const cop_probe *probe, const struct body *body) {
-    const uint32_t asked = probe->extras[EXTRA_OUTS];
+    const uint32_t asked = probe->options[OPTION_OUTS];
     const uint32_t stored = probe->outputs.count ? probe_outputs(probe).count : RESULTS;
     if (asked)
         return MIN(asked, stored);
@@ -235,8 +235,9 @@ static struct wrapper_plan plan_wrapper(const cop_patcher *patcher, const cop_pr
                                  .fills = probe->fill != FILL_NONE};
 }
 
-/* A lean kernel leaves out what neither the body nor the record can see. Writing one pays for many
- * rows. On the model it also pays for a run of like probes, which all use the same. */
+/* A lean kernel leaves out the loads and stores that neither the body nor the record can see.
+ * Writing one is worth the time for many rows, and on the model also for a run of probes that can
+ * all use the same one. */
 static bool plan_lean_wrapper(cop_patcher *patcher, const cop_probe *probe, enum purpose purpose,
                               struct wrapper_plan *plan) {
     const struct body *const body = &patcher->body;
@@ -255,7 +256,7 @@ static bool plan_lean_wrapper(cop_patcher *patcher, const cop_probe *probe, enum
     return ++patcher->like_probes >= MANY_LIKE_PROBES || has_many_rows;
 }
 
-static bool wrap(cop_patcher *patcher, const struct template *template, const cop_probe *probe,
+static bool wrap(cop_patcher *patcher, const struct opened_blob *blob, const cop_probe *probe,
                  enum purpose purpose, struct blob_section *section, cop_message *error) {
     struct program *const program = &patcher->program;
     const struct body *const body = &patcher->body;
@@ -265,7 +266,7 @@ static bool wrap(cop_patcher *patcher, const struct template *template, const co
             return true;
         plan = plan_wrapper(patcher, probe);
     }
-    if (!wrapper_write(&patcher->wrapper, &plan, &template->marks, section,
+    if (!wrapper_write(&patcher->wrapper, &plan, &blob->marks, section,
                        (uint8_t *)patcher->object.data + program->code_at, error))
         return false;
     section->version = FORMAT_OF_WIDE_PROBES;
@@ -278,29 +279,29 @@ static bool wrap(cop_patcher *patcher, const struct template *template, const co
                   section->sled_words);
 }
 
-static bool write_object(cop_patcher *patcher, const struct template *template,
+static bool write_object(cop_patcher *patcher, const struct opened_blob *blob,
                          const cop_probe *probe, enum purpose purpose, cop_message *error) {
     const uint32_t lds = (uint32_t)patcher->settings.value[SETTING_LDS];
     uint8_t *const bytes = patcher->object.data;
     struct program *const program = &patcher->program;
-    struct blob_section section = template->layout.section;
+    struct blob_section section = blob->layout.section;
     section.facts = (struct patch_facts){(uint32_t)body_word_count(&patcher->body),
-                                         probe->extras[EXTRA_OUTS],
-                                         probe->extras[EXTRA_GROUP],
-                                         probe->extras[EXTRA_VGPRS],
+                                         probe->options[OPTION_OUTS],
+                                         probe->options[OPTION_GROUP],
+                                         probe->options[OPTION_VGPRS],
                                          probe->fill,
-                                         probe->extras[EXTRA_DUMP]};
-    *program = template->program;
+                                         probe->options[OPTION_DUMP]};
+    *program = blob->program;
     program->bytes = bytes;
     program->size = patcher->object.size;
     program_add_facts(program, &section, lds);
-    write_parameters(&template->layout, program, probe->fill, lds, bytes + program->code_at);
-    if (!wrap(patcher, template, probe, purpose, &section, error))
+    write_parameters(&blob->layout, program, probe->fill, lds, bytes + program->code_at);
+    if (!wrap(patcher, blob, probe, purpose, &section, error))
         return false;
     write_body(&patcher->body, section.sled_words, bytes + program->code_at + section.body_at);
-    memcpy(bytes + template->layout.section_at, &section, offsetof(struct blob_section, places));
+    memcpy(bytes + blob->layout.section_at, &section, offsetof(struct blob_section, places));
     const struct registers registers = registers_for(&section, &patcher->body, probe);
-    kernel_apply(&template->kernel,
+    kernel_apply(&blob->kernel,
                  &(struct kernel_changes){patcher->settings, &registers, MAX_GROUP_LANES}, bytes);
     const struct descriptor descriptor = program_descriptor(program);
     program->max_group = descriptor_max_group(program->target.target, &descriptor);
@@ -314,7 +315,7 @@ bool patcher_conclude(cop_patcher *patcher, const struct program *program, const
         return false;
     lint_private_addresses(&patcher->body, grid.group_rows,
                            (uint32_t)patcher->settings.value[SETTING_LDS]);
-    return lint_conclude(patcher_warnings(patcher), probe->extras[EXTRA_STRICT], error);
+    return lint_conclude(patcher_warnings(patcher), probe->options[OPTION_STRICT], error);
 }
 
 bool patcher_patch_for(cop_patcher *patcher, const cop_probe *probe, enum purpose purpose,
@@ -323,27 +324,28 @@ bool patcher_patch_for(cop_patcher *patcher, const cop_probe *probe, enum purpos
     patcher->program = (struct program){0};
     if (!probe_check(probe, error))
         return false;
-    const struct template *const template = find_template(patcher, &probe->target, error);
-    if (!template)
+    const struct opened_blob *const blob = find_blob(patcher, &probe->target, error);
+    if (!blob)
         return false;
-    if (!patcher_check_body(patcher, probe, template->layout.section.sled_words, error))
+    if (!patcher_check_body(patcher, probe, blob->layout.section.sled_words, error))
         return false;
-    return start_object(template, probe, (uint32_t)patcher->settings.value[SETTING_LDS],
+    return start_object(blob, probe, (uint32_t)patcher->settings.value[SETTING_LDS],
                         &patcher->object, error) &&
-           write_object(patcher, template, probe, purpose, error) &&
+           write_object(patcher, blob, probe, purpose, error) &&
            patcher_conclude(patcher, &patcher->program, probe, error);
 }
 
 bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error) {
-    if (!probe->extras[EXTRA_EDGE_ROWS])
+    if (!probe->options[OPTION_EDGE_ROWS])
         return true;
+    if (probe->rows.size)
+        return refuse(error, "rows are given, but edge-rows would replace them\nuse one of them");
     if (!patcher_patch(patcher, probe, error)) /* a fault in the body is told as such */
         return false;
     const struct column_types types = probe_column_types(probe);
     if (types.lacked_memory)
         return out_of_memory(error);
-    buffer_clear(&probe->rows);
-    probe->extras[EXTRA_EDGE_ROWS] = 0;
+    probe->options[OPTION_EDGE_ROWS] = 0;
     return add_edge_rows(probe, types.inputs, USUAL_EDGE_ROWS, error);
 }
 

@@ -1,4 +1,4 @@
-/* Blob + body + settings = code object. */
+/* Makes a probe's code object from its target's blob, its body and its settings. */
 #ifndef PROBE_PATCHER_H
 #define PROBE_PATCHER_H
 
@@ -7,8 +7,8 @@
 #include <cop/patch.h>
 
 struct cop_patcher {
-    struct buffer templates; /* the blobs opened so far */
-    struct body body;        /* of the last patch, with its warnings */
+    struct buffer blobs; /* those opened so far */
+    struct body body;    /* of the last patch, with its warnings */
     struct wrapper wrapper;
     struct wrapper_plan last_lean_plan;
     uint64_t like_probes; /* that have had that plan, one after another */
@@ -34,7 +34,7 @@ static inline bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, c
     return patcher_patch_for(patcher, probe, FOR_ANY_RUNNER, error);
 }
 
-/* Carries out the setting "edge-rows", if it is given: replaces the rows, and takes it back. */
+/* Carries out the setting "edge-rows", if it is given: makes the rows, and takes it back. */
 bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error);
 
 /* How many results a record shows. `body` is NULL for a kernel that cop did not make. */

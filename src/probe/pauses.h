@@ -17,4 +17,9 @@ enum pause {
 /* Appends the lines that the target needs, if any. */
 void put_pause(struct buffer *text, const struct target *target, enum pause pause);
 
+/* gfx101x mishandles a branch over exactly 63 words. An s_nop beside it changes the distance. */
+static inline bool branch_is_mishandled(const struct target *target, int64_t words) {
+    return words == 63 && target_in(target, GFX101X);
+}
+
 #endif

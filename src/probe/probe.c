@@ -11,14 +11,14 @@ const char *const fill_names[FILL_BYTES] = {"none", "zero", "index8", "index16",
 static const struct {
     const char *name;
     uint32_t least, most;
-} extras[EXTRA_COUNT] = {
-    [EXTRA_DUMP] = {"lds-dump", 0, 1},
-    [EXTRA_VGPRS] = {"vgprs", 1, 256},
-    [EXTRA_GROUP] = {"group", 1, MAX_GROUP_LANES},
-    [EXTRA_OUTS] = {"outs", 1, RESULTS},
-    [EXTRA_STRICT] = {"strict", 0, 1},
-    [EXTRA_COARSE] = {"coarse", 0, 1},
-    [EXTRA_EDGE_ROWS] = {"edge-rows", 0, 1},
+} option_infos[OPTION_COUNT] = {
+    [OPTION_DUMP] = {"lds-dump", 0, 1},
+    [OPTION_VGPRS] = {"vgprs", 1, 256},
+    [OPTION_GROUP] = {"group", 1, MAX_GROUP_LANES},
+    [OPTION_OUTS] = {"outs", 1, RESULTS},
+    [OPTION_STRICT] = {"strict", 0, 1},
+    [OPTION_COARSE] = {"coarse", 0, 1},
+    [OPTION_EDGE_ROWS] = {"edge-rows", 0, 1},
 };
 
 void probe_init(cop_probe *probe) {
@@ -52,7 +52,7 @@ bool probe_copy(cop_probe *to, const cop_probe *from, cop_message *error) {
         return true;
     to->target = from->target;
     to->settings = from->settings;
-    memcpy(to->extras, from->extras, sizeof to->extras);
+    memcpy(to->options, from->options, sizeof to->options);
     to->fill = from->fill;
     to->inputs = from->inputs;
     to->outputs = from->outputs;
@@ -88,13 +88,15 @@ static bool is_named(const char *given, const char *name) {
     return !*given;
 }
 
-static bool set_extra(cop_probe *probe, enum extra extra, const char *value, cop_message *error) {
+static bool set_option(cop_probe *probe, enum probe_option option, const char *value,
+                       cop_message *error) {
     uint64_t number = 0;
     if (value && (!text_to_unsigned(text_trim(text_of(value)), &number) ||
-                  number < extras[extra].least || number > extras[extra].most))
-        return refuse(error, "%s cannot be '%.64s'\nuse a number from %u to %u", extras[extra].name,
-                      value, extras[extra].least, extras[extra].most);
-    probe->extras[extra] = (uint32_t)number;
+                  number < option_infos[option].least || number > option_infos[option].most))
+        return refuse(error, "%s cannot be '%.64s'\nuse a number from %u to %u",
+                      option_infos[option].name, value, option_infos[option].least,
+                      option_infos[option].most);
+    probe->options[option] = (uint32_t)number;
     return true;
 }
 
@@ -120,6 +122,25 @@ static bool set_registers(cop_probe *probe, bool is_input, const char *value, co
     return true;
 }
 
+static const char *nearer(struct text typed, const char *a, const char *b) {
+    return text_distance(typed, b) < text_distance(typed, a) ? b : a;
+}
+
+static bool refuse_name(const char *name, cop_message *error) {
+    static const char *const others[] = {"target", "lds-fill", "inputs", "outputs"};
+    const struct text typed = text_of(name);
+    const char *nearest = others[0];
+    for (size_t i = 1; i < COUNT_OF(others); i++)
+        nearest = nearer(typed, nearest, others[i]);
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        nearest = nearer(typed, nearest, setting_infos[setting].option);
+    for (enum probe_option option = 0; option < OPTION_COUNT; option++)
+        nearest = nearer(typed, nearest, option_infos[option].name);
+    if (text_distance(typed, nearest) <= 2)
+        return refuse(error, "unknown setting '%.64s'\ndid you mean %s?", name, nearest);
+    return refuse(error, "unknown setting '%.64s'\n'cop patch --help' lists the settings", name);
+}
+
 static bool set(cop_probe *probe, const char *name, const char *value, cop_message *error) {
     if (is_named(name, "target")) {
         if (!value)
@@ -137,10 +158,10 @@ static bool set(cop_probe *probe, const char *name, const char *value, cop_messa
             probe->settings.value[setting] = UNSET;
         return !value || setting_parse(setting, value, &probe->settings.value[setting], error);
     }
-    for (enum extra extra = 0; extra < EXTRA_COUNT; extra++)
-        if (is_named(name, extras[extra].name))
-            return set_extra(probe, extra, value, error);
-    return refuse(error, "unknown setting '%.64s'\ncop/probe.h lists the settings", name);
+    for (enum probe_option option = 0; option < OPTION_COUNT; option++)
+        if (is_named(name, option_infos[option].name))
+            return set_option(probe, option, value, error);
+    return refuse_name(name, error);
 }
 
 cop_status cop_probe_set(cop_probe *probe, const char *name, const char *value,
@@ -152,9 +173,9 @@ int32_t cop_probe_get(const cop_probe *probe, const char *name) {
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
         if (is_named(name, setting_infos[setting].option))
             return probe->settings.value[setting];
-    for (enum extra extra = 0; extra < EXTRA_COUNT; extra++)
-        if (is_named(name, extras[extra].name) && probe->extras[extra])
-            return (int32_t)probe->extras[extra];
+    for (enum probe_option option = 0; option < OPTION_COUNT; option++)
+        if (is_named(name, option_infos[option].name) && probe->options[option])
+            return (int32_t)probe->options[option];
     return UNSET;
 }
 
@@ -230,13 +251,16 @@ int cop_probe_output_name(const cop_probe *probe, size_t column, char name[16]) 
     return column < outputs.count;
 }
 
-uint32_t probe_group_lanes(const cop_probe *probe) {
-    const uint32_t wave = probe_wave(probe);
-    const uint32_t group = probe->extras[EXTRA_GROUP];
+uint32_t probe_group_rows(const cop_probe *probe) {
+    const uint32_t group = probe->options[OPTION_GROUP];
     const uint32_t rows = (uint32_t)cop_probe_row_count(probe);
-    if (group && !probe->rows.size)
-        return round_up(group, wave);
-    return round_up(MIN(rows, group ? group : default_group(wave)), wave);
+    return MIN(rows, group ? group : default_group(probe_wave(probe)));
+}
+
+uint32_t probe_group_lanes(const cop_probe *probe) {
+    const uint32_t group = probe->options[OPTION_GROUP];
+    return round_up(group && !probe->rows.size ? group : probe_group_rows(probe),
+                    probe_wave(probe));
 }
 
 void probe_keep_refused(cop_probe *probe, const char *name, const char *value) {

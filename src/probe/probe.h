@@ -13,21 +13,21 @@ enum fill { FILL_NONE, FILL_ZERO, FILL_INDEX8, FILL_INDEX16, FILL_INDEX32, FILL_
 extern const char *const fill_names[FILL_BYTES];
 
 /* Settings that are cop's own, and not the descriptor's. 0 means not given. */
-enum extra {
-    EXTRA_DUMP,
-    EXTRA_VGPRS,
-    EXTRA_GROUP,
-    EXTRA_OUTS,
-    EXTRA_STRICT,
-    EXTRA_COARSE,
-    EXTRA_EDGE_ROWS,
-    EXTRA_COUNT
+enum probe_option {
+    OPTION_DUMP,
+    OPTION_VGPRS,
+    OPTION_GROUP,
+    OPTION_OUTS,
+    OPTION_STRICT,
+    OPTION_COARSE,
+    OPTION_EDGE_ROWS,
+    OPTION_COUNT
 };
 
 struct cop_probe {
     struct target_id target; /* whose target is NULL if none is given */
     struct settings settings;
-    uint32_t extras[EXTRA_COUNT];
+    uint32_t options[OPTION_COUNT];
     enum fill fill;
     struct register_list inputs; /* set it with probe_set_inputs, which fits the rows to it */
     struct register_list outputs;
@@ -87,6 +87,9 @@ bool probe_set_inputs(cop_probe *probe, const struct register_list *inputs, cop_
 static inline size_t probe_row_bytes(const cop_probe *probe) {
     return sizeof(uint32_t) * probe->row_width;
 }
+
+/* The rows in the first workgroup, unless the kernel's registers allow fewer. */
+uint32_t probe_group_rows(const cop_probe *probe);
 
 /* The lanes of a workgroup, with its padding, unless the kernel's registers allow fewer. Without
  * rows it is as large as "group" says, since a patched object gets its rows later. */

@@ -94,12 +94,12 @@ static bool recover_probe(const struct blob_layout *layout, struct program *prog
                           cop_probe *probe, cop_message *error) {
     const struct patch_facts *const facts = &layout->section.facts;
     const uint32_t lds = (uint32_t)probe->settings.value[SETTING_LDS];
-    uint32_t *const extras = probe->extras;
+    uint32_t *const options = probe->options;
     program_add_facts(program, &layout->section, lds);
-    extras[EXTRA_DUMP] = facts->dump;
-    extras[EXTRA_VGPRS] = facts->vgprs;
-    extras[EXTRA_OUTS] = extras[EXTRA_OUTS] ? extras[EXTRA_OUTS] : facts->outs;
-    extras[EXTRA_GROUP] = extras[EXTRA_GROUP] ? extras[EXTRA_GROUP] : facts->group;
+    options[OPTION_DUMP] = facts->dump;
+    options[OPTION_VGPRS] = facts->vgprs;
+    options[OPTION_OUTS] = options[OPTION_OUTS] ? options[OPTION_OUTS] : facts->outs;
+    options[OPTION_GROUP] = options[OPTION_GROUP] ? options[OPTION_GROUP] : facts->group;
     probe->fill = (enum fill)facts->fill;
     if (probe->fill == FILL_BYTES &&
         cop_probe_set_fill(probe, program->bytes + layout->fill.at, MIN(layout->fill.size, lds),
@@ -133,7 +133,7 @@ bool program_from_object(const struct code_object *object, const struct kernel *
     probe->target = object->target;
     probe->settings = descriptor_settings(object->target.target, &descriptor);
     probe->fill = FILL_NONE;
-    probe->extras[EXTRA_DUMP] = probe->extras[EXTRA_VGPRS] = 0;
+    probe->options[OPTION_DUMP] = probe->options[OPTION_VGPRS] = 0;
     buffer_clear(&probe->body);
     buffer_clear(&probe->fill_bytes);
     if (!settings_check(object->target.target, &probe->settings, error) ||

@@ -321,7 +321,7 @@ cop_status cop_probe_parse_rows(cop_probe *probe, const char *text, size_t lengt
     buffer_clear(&probe->row_warnings.items);
     if (ok)
         warn_of_hex(&reader, &probe->row_warnings);
-    ok = ok && lint_conclude(&probe->row_warnings, probe->extras[EXTRA_STRICT], error);
+    ok = ok && lint_conclude(&probe->row_warnings, probe->options[OPTION_STRICT], error);
     probe->row_headings = reader.headings;
     buffer_free(ok ? &probe->rows : &reader.rows);
     if (ok)

@@ -238,7 +238,7 @@ static uint32_t end_of(const struct wrapper_piece *piece) {
 
 static void write_branch(const struct writer *writer, uint32_t from, uint32_t to) {
     const uint32_t words = (to - from) / WORD - 1;
-    const bool is_mishandled = words == 63 && is_for(writer, GFX101X);
+    const bool is_mishandled = branch_is_mishandled(writer->plan->isa.target, words);
     emit(writer, "%ss_branch %u", is_mishandled ? "s_nop 0\n" : "", words - is_mishandled);
 }
 

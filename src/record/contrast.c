@@ -96,7 +96,7 @@ static size_t conditions_of(const struct contrast *contrast, size_t row,
                 conditions[count++] = (column * 2 + half) * CLASS_COUNT + classes[half];
     }
     const cop_probe *const probe = &contrast->records[0]->probe;
-    const size_t lane = probe->extras[EXTRA_GROUP] ? row % probe->extras[EXTRA_GROUP] : row;
+    const size_t lane = probe->options[OPTION_GROUP] ? row % probe->options[OPTION_GROUP] : row;
     if (lane % probe_wave(probe) >= 32)
         conditions[count++] = IN_UPPER_HALF;
     conditions[count++] = lane % 2 ? IN_ODD_LANE : IN_EVEN_LANE;

@@ -113,7 +113,7 @@ bool hw_oracle_read(cop_record *record, const json_t *report, cop_message *error
         if (!target_in(target, setting_infos[mode].families))
             record->probe.settings.value[mode] = UNSET;
     const char *const memory = json_string_value(json_object_get(report, "memory"));
-    record->probe.extras[EXTRA_COARSE] = memory && strcmp(memory, "coarse") == 0;
+    record->probe.options[OPTION_COARSE] = memory && strcmp(memory, "coarse") == 0;
     forget_disabled_lanes(record);
     return true;
 }
@@ -129,7 +129,6 @@ static bool has_undefined(const struct values *values) {
 static bool check_reportable(const cop_record *record, cop_message *error) {
     const cop_probe *const probe = &record->probe;
     const size_t rows = cop_probe_row_count(probe);
-    const size_t group = probe->extras[EXTRA_GROUP];
     const size_t usual_group = default_group(probe_wave(probe));
     if (!cop_record_text(record, "device"))
         return refuse(error,
@@ -138,9 +137,9 @@ static bool check_reportable(const cop_record *record, cop_message *error) {
     const char *const obstacle =
         probe_is_wide(probe)                                   ? "--inputs or --outputs"
         : probe->fill != FILL_NONE                             ? "--lds-fill"
-        : probe->extras[EXTRA_DUMP]                            ? "--lds-dump"
+        : probe->options[OPTION_DUMP]                          ? "--lds-dump"
         : probe->settings.value[SETTING_LDS] > MOST_REPORT_LDS ? "more than 65536 bytes of LDS"
-        : group && MIN(group, rows) != MIN(usual_group, rows)  ? "another size of workgroup"
+        : probe_group_rows(probe) != MIN(usual_group, rows)    ? "another size of workgroup"
         : has_undefined(&record->out)                          ? "an undefined value"
         : !probe->body.size                                    ? "a kernel whose body is not known"
                                                                : NULL;
@@ -192,7 +191,8 @@ static void add_report(struct buffer *out, const cop_record *record) {
     json_add_signed(out, "lds_bytes", probe->settings.value[SETTING_LDS]);
     /* Under HIP, cop's buffers are in the GPU's memory. */
     json_add_string(out, "memory",
-                    probe->extras[EXTRA_COARSE] || strcmp(backend, "hip") == 0 ? "coarse" : "fine");
+                    probe->options[OPTION_COARSE] || strcmp(backend, "hip") == 0 ? "coarse"
+                                                                                 : "fine");
     add_body(out, probe_body(probe));
     json_add_unsigned(out, "extra_bytes", probe->extra_input.size);
     json_add_string(out, "extra_sha256",

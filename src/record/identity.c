@@ -103,13 +103,12 @@ static uint64_t hash_buffer(uint64_t hash, const struct buffer *buffer) {
 static uint64_t hash_question(const cop_record *record) {
     const cop_probe *const probe = &record->probe;
     const size_t rows = cop_probe_row_count(probe);
-    const size_t group = probe->extras[EXTRA_GROUP];
     uint64_t hash = hash_bytes(hash_body(record), probe_rows(probe), rows * probe_row_bytes(probe));
     hash = probe_hash_registers(probe, hash);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
         if (setting_infos[setting].families == EVERY_FAMILY)
             hash = random_next(&hash) ^ (uint32_t)record_setting(record, setting);
-    hash = random_next(&hash) ^ MIN(rows, group ? group : default_group(probe_wave(probe)));
+    hash = random_next(&hash) ^ probe_group_rows(probe);
     hash = hash_buffer(random_next(&hash) ^ probe->fill, &probe->fill_bytes);
     if (probe->refused.size && !has_refused_target(probe))
         hash = hash_buffer(hash, &probe->refused);

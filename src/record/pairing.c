@@ -23,7 +23,7 @@ struct entry {
 /* Among records with one question, partners are sought in these rounds, the most alike first. */
 static const struct round {
     uint64_t equal_traits;
-    unsigned side_without_modes; /* which then matches any of those modes */
+    unsigned side_without_modes; /* its gfx12 records, which lack these modes, match any */
 } rounds[] = {
     {TRAIT_OLD_MODES | TRAIT_TARGET | TRAIT_RESULT, NEITHER_SIDE},
     {TRAIT_OLD_MODES | TRAIT_TARGET, NEITHER_SIDE},

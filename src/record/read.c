@@ -164,7 +164,7 @@ static bool read_out(cop_record *record, const json_t *list, cop_message *error)
             (uint32_t)MAX(record->columns, MIN(json_array_size(json_array_get(list, row)), most));
     if (!read_table(list, "out", record->columns, &record->out, error))
         return false;
-    record->probe.extras[EXTRA_OUTS] = record->columns;
+    record->probe.options[OPTION_OUTS] = record->columns;
     record->has_out = true;
     return true;
 }
@@ -198,7 +198,7 @@ static bool read_extra(cop_probe *probe, const json_t *value, cop_message *error
 }
 
 static bool read_lds(cop_record *record, const json_t *list, cop_message *error) {
-    record->probe.extras[EXTRA_DUMP] = true;
+    record->probe.options[OPTION_DUMP] = true;
     if (!values_resize(&record->lds, json_array_size(list)))
         return out_of_memory(error);
     return read_values(list, &record->lds, 0, json_array_size(list)) ||
@@ -245,6 +245,8 @@ bool record_read(cop_record *record, const json_t *object, cop_message *error) {
     record_clear_result(record);
     if (!json_is_object(object))
         return refuse(error, "a record is a JSON object\nwrite one {...} on each line");
+    if (schema && !json_is_integer(schema))
+        return refuse_member("schema", "a whole number, without quotes or a point", error);
     if (schema && json_integer_value(schema) != RECORD_SCHEMA &&
         json_integer_value(schema) != WIDE_RECORD_SCHEMA)
         return refuse(error,
@@ -263,7 +265,8 @@ bool record_read(cop_record *record, const json_t *object, cop_message *error) {
            (!(value = member(object, "lds_out")) || read_lds(record, value, error));
 }
 
-json_t *json_parse_text(struct text text, cop_message *error) {
+/* Parses text into a JSON value that the caller releases. NULL on an error, which has a place. */
+static json_t *json_parse_text(struct text text, cop_message *error) {
     json_error_t problem;
     text = text_without_bom(text);
     if (text.length > LIMIT_RECORD) {

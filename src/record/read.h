@@ -6,9 +6,6 @@
 
 #include <jansson.h>
 
-/* Parses text into a JSON value that the caller releases. NULL on an error, which has a place. */
-json_t *json_parse_text(struct text text, cop_message *error);
-
 /* Fills the record from an object. Keys that it does not know are ignored. */
 bool record_read(cop_record *record, const json_t *object, cop_message *error);
 

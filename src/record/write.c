@@ -76,17 +76,17 @@ static void put_extra_input(struct buffer *out, const struct buffer *extra) {
 
 static void put_probe(struct buffer *out, const cop_probe *probe) {
     put_settings(out, probe);
-    if (probe->extras[EXTRA_GROUP])
-        json_add_unsigned(out, "group", probe->extras[EXTRA_GROUP]);
-    if (probe->extras[EXTRA_VGPRS])
-        json_add_unsigned(out, "vgprs", probe->extras[EXTRA_VGPRS]);
+    if (probe->options[OPTION_GROUP])
+        json_add_unsigned(out, "group", probe->options[OPTION_GROUP]);
+    if (probe->options[OPTION_VGPRS])
+        json_add_unsigned(out, "vgprs", probe->options[OPTION_VGPRS]);
     if (probe->fill != FILL_NONE)
         put_fill(out, probe);
-    if (probe->extras[EXTRA_DUMP])
+    if (probe->options[OPTION_DUMP])
         json_add_bool(out, "lds_dump", true);
-    if (probe->extras[EXTRA_STRICT])
+    if (probe->options[OPTION_STRICT])
         json_add_bool(out, "strict", true);
-    if (probe->extras[EXTRA_COARSE])
+    if (probe->options[OPTION_COARSE])
         json_add_bool(out, "coarse", true);
     put_registers(out, "inputs", &probe->inputs);
     put_registers(out, "outputs", &probe->outputs);
@@ -118,7 +118,7 @@ static void put_result(struct buffer *out, const cop_record *record) {
         put_values(out, "out", values, columns);
         if (cop_record_about(record).count)
             put_values(out, "about", cop_record_about(record), columns);
-        if (record->probe.extras[EXTRA_DUMP])
+        if (record->probe.options[OPTION_DUMP])
             put_values(out, "lds_out", cop_record_lds(record), 0);
     }
     put_messages(out, "warnings", &record->warnings);

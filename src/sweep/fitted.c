@@ -18,7 +18,7 @@ const struct opcode *bare_mnemonic(const cop_probe *probe, struct text value) {
 }
 
 static bool fit_rows(cop_probe *probe, struct random_rows random, cop_message *error) {
-    const bool wants_all_edges = probe->extras[EXTRA_EDGE_ROWS];
+    const bool wants_all_edges = probe->options[OPTION_EDGE_ROWS];
     if (random.count)
         return probe_set_random_rows(probe, random.count, random.seed, error);
     if (probe->rows.size)
@@ -26,7 +26,7 @@ static bool fit_rows(cop_probe *probe, struct random_rows random, cop_message *e
     const struct column_types types = probe_column_types(probe);
     if (types.lacked_memory)
         return out_of_memory(error);
-    probe->extras[EXTRA_EDGE_ROWS] = 0;
+    probe->options[OPTION_EDGE_ROWS] = 0;
     /* An instruction without inputs keeps the default rows. */
     return add_edge_rows(probe, types.inputs,
                          wants_all_edges ? USUAL_EDGE_ROWS : MOST_EDGES * MOST_EDGES, error) ||

@@ -90,10 +90,10 @@ bool plan_measure(struct plan *plan, cop_message *error) {
                   LIMIT_LISTED_VALUES, LIMIT_VALUE_TEXT / MIB);
 }
 
-/* Those that are not given leave the hash alone, so that older files can be resumed. */
+/* Options that are not given leave the hash alone, so that older files can be resumed. */
 static uint64_t hash_wide_options(const cop_probe *probe, uint64_t hash) {
-    for (enum extra extra = EXTRA_COARSE; extra < EXTRA_COUNT; extra++)
-        hash = probe->extras[extra] ? hash_mix(hash + extra) : hash;
+    for (enum probe_option option = OPTION_COARSE; option < OPTION_COUNT; option++)
+        hash = probe->options[option] ? hash_mix(hash + option) : hash;
     if (probe->extra_input.size)
         hash = hash_bytes(hash, probe->extra_input.data, probe->extra_input.size);
     return probe_hash_registers(probe, hash);
@@ -109,7 +109,7 @@ void plan_sign(struct plan *plan, uint64_t context) {
     }
     uint64_t hash = hash_bytes(context + base->fill, target, strlen(target));
     hash = hash_bytes(hash, &settings, sizeof settings);
-    hash = hash_bytes(hash, base->extras, EXTRA_COARSE * sizeof *base->extras);
+    hash = hash_bytes(hash, base->options, OPTION_COARSE * sizeof *base->options);
     hash = hash_bytes(hash, base->fill_bytes.data, base->fill_bytes.size);
     hash = hash_bytes(hash, base->rows.data, base->rows.size);
     hash = hash_wide_options(base, hash);
@@ -125,7 +125,8 @@ void plan_sign(struct plan *plan, uint64_t context) {
     snprintf(plan->tag, sizeof plan->tag, ",\"sweep\":\"%016" PRIx64 "\",\"index\":", hash);
 }
 
-/* What is not a target at all is no gap: it earns a refusal. */
+/* Whether the combination pairs a pattern's mnemonic with a target that lacks it. A value that is
+ * no target at all is not skipped, since it must get its refusal. */
 static bool is_gap(const struct plan *plan, uint64_t index) {
     struct choice choice;
     choose(plan, UINT32_MAX, index, &choice);
@@ -159,7 +160,7 @@ struct stretch plan_shard(const struct plan *plan, uint64_t number, uint64_t tot
     return plan_take(plan, &rest, least + (number < larger));
 }
 
-/* Only what every JSON reader gives back unchanged. */
+/* Whether every JSON reader would give this back unchanged, if it were written as a number. */
 static bool is_plain_integer(struct text text) {
     const size_t sign = text_starts_with(text, "-");
     for (size_t i = sign; i < text.length; i++)
@@ -205,9 +206,9 @@ static bool write_body(const struct plan *plan, const struct choice *choice, cop
     }
     template_fill(&plan->body, texts, &probe->body);
     /* A mnemonic that needs no operands has no input to give edges. */
-    if (probe->extras[EXTRA_EDGE_ROWS] && plan->body.is_one_place &&
+    if (probe->options[OPTION_EDGE_ROWS] && plan->body.is_one_place &&
         opcode_named_anywhere(text_trim(probe_body(probe))))
-        probe->extras[EXTRA_EDGE_ROWS] = 0;
+        probe->options[OPTION_EDGE_ROWS] = 0;
     return true;
 }
 

@@ -149,7 +149,7 @@ static bool add_matches(struct value_list *list, struct text text, unsigned sets
     return list->count > before ||
            refuse(error, "no %s matches '" QUOTE "'\n'cop %s' lists them",
                   names_targets ? "target" : "instruction of the target", QUOTED(text),
-                  names_targets ? "targets" : "ops --target GPU");
+                  names_targets ? "targets" : "ops --all --target GPU");
 }
 
 static bool add_item(struct value_list *list, struct text item, unsigned sets, cop_message *error) {

@@ -71,3 +71,11 @@ Test(kernel_banks, lists_the_worst_first_with_lines_and_layouts) {
     assert_fails(sh("cop banks --in k.co --group 64,64"), 2, "at most 1024 lanes");
     assert_fails(sh("cop banks --in k.co --op ds_read_b32"), 2, "--in does not go with --op");
 }
+
+Test(kernel_banks, names_a_table_that_is_also_extrapolated_from) {
+    sh_ok("cop patch --target gfx942 --insn 'ds_read_u16 v10, v2' --insn 'ds_read_b32 v11, v0' "
+          "-o k.co");
+    const char *const out = sh_ok("cop banks --in k.co --group 64");
+    assert_contains(out, "predicted from: extrapolated from gfx942 ds_read_b32, wave64\n");
+    assert_contains(out, "predicted from: gfx942 ds_read_b32, wave64\n");
+}

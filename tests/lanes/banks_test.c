@@ -1,5 +1,6 @@
 /* cop banks: the tables, predictions and suggestions. */
 #include "banks/access.h"
+#include "banks/phases_file.h"
 #include "support/shell.h"
 
 #include <jansson.h>
@@ -136,6 +137,9 @@ Test(banks, reads_a_phases_file) {
     assert_fails(with_phases("[[[0,31]], [[4,4]]]"), 2, "lane 4 is in two phases");
     assert_fails(with_phases("[[[0,32]]]"), 2, "bad range of lanes");
     assert_fails(with_phases("[[[0,31]"), 2, "t.json:2:");
+    assert_fails(with_phases("\"0-31\""), 2, "\"phases\" must be given, as a list");
+    assert_contains(with_phases("[[[0,31]]], \"by\": [\"Ren\xc3\xa9\\u001b\"]").out,
+                    "table from: Ren\xc3\xa9?\n");
 }
 
 Test(banks, refuses_what_it_cannot_answer) {

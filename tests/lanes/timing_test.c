@@ -1,5 +1,6 @@
 /* --measure and --discover: the timed body, and the solver on synthetic timings. */
 #include "banks/discover.h"
+#include "banks/phases_file.h"
 #include "banks/predict.h"
 #include "support/probes.h"
 

@@ -48,6 +48,7 @@ Test(record, bad_records_name_their_fault) {
         {"[1]", "JSON object"},
         {"{}", "\"body\""},
         {"{\"schema\":3,\"body\":\"\"}", "schema 1"},
+        {"{\"schema\":1.0,\"body\":\"\"}", "a whole number"},
         {"{\"body\":\"\",\"wave\":48}", "wave cannot"},
         {"{\"body\":\"\",\"modes\":3}", "\"modes\""},
         {"{\"body\":\"\",\"rows\":[]}", "\"rows\""},

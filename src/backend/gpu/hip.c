@@ -118,7 +118,7 @@ static bool copy_in(const struct hip *hip, struct device_memory *memory, const s
 static bool put(void *state, const struct buffer *input, const struct buffer *output,
                 bool is_coarse, cop_message *error) {
     struct hip *const hip = state;
-    (void)is_coarse; /* all that hipMalloc gives is */
+    (void)is_coarse; /* hipMalloc always gives the GPU's own memory */
     return copy_in(hip, &hip->input, input, error) && copy_in(hip, &hip->output, output, error);
 }
 

@@ -96,7 +96,8 @@ static bool add_agent(struct rocr_system *system, rocr_agent agent, struct gpu_s
                       &system->buffer_pool, error));
 }
 
-/* The build's name is like "1.14.0-local-build", quotes included. Failing it, the file's stays. */
+/* The build's name is like "1.14.0-local-build", quotes included. Without one, the version from the
+ * file's name stays. */
 static void name_version(const struct rocr_system *system, struct gpu_survey *survey) {
     const char *build = NULL;
     if (system->api.hsa_system_get_info(ROCR_SYSTEM_BUILD, (void *)&build) != 0 || !build)

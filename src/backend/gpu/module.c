@@ -28,11 +28,6 @@ static bool take_whole(struct module *module, const struct program *program, cop
     return buffer_assign(&module->image, program->bytes, program->size) || out_of_memory(error);
 }
 
-static int write_packed(void *buffer, const char *bytes, size_t size) {
-    buffer_append(buffer, bytes, size);
-    return 0;
-}
-
 static void pack_string(msgpack_packer *packer, const char *string) {
     msgpack_pack_str_with_body(packer, string, strlen(string));
 }
@@ -70,7 +65,7 @@ static void pack_heading(msgpack_packer *packer, const msgpack_object *root, siz
 static bool join(struct module *module, struct job *const *jobs, size_t count,
                  struct buffer *metadata, cop_message *error) {
     struct linked_kernel kernels[BATCH_JOBS];
-    msgpack_packer packer = {metadata, write_packed};
+    msgpack_packer packer = metadata_packer(metadata);
     for (size_t i = 0; i < count; i++) {
         const struct program *const program = &jobs[i]->program;
         struct linked_kernel *const kernel = &kernels[i];

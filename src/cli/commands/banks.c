@@ -1,32 +1,34 @@
+#include "banks/phases_file.h"
 #include "base/file.h"
-#include "cli/commands/banks_gpu.h"
 #include "cli/commands/banks_kernel.h"
 #include "cli/commands/banks_tile.h"
 #include "cli/options/access_options.h"
+#include "cli/options/backend_options.h"
 #include "cli/options/wave_options.h"
+#include "cli/output/banks_report.h"
 #include "probe/probe.h"
 
 #include <inttypes.h>
 
 static enum exit_status check_usage(const struct arguments *arguments) {
-    static const char *const not_with_discover[] = {"stride",  "rows",   "address", "pitch",
-                                                    "suggest", "phases", "measure", "svg"};
+    static const char *const not_with_discover[] = {
+        "stride", "rows", "address", "pitch", "suggest", "phases", "measure", "svg", NULL};
     const char *const rows = argument(arguments, "rows");
-    const char *const phases = argument(arguments, "phases");
     const bool discovers = argument(arguments, "discover");
     if (!argument(arguments, "op"))
         return usage_error(arguments, "no instruction is given\nadd one such as --op ds_read_b128");
-    for (size_t i = 0; discovers && i < COUNT_OF(not_with_discover); i++)
-        if (argument(arguments, not_with_discover[i]))
-            return usage_error(arguments, "--discover does not go with --%s\nleave one of them out",
-                               not_with_discover[i]);
+    const char *const misplaced =
+        discovers ? argument_first_of(arguments, not_with_discover) : NULL;
+    if (misplaced)
+        return usage_error(arguments, "--discover does not go with --%s\nleave one of them out",
+                           misplaced);
     if (!discovers && argument(arguments, "output"))
         return usage_error(arguments, "-o is for the table that --discover finds\nfor a picture, "
                                       "use --svg FILE");
     if (argument(arguments, "stride") && (rows || argument(arguments, "address")))
         return usage_error(arguments, "--stride and --%s both give the addresses\nuse one of them",
                            rows ? "rows" : "address");
-    if (rows && phases && is_standard_stream(rows) && is_standard_stream(phases))
+    if (argument_is_stream(arguments, "rows") && argument_is_stream(arguments, "phases"))
         return usage_error(arguments, "standard input can be read only once\nname a file for "
                                       "--rows or for --phases");
     return EXIT_DONE;
@@ -121,6 +123,37 @@ static enum exit_status suggest(const struct arguments *arguments, struct phase_
     return ok ? EXIT_DONE : report_out_of_memory();
 }
 
+static enum exit_status measure(cop_runner *runner, const cop_probe *settings,
+                                struct banks_report *report) {
+    cop_message error;
+    if (!measure_access(runner, settings, &report->access, &report->measurement, &error))
+        return report_error(NULL, &error);
+    if (report->measurement.access.median <= 0)
+        notice("the access took no time, so this clock is not a real GPU's");
+    return EXIT_DONE;
+}
+
+static void announce_probes(size_t count) {
+    notice("timing %zu probes", count);
+}
+
+static enum exit_status discover(cop_runner *runner, const cop_probe *settings,
+                                 const struct lds_access *access, const char *path) {
+    struct phase_table table;
+    cop_message error;
+    if (!measure_phases(runner, settings, access, announce_probes, &table, &error))
+        return report_error(NULL, &error);
+    struct buffer text = {0};
+    phases_write(&table, &text);
+    const bool ok =
+        (!text.failed || out_of_memory(&error)) && file_replace(path, text.data, text.size, &error);
+    buffer_free(&text);
+    if (ok)
+        notice("found %u banks and %u phase%s", table.banks, table.phase_count,
+               plural(table.phase_count));
+    return ok ? EXIT_DONE : report_error(NULL, &error);
+}
+
 static enum exit_status examine(const struct arguments *arguments, cop_runner *runner,
                                 cop_probe *probe, struct banks_report *report) {
     const char *const svg = argument(arguments, "svg");
@@ -137,7 +170,7 @@ static enum exit_status examine(const struct arguments *arguments, cop_runner *r
         status = suggest(arguments, tables, report);
     buffer_free(&storage);
     if (!status && runner)
-        status = banks_measure(runner, probe, &report->access, &report->measurement);
+        status = measure(runner, probe, report);
     if (!status && svg)
         status = banks_save_picture(report, svg);
     if (!status && svg && is_standard_stream(svg))
@@ -163,7 +196,7 @@ static enum exit_status run_one_access(const struct arguments *arguments) {
     if (!status && !access_parse_insn(&report.access, op, &error))
         status = report_probe_error(&(struct source){"<op>", text_of(op), true}, &error);
     if (!status)
-        status = discovers ? banks_discover(runner, &probe, &report.access, output ? output : "-")
+        status = discovers ? discover(runner, &probe, &report.access, output ? output : "-")
                            : examine(arguments, runner, &probe, &report);
     for (size_t i = 0; i < LAYOUT_KINDS; i++) {
         buffer_free(&report.suggestions[i].address);

@@ -1,9 +1,10 @@
 #include "cli/commands/banks_kernel.h"
 
 #include "banks/kernel.h"
-#include "cli/commands/routines.h"
 #include "cli/options/access_options.h"
+#include "cli/options/member_options.h"
 #include "cli/output/kernel_banks_report.h"
+#include "cli/output/print.h"
 
 #include <stdlib.h>
 
@@ -66,7 +67,7 @@ static bool deliver(void *context, void *state, cop_message *error) {
     job->accesses += worker->accesses;
     job->lacks_lines |= worker->lacks_lines;
     worker->accesses = 0;
-    return deliver_text(&worker->out, error);
+    return print_part(&worker->out, error);
 }
 
 static void release(void *state) {
@@ -95,17 +96,17 @@ static bool parse_group(const char *text, uint32_t group[3]) {
 }
 
 enum exit_status banks_examine_file(const struct arguments *arguments) {
-    static const char *const for_one_access[] = {"op",  "stride",  "address",  "rows",  "access",
-                                                 "svg", "measure", "discover", "output"};
+    static const char *const for_one_access[] = {"op",  "stride",  "address",  "rows",   "access",
+                                                 "svg", "measure", "discover", "output", NULL};
     const char *const group = argument(arguments, "group");
     struct job job = {.style.suggests = argument(arguments, "suggest")};
     const struct walk_steps steps = {&job, sizeof(struct worker), examine, deliver, release};
     struct buffer tables = {0};
     uint64_t pitch = 0;
-    for (size_t i = 0; i < COUNT_OF(for_one_access); i++)
-        if (argument(arguments, for_one_access[i]))
-            return usage_error(arguments, "--in does not go with --%s\nleave one of them out",
-                               for_one_access[i]);
+    const char *const misplaced = argument_first_of(arguments, for_one_access);
+    if (misplaced)
+        return usage_error(arguments, "--in does not go with --%s\nleave one of them out",
+                           misplaced);
     if (group && !parse_group(group, job.group))
         return usage_error(
             arguments,

@@ -1,5 +1,6 @@
 #include "cli/commands/banks_tile.h"
 
+#include "banks/cost.h"
 #include "cli/options/access_options.h"
 #include "cli/options/probe_options.h"
 #include "cli/output/tile_report.h"
@@ -22,11 +23,8 @@ static enum exit_status load_access(const struct arguments *arguments, const cha
     if (!status && !access_parse_insn(access, buffer_text(&op), &error))
         status = report_probe_error(&(struct source){"<access>", text_of(text), true}, &error);
     buffer_free(&op);
-    if (!status && access_adds_lane(access))
-        return usage_error(arguments,
-                           "%s has no address that a layout could move\nuse the instruction that "
-                           "takes an address",
-                           access_name(access));
+    if (!status && !access_check_movable(access, &error))
+        return report_error(NULL, &error);
     return status ? status : load_lane_addresses(*address, false, access);
 }
 
@@ -55,18 +53,18 @@ static enum exit_status load_tile(const struct arguments *arguments, struct isa 
 }
 
 enum exit_status banks_examine_tile(const struct arguments *arguments, struct isa isa) {
-    static const char *const for_one_access[] = {"op",  "stride",  "address",  "rows",
-                                                 "svg", "measure", "discover", "output"};
+    static const char *const for_one_access[] = {"op",      "stride",   "address", "rows", "svg",
+                                                 "measure", "discover", "output",  NULL};
     struct tile_access accesses[LIMIT_ACCESSES];
     struct buffer tables = {0};
     uint64_t pitch = 0;
     bool json;
-    for (size_t i = 0; i < COUNT_OF(for_one_access); i++)
-        if (argument(arguments, for_one_access[i]))
-            return usage_error(arguments,
-                               "--access does not go with --%s\ngive every access as --access "
-                               "'OP@ADDRESS', or one with --op and --address",
-                               for_one_access[i]);
+    const char *const misplaced = argument_first_of(arguments, for_one_access);
+    if (misplaced)
+        return usage_error(arguments,
+                           "--access does not go with --%s\ngive every access as --access "
+                           "'OP@ADDRESS', or one with --op and --address",
+                           misplaced);
     if (!argument_wants_json(arguments, &json) ||
         !argument_number(arguments, "pitch", 1, LIMIT_PITCH, &pitch))
         return EXIT_BAD_INPUT;

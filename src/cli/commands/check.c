@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/input_limits.h"
 #include "base/json_writer.h"
-#include "cli/options/probe_options.h"
+#include "cli/options/backend_options.h"
 #include "cli/output/differences.h"
 #include "cli/output/junit.h"
 #include "cli/output/record_files.h"
@@ -218,7 +218,8 @@ static enum exit_status open_outputs(struct check *check) {
     const char *const junit = argument(check->arguments, "junit");
     const char *const output = argument(check->arguments, "output");
     cop_message error;
-    if ((junit && is_standard_stream(junit)) || (output && is_standard_stream(output)))
+    if (argument_is_stream(check->arguments, "junit") ||
+        argument_is_stream(check->arguments, "output"))
         check->out = stderr;
     if (check->out == stderr && check->style.json)
         return usage_error(check->arguments, "--format json needs standard output for itself\nname "

@@ -1,17 +1,13 @@
-#include "base/file.h"
-#include "cli/options/interrupts.h"
-#include "cli/options/probe_options.h"
+#include "cli/options/backend_options.h"
+#include "cli/options/named_files.h"
 #include "cli/output/conform_report.h"
+#include "cli/signals.h"
 #include "record/spool.h"
 
 #include <inttypes.h>
 #include <signal.h>
 
 enum { USUAL_FAILURES_SHOWN = 20 };
-
-static bool is_stream(const char *path) {
-    return path && is_standard_stream(path);
-}
 
 static enum exit_status load_devices(const struct arguments *arguments,
                                      struct conform_options *options) {
@@ -34,16 +30,11 @@ static enum exit_status load_devices(const struct arguments *arguments,
 static enum exit_status load_output(const struct arguments *arguments,
                                     struct conform_options *options) {
     const char *const path = argument(arguments, "output");
-    const bool resumes = argument(arguments, "resume");
     const bool forces = path && argument(arguments, "force");
     cop_message error;
     options->output = path;
-    options->if_present = resumes ? PRESENT_RESUME : forces ? PRESENT_REPLACE : PRESENT_REFUSE;
-    if (resumes && forces)
-        return usage_error(
-            arguments, "--resume keeps the results, but --force replaces them\nuse one of them");
-    if (resumes && (!path || is_stream(path)))
-        return usage_error(arguments, "--resume needs a file to continue\nname it with -o FILE");
+    if (load_if_present(arguments, forces, &options->if_present))
+        return EXIT_BAD_INPUT;
     if (path && options->if_present == PRESENT_REFUSE && !results_check_absent(path, &error))
         return report_error(NULL, &error);
     return EXIT_DONE;
@@ -80,7 +71,9 @@ static enum exit_status prepare_report(const struct arguments *arguments,
     report->style = (struct difference_style){.labels = {"model", "gpu"},
                                               .rules = tally_rules(options->ulps),
                                               .most_records = USUAL_FAILURES_SHOWN};
-    report->out = is_stream(junit) || is_stream(options->output) ? stderr : stdout;
+    report->out = argument_is_stream(arguments, "junit") || argument_is_stream(arguments, "output")
+                      ? stderr
+                      : stdout;
     if (!load_difference_style(arguments, &report->style))
         return EXIT_BAD_INPUT;
     if (report->out == stderr && report->style.json)
@@ -96,9 +89,9 @@ static void announce(const struct arguments *arguments, const struct conformance
     const struct station *const first = &conformance->stations[0];
     const char *const target = first->suite.target.target->name;
     if (first->is_model && !options->target.target)
-        notice("no --target is given, so it is %s", target);
+        announce_target(target, false);
     if (first->is_model && text_is(text_of(options->run.backend), "auto"))
-        notice("found no %s GPU, so this runs on the model; 'cop doctor' says more", target);
+        announce_model(target);
     if (first->is_model) {
         argument_drop(arguments, "device", "on the model");
         argument_drop(arguments, "ulps", "on the model");
@@ -111,11 +104,12 @@ static void announce(const struct arguments *arguments, const struct conformance
 
 static enum exit_status carry_out(const struct arguments *arguments,
                                   struct conformance *conformance, struct conform_report *report) {
-    const char *const path = conformance->options.output;
+    const bool has_file = conformance->options.output;
+    const bool is_stream = argument_is_stream(arguments, "output");
     cop_message error;
     announce(arguments, conformance);
     report->conformance = conformance;
-    report->progress = progress_start(!is_stream(path), 0, conformance->total);
+    report->progress = progress_start(!is_stream, 0, conformance->total);
     conformance->listener = conform_report_trial;
     conformance->context = report;
     catch_signals();
@@ -126,7 +120,7 @@ static enum exit_status carry_out(const struct arguments *arguments,
     if (conformance->done == conformance->total)
         return conform_report_finish(report, argument(arguments, "junit"));
     notice("stopped after %" PRIu64 " of %" PRIu64 " probes%s", conformance->done,
-           conformance->total, path && !is_stream(path) ? "; add --resume to continue" : "");
+           conformance->total, has_file && !is_stream ? "; add --resume to continue" : "");
     return EXIT_DIFFERENT;
 }
 

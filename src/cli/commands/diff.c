@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "cli/output/diff_summary.h"
 #include "cli/output/differences.h"
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 #include "cli/output/record_files.h"
 #include "cli/output/warning_summary.h"
 #include "record/pairing.h"

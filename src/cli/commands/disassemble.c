@@ -1,6 +1,7 @@
 #include "base/json_writer.h"
 #include "base/utf8.h"
-#include "cli/commands/routines.h"
+#include "cli/options/member_options.h"
+#include "cli/output/print.h"
 #include "inspect/disassembly.h"
 
 enum { COMMENT_COLUMN = 58, LINE_ROOM = INSN_TEXT_SIZE + 256 };
@@ -44,29 +45,29 @@ static char *put_line(char *out, const struct routine *routine, const struct dis
     return put_string(out, "\n");
 }
 
-/* The writer for any JSON would take most of the time here. No text needs escapes but the quotes
- * of a swizzle. */
-static char *put_json_line(char *out, const struct routine *routine,
-                           const struct disassembled *item) {
+/* `opening` starts the object, with the members that all lines of the routine share. */
+static void add_json_line(struct buffer *out, struct text opening, const struct routine *routine,
+                          const struct disassembled *item) {
     char text[INSN_TEXT_SIZE];
-    out = put_decimal(put_string(out, ",\"offset\":"), sizeof(uint32_t) * item->at);
-    out = put_string(out, ",\"words\":");
-    for (uint32_t i = 0; i < item->length; i++) {
-        *out++ = i ? ',' : '[';
-        out = put_decimal(out, code_word(&routine->code, item->at + i));
-    }
-    out = put_string(out, "],\"text\":\"");
-    const char *const end = disassembled_print(text, &routine->code, item);
-    for (const char *at = text; at < end; *out++ = *at++)
-        if (*at == '"')
-            *out++ = '\\';
-    out = put_string(out, "\"");
+    uint32_t words[INSN_MAX_WORDS];
+    code_copy(&routine->code, item->at, words);
+    json_add_raw(out, NULL, opening);
+    json_add_unsigned(out, "offset", sizeof(uint32_t) * item->at);
+    json_add_words(out, "words", words, NULL, item->length, 0);
+    json_add_text(out, "text", text_between(text, disassembled_print(text, &routine->code, item)));
     if (item->is_destination)
-        out = put_string(put_label(put_string(out, ",\"label\":\""), routine, item->at), "\"");
+        json_add_text(out, "label", text_between(text, put_label(text, routine, item->at)));
     if (item->destination != NO_LABEL)
-        out =
-            put_decimal(put_string(out, ",\"destination\":"), sizeof(uint32_t) * item->destination);
-    return put_string(out, "}\n");
+        json_add_unsigned(out, "destination", sizeof(uint32_t) * item->destination);
+    json_close_object(out);
+    buffer_puts(out, "\n");
+}
+
+static void add_text_line(struct buffer *out, const struct routine *routine,
+                          const struct disassembled *item) {
+    char *const room = buffer_reserve(out, LINE_ROOM);
+    if (room)
+        buffer_commit(out, put_line(room, routine, item));
 }
 
 static void start_routine(struct lister *lister, const struct routine *routine, bool json) {
@@ -97,21 +98,18 @@ static bool list_routine(const void *wants_json, void *state, const struct routi
     const struct disassembled *const insns = lister->insns.data;
     const struct text opening = {buffer_text(&lister->opening), lister->opening.size};
     for (size_t i = 0; i < lister->insns.size / sizeof *insns; i++) {
-        char *const out = buffer_reserve(&lister->out, opening.length + LINE_ROOM);
-        if (!out || lister->opening.failed)
-            return out_of_memory(error);
-        buffer_commit(&lister->out, json
-                                        ? put_json_line(mempcpy(out, opening.start, opening.length),
-                                                        routine, &insns[i])
-                                        : put_line(out, routine, &insns[i]));
+        if (json)
+            add_json_line(&lister->out, opening, routine, &insns[i]);
+        else
+            add_text_line(&lister->out, routine, &insns[i]);
     }
     buffer_puts(&lister->out, json ? "" : "\n");
-    return true;
+    return !lister->opening.failed || out_of_memory(error);
 }
 
 static bool deliver(void *context, void *state, cop_message *error) {
     (void)context;
-    return deliver_text(&((struct lister *)state)->out, error);
+    return print_part(&((struct lister *)state)->out, error);
 }
 
 static void release(void *state) {
@@ -138,7 +136,7 @@ const struct command disassemble_command = {
         "Prints each kernel and device function in LLVM's spelling, with labels for the\n"
         "branches. A comment gives each instruction's offset from the entry, in hex, and\n"
         "its words. FILE is anything that 'cop inspect' takes.",
-    .groups = {&routine_options, &table_or_json_options},
+    .groups = {&member_options, &table_or_json_options},
     .examples = "cop patch --target gfx942 --insn 'ds_read_b32 v10, v1' -o p.co\n"
                 "cop disassemble p.co\n"
                 "cop disassemble p.co --kernel probe --format json",

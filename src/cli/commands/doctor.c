@@ -1,12 +1,12 @@
 #include "backend/gpu_backend.h"
 #include "backend/runner.h"
 #include "cli/commands/self_test.h"
-#include "cli/options/probe_options.h"
-#include "cli/output/json_output.h"
+#include "cli/options/backend_options.h"
+#include "cli/output/print.h"
 
 #include <stdlib.h>
 
-struct finding {
+struct backend_report {
     enum backend_kind kind;
     struct gpu_survey survey;
     cop_message problem; /* whose status is COP_OK if the backend works */
@@ -25,14 +25,14 @@ static const char *device_problem(const struct device *device) {
                : "this build has no blob for this GPU; build cop with it in COP_TARGETS";
 }
 
-static void print_finding(const struct finding *finding) {
-    const struct gpu_survey *const survey = &finding->survey;
-    if (finding->kind == BACKEND_MODEL) {
+static void print_backend(const struct backend_report *found) {
+    const struct gpu_survey *const survey = &found->survey;
+    if (found->kind == BACKEND_MODEL) {
         puts("model: ready; it predicts for every target, and measures nothing");
         return;
     }
-    printf("%s: %s\n", backend_names[finding->kind],
-           finding->problem.status ? "not available" : "ready");
+    printf("%s: %s\n", backend_names[found->kind],
+           found->problem.status ? "not available" : "ready");
     if (*survey->library)
         printf("  library  %s\n  version  %s\n", survey->library, survey->runtime);
     for (size_t i = 0; i < survey->device_count; i++) {
@@ -42,15 +42,15 @@ static void print_finding(const struct finding *finding) {
         if (device_problem(device))
             printf("           %s\n", device_problem(device));
     }
-    if (finding->problem.status)
-        printf("  problem  %s\n", finding->problem.text);
-    if (finding->problem.status && *finding->problem.remedy)
-        printf("  help     %s\n", finding->problem.remedy);
+    if (found->problem.status)
+        printf("  problem  %s\n", found->problem.text);
+    if (found->problem.status && *found->problem.remedy)
+        printf("  help     %s\n", found->problem.remedy);
 }
 
-static void print_table(const struct finding *findings, size_t count) {
+static void print_table(const struct backend_report *reports, size_t count) {
     for (size_t i = 0; i < count; i++)
-        print_finding(&findings[i]);
+        print_backend(&reports[i]);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         if (getenv(variables[i]))
             printf("%s is '%s'\n", variables[i], getenv(variables[i]));
@@ -60,11 +60,11 @@ static void add_unless_empty(struct buffer *out, const char *key, const char *te
     json_add_string(out, key, text && *text ? text : NULL);
 }
 
-static void add_finding(struct buffer *out, const struct finding *finding) {
-    const struct gpu_survey *const survey = &finding->survey;
-    const bool works = finding->problem.status == COP_OK;
+static void add_backend(struct buffer *out, const struct backend_report *found) {
+    const struct gpu_survey *const survey = &found->survey;
+    const bool works = found->problem.status == COP_OK;
     json_open_object(out, NULL);
-    json_add_string(out, "name", backend_names[finding->kind]);
+    json_add_string(out, "name", backend_names[found->kind]);
     json_add_bool(out, "available", works);
     add_unless_empty(out, "library", survey->library);
     add_unless_empty(out, "version", survey->runtime);
@@ -80,18 +80,18 @@ static void add_finding(struct buffer *out, const struct finding *finding) {
         json_close_object(out);
     }
     json_close_array(out);
-    add_unless_empty(out, "problem", works ? NULL : finding->problem.text);
-    add_unless_empty(out, "remedy", works ? NULL : finding->problem.remedy);
+    add_unless_empty(out, "problem", works ? NULL : found->problem.text);
+    add_unless_empty(out, "remedy", works ? NULL : found->problem.remedy);
     json_close_object(out);
 }
 
-static enum exit_status print_as_json(const struct finding *findings, size_t count) {
+static enum exit_status print_as_json(const struct backend_report *reports, size_t count) {
     struct buffer out = {0};
     json_open_object(&out, NULL);
     json_add_string(&out, "version", cop_version());
     json_open_array(&out, "backends");
     for (size_t i = 0; i < count; i++)
-        add_finding(&out, &findings[i]);
+        add_backend(&out, &reports[i]);
     json_close_array(&out);
     json_open_object(&out, "environment");
     for (size_t i = 0; i < COUNT_OF(variables); i++)
@@ -104,7 +104,7 @@ static enum exit_status print_as_json(const struct finding *findings, size_t cou
 
 static enum exit_status examine(const struct arguments *arguments, bool json) {
     static const char *const choices[] = {"auto", "hsa", "hip", "model", NULL};
-    struct finding findings[BACKEND_COUNT] = {0};
+    struct backend_report reports[BACKEND_COUNT] = {0};
     cop_run_options options;
     size_t count = 0;
     size_t choice;
@@ -114,29 +114,28 @@ static enum exit_status examine(const struct arguments *arguments, bool json) {
     for (enum backend_kind kind = 0; kind < BACKEND_COUNT; kind++) {
         if (choice && strcmp(choices[choice], backend_names[kind]) != 0)
             continue;
-        struct finding *const finding = &findings[count++];
-        finding->kind = kind;
+        struct backend_report *const found = &reports[count++];
+        found->kind = kind;
         if (kind != BACKEND_MODEL)
             gpu_survey(kind, options.timeout > 0 ? options.timeout : (double)DEFAULT_TIMEOUT,
-                       &finding->survey, &finding->problem);
+                       &found->survey, &found->problem);
     }
     if (!json)
-        print_table(findings, count);
-    const enum exit_status status = json ? print_as_json(findings, count) : EXIT_DONE;
-    return status ? status : choice && findings[0].problem.status ? EXIT_BACKEND : EXIT_DONE;
+        print_table(reports, count);
+    const enum exit_status status = json ? print_as_json(reports, count) : EXIT_DONE;
+    return status ? status : choice && reports[0].problem.status ? EXIT_BACKEND : EXIT_DONE;
 }
 
 static enum exit_status run(const struct arguments *arguments) {
-    static const char *const for_self_test[] = {"target", "output", "device"};
+    static const char *const for_self_test[] = {"target", "output", "device", NULL};
     bool json;
     if (!argument_wants_json(arguments, &json))
         return EXIT_BAD_INPUT;
     if (argument(arguments, "self-test"))
         return self_test(arguments, json);
-    for (size_t i = 0; i < COUNT_OF(for_self_test); i++)
-        if (argument(arguments, for_self_test[i]))
-            return usage_error(arguments, "--%s is for the self-test\nadd --self-test",
-                               for_self_test[i]);
+    const char *const misplaced = argument_first_of(arguments, for_self_test);
+    if (misplaced)
+        return usage_error(arguments, "--%s is for the self-test\nadd --self-test", misplaced);
     return examine(arguments, json);
 }
 

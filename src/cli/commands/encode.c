@@ -1,4 +1,4 @@
-#include "cli/commands/codec_stream.h"
+#include "cli/codec/stream.h"
 
 #include "isa/codec.h"
 

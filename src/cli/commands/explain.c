@@ -27,7 +27,6 @@ static enum exit_status explain(struct text query, const struct target *target, 
     return status;
 }
 
-/* The operands are one text, so that words or a pasted line need no quotes. */
 static enum exit_status run(const struct arguments *arguments) {
     const char *const name = argument(arguments, "target");
     struct target_id id = {0};
@@ -38,8 +37,7 @@ static enum exit_status run(const struct arguments *arguments) {
         return EXIT_BAD_INPUT;
     if (name && !target_id_parse(name, &id, &error))
         return report_error(NULL, &error);
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        buffer_printf(&query, "%s%s", i ? " " : "", arguments->operands[i]);
+    arguments_join_operands(arguments, &query);
     const enum exit_status status = query.failed
                                         ? report_out_of_memory()
                                         : explain(text_of(buffer_text(&query)), id.target, json);

@@ -1,9 +1,10 @@
 #include "base/file.h"
-#include "cli/commands/inspect_machine.h"
+#include "cli/options/member_options.h"
+#include "cli/options/named_files.h"
 #include "cli/output/inspect_output.h"
+#include "cli/output/print.h"
 #include "cli/output/report.h"
-
-#include <unistd.h>
+#include "inspect/local_gpus.h"
 
 struct inspection {
     cop_file *file;
@@ -11,20 +12,6 @@ struct inspection {
     struct listing listing;
     struct local_gpus gpus;
 };
-
-static enum exit_status report_on_file(const char *path, const cop_message *error) {
-    return report_error(error->status == COP_IO ? NULL : &(struct source){.name = input_name(path)},
-                        error);
-}
-
-/* Writes what the format has gathered. */
-static bool flush(struct listing *listing, cop_message *error) {
-    if (listing->out.failed)
-        return out_of_memory(error);
-    const bool ok = file_replace("-", listing->out.data, listing->out.size, error);
-    buffer_clear(&listing->out);
-    return ok;
-}
 
 static void count_shown(struct listing *listing, cop_object *object) {
     for (size_t i = 0; cop_object_kernel(object, i); i++)
@@ -61,13 +48,10 @@ static bool list_member(struct inspection *inspection, size_t index, cop_message
     inspection->format->member(listing, &listed);
     listing->members++;
     cop_object_close(object);
-    if (!flush(listing, error))
+    if (!print_part(&listing->out, error))
         return false;
-    if (listed.problem) {
-        char place[512];
-        snprintf(place, sizeof place, "%s: member %zu", listing->path, index);
-        report_error(&(struct source){.name = place}, &problem);
-    }
+    if (listed.problem)
+        report_member_error(listing->path, index, &problem);
     return true;
 }
 
@@ -87,7 +71,7 @@ static bool list_file(struct inspection *inspection, struct member_choice choice
         inspection->format->end(listing, &of_file);
     findings_free(&of_file);
     buffer_free(&members);
-    return ok && flush(listing, error) &&
+    return ok && print_part(&listing->out, error) &&
            (inspection->gpus.any_seen || listing->unreadable ||
             refuse(error, "no member is a code object for an AMD GPU\nlink the device code first, "
                           "or build it without -fgpu-rdc"));
@@ -115,7 +99,7 @@ static enum exit_status list(const struct arguments *arguments, cop_file *file,
     buffer_free(&listing->sleds);
     buffer_free(&listing->item);
     if (!ok)
-        return report_on_file(arguments->operands[0], &error);
+        return report_file_error(arguments->operands[0], &error);
     return listing->unreadable ? EXIT_BAD_INPUT : listing->faults ? EXIT_DIFFERENT : EXIT_DONE;
 }
 
@@ -128,37 +112,34 @@ static enum exit_status extract(const struct arguments *arguments, cop_file *fil
     const bool ok = file_select_one(file, choice, &member, &error) &&
                     cop_file_extract(file, member, &bytes, &size, &error) == COP_OK &&
                     file_replace(argument(arguments, "output"), bytes, size, &error);
-    return ok ? EXIT_DONE : report_on_file(arguments->operands[0], &error);
+    return ok ? EXIT_DONE : report_file_error(arguments->operands[0], &error);
 }
 
 static enum exit_status check_usage(const struct arguments *arguments) {
-    static const char *const of_listing[] = {"disassemble", "brief", "format"};
+    static const char *const of_listing[] = {"disassemble", "brief", "format", NULL};
     const char *const output = argument(arguments, "output");
     if (!output != !argument(arguments, "extract"))
         return usage_error(arguments,
                            "--extract and -o go together\nuse --extract --target GPU -o FILE");
-    if (output && is_standard_stream(output) && isatty(STDOUT_FILENO))
-        return usage_error(arguments, "-o - would put a binary file on the terminal\nname a file");
-    for (size_t i = 0; output && i < COUNT_OF(of_listing); i++)
-        if (argument(arguments, of_listing[i]))
-            return usage_error(arguments,
-                               "--%s has no effect with --extract\nleave one of them out",
-                               of_listing[i]);
+    if (check_binary_output(arguments))
+        return EXIT_BAD_INPUT;
+    const char *const misplaced = output ? argument_first_of(arguments, of_listing) : NULL;
+    if (misplaced)
+        return usage_error(arguments, "--%s has no effect with --extract\nleave one of them out",
+                           misplaced);
     return EXIT_DONE;
 }
 
 static enum exit_status run(const struct arguments *arguments) {
-    uint64_t member = COP_NONE;
+    struct member_choice choice;
     cop_message error;
     cop_file *file;
     bool json;
     if (check_usage(arguments) || !argument_wants_json(arguments, &json) ||
-        !argument_number(arguments, "member", 0, UINT32_MAX, &member))
+        !load_member_choice(arguments, &choice))
         return EXIT_BAD_INPUT;
     if (cop_file_open(arguments->operands[0], &file, &error) != COP_OK)
-        return report_on_file(arguments->operands[0], &error);
-    const struct member_choice choice = {argument(arguments, "target"),
-                                         argument(arguments, "kernel"), member};
+        return report_file_error(arguments->operands[0], &error);
     const enum exit_status status = argument(arguments, "extract")
                                         ? extract(arguments, file, choice)
                                         : list(arguments, file, choice, json);

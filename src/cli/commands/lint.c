@@ -2,7 +2,8 @@
 #include "base/json_writer.h"
 #include "base/utf8.h"
 #include "cli/commands/lint_fix.h"
-#include "cli/commands/routines.h"
+#include "cli/options/member_options.h"
+#include "cli/output/print.h"
 #include "inspect/lint_routine.h"
 
 #include <inttypes.h>
@@ -115,7 +116,7 @@ static bool deliver(void *context, void *state, cop_message *error) {
         return out_of_memory(error);
     fputs(buffer_text(&worker->notes), stderr);
     buffer_clear(&worker->notes);
-    return deliver_text(&worker->findings, error);
+    return print_part(&worker->findings, error);
 }
 
 static void release(void *state) {
@@ -149,7 +150,7 @@ static enum exit_status list_rules(bool json) {
         json_close_object(&out);
         buffer_puts(&out, "\n");
     }
-    const bool ok = deliver_text(&out, &error);
+    const bool ok = print_part(&out, &error);
     buffer_free(&out);
     return ok ? EXIT_DONE : report_error(NULL, &error);
 }
@@ -205,7 +206,7 @@ const struct command lint_command = {
         "wrong when it runs. FILE is a code object, an offload bundle, or a HIP program\n"
         "or library. Offsets count bytes from the kernel's entry. The exit status is 1\n"
         "if there is a finding.",
-    .groups = {&routine_options, &rule_options, &fix_options, &table_or_json_options},
+    .groups = {&member_options, &rule_options, &fix_options, &table_or_json_options},
     .examples = "cop patch --target gfx942 --insn 'ds_read_b32 v10, v1' -o p.co\n"
                 "cop lint p.co\n"
                 "cop lint p.co --disable clause,dpp-vgpr --format json\n"

@@ -1,4 +1,4 @@
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 #include "cli/output/report.h"
 #include "isa/example.h"
 #include "isa/renaming.h"

@@ -1,10 +1,10 @@
 #include "backend/runner.h"
 #include "base/file.h"
 #include "cli/commands/patch_in.h"
+#include "cli/options/backend_options.h"
+#include "cli/options/named_files.h"
 #include "cli/output/present.h"
 #include "probe/patcher.h"
-
-#include <unistd.h>
 
 /* Refuses any option of the group, since it needs another that is not given. */
 static enum exit_status refuse_group(const struct arguments *arguments,
@@ -20,7 +20,6 @@ static enum exit_status check_usage(const struct arguments *arguments) {
     const char *const output = argument(arguments, "output");
     const bool runs = argument(arguments, "run");
     const bool validates = argument(arguments, "validate-only");
-    const bool to_stream = output && is_standard_stream(output);
     if (argument(arguments, "in") && (runs || !output))
         return usage_error(arguments, "--in writes a patched copy, and runs nothing\nname the copy "
                                       "with -o FILE; 'cop run' can then run a probe kernel");
@@ -33,9 +32,11 @@ static enum exit_status check_usage(const struct arguments *arguments) {
     if (!runs && !output && !validates)
         return usage_error(arguments, "there is nothing to do with the patched object\nadd --run "
                                       "to run it, or -o FILE to write it");
-    if (to_stream && (runs || isatty(STDOUT_FILENO)))
-        return usage_error(arguments, "-o - would put a binary file %s\nname a file",
-                           runs ? "among the results" : "on the terminal");
+    if (runs && argument_is_stream(arguments, "output"))
+        return usage_error(arguments,
+                           "-o - would put a binary file among the results\nname a file");
+    if (check_binary_output(arguments))
+        return EXIT_BAD_INPUT;
     if (runs || validates)
         return check_format(arguments);
     if (given_run_input(arguments))

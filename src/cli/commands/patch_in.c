@@ -1,11 +1,9 @@
 #include "cli/commands/patch_in.h"
 
-#include "base/file.h"
+#include "base/file_copy.h"
 #include "probe/probe.h"
 
 #include <cop/inspect.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const struct option_group patch_in_options = {
     "Other objects",
@@ -41,21 +39,6 @@ static enum exit_status load_options(const struct arguments *arguments,
     return EXIT_DONE;
 }
 
-bool write_copy(const char *input, const char *path, const void *bytes, size_t size,
-                cop_message *error) {
-    struct stat original;
-    struct stat copy;
-    const bool is_new = !is_standard_stream(path) && access(path, F_OK) != 0;
-    if (!file_replace(path, bytes, size, error))
-        return false;
-    if (!is_new || is_standard_stream(input) || stat(input, &original) != 0 ||
-        stat(path, &copy) != 0)
-        return true;
-    const mode_t runnable = original.st_mode & (copy.st_mode >> 2) & 0111;
-    return !runnable || chmod(path, (copy.st_mode & 0777) | runnable) == 0 ||
-           file_failed(error, "write", path);
-}
-
 enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe) {
     const char *const input = argument(arguments, "in");
     const struct source whole = {.name = input_name(input)};
@@ -76,7 +59,7 @@ enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe) {
               cop_file_patch(file, probe, &options, &copy, &size, &error) == COP_OK;
     for (size_t i = 0; ok && (warning = cop_file_warning(file, i)); i++)
         report(warning->line ? &body : &whole, "warning", warning);
-    ok = ok && write_copy(input, argument(arguments, "output"), copy, size, &error);
+    ok = ok && file_write_copy(input, argument(arguments, "output"), copy, size, &error);
     cop_file_close(file);
     if (ok && (argument(arguments, "lds-dump") || probe->fill == FILL_BYTES))
         notice("%s needs larger buffers than the convention's, for the bytes of LDS; 'cop run' "
@@ -84,5 +67,5 @@ enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe) {
                argument(arguments, "output"));
     if (ok)
         return EXIT_DONE;
-    return report_error(error.line ? &body : error.status == COP_IO ? NULL : &whole, &error);
+    return error.line ? report_error(&body, &error) : report_file_error(input, &error);
 }

@@ -9,9 +9,4 @@ extern const struct option_group patch_in_options;
 /* `probe` holds the body and the settings that were given. Writes the file that -o names. */
 enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe);
 
-/* Writes a changed copy of the file `input`. A new copy of a program can be run by those who may
- * read it, if the original can. */
-bool write_copy(const char *input, const char *path, const void *bytes, size_t size,
-                cop_message *error);
-
 #endif

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/input_limits.h"
+#include "cli/options/backend_options.h"
 #include "cli/output/present.h"
 #include "probe/program.h"
 

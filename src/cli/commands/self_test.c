@@ -1,8 +1,8 @@
 #include "cli/commands/self_test.h"
 
 #include "base/file.h"
-#include "cli/options/probe_options.h"
-#include "cli/output/json_output.h"
+#include "cli/options/backend_options.h"
+#include "cli/output/print.h"
 #include "conform/self_test.h"
 
 static void print_table(const struct self_test *test, const char *target, FILE *stream) {

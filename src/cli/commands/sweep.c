@@ -1,9 +1,11 @@
 #include "base/file.h"
-#include "cli/options/crew_options.h"
-#include "cli/options/interrupts.h"
+#include "cli/options/backend_options.h"
+#include "cli/options/named_files.h"
 #include "cli/options/sweep_plan.h"
+#include "cli/options/sweep_runners.h"
 #include "cli/output/progress.h"
 #include "cli/output/warning_summary.h"
+#include "cli/signals.h"
 #include "isa/renaming.h"
 #include "sweep/emit_folder.h"
 #include "sweep/engine.h"
@@ -15,7 +17,7 @@
 struct request {
     const struct arguments *arguments;
     struct plan plan;
-    struct crew crew;
+    struct runner_pool pool;
     uint64_t shard; /* from 1 */
     uint64_t shards;
     enum if_present if_present;
@@ -40,13 +42,9 @@ static enum exit_status check_usage(struct request *request) {
     const struct arguments *const arguments = request->arguments;
     const char *const format = argument(arguments, "format");
     const char *const output = argument(arguments, "output");
-    const bool resumes = argument(arguments, "resume");
     const bool forces = argument(arguments, "force");
-    if (resumes && forces)
-        return usage_error(arguments, "--resume keeps the results, but --force replaces them\nuse "
-                                      "one of them");
-    if (resumes && (output ? is_standard_stream(output) : !argument(arguments, "emit")))
-        return usage_error(arguments, "--resume needs a file to continue\nname it with -o FILE");
+    if (load_if_present(arguments, forces, &request->if_present))
+        return EXIT_BAD_INPUT;
     if (forces && (!output || is_standard_stream(output)) && !argument(arguments, "emit"))
         argument_drop(arguments, "force", "without a file to replace");
     if (format && !text_is(text_of(format), "json"))
@@ -54,7 +52,6 @@ static enum exit_status check_usage(struct request *request) {
                            "a sweep writes records, so --format cannot be '%.64s'\nleave "
                            "it out; 'cop patch --run' shows one probe in the other formats",
                            format);
-    request->if_present = resumes ? PRESENT_RESUME : forces ? PRESENT_REPLACE : PRESENT_REFUSE;
     return load_shard(request);
 }
 
@@ -62,9 +59,9 @@ static void show_progress(void *progress, const struct results_file *file) {
     progress_show(progress, file->records);
 }
 
-static void tell_of_gpus(const struct crew *crew, const struct results_file *file) {
+static void tell_of_gpus(const struct runner_pool *pool, const struct results_file *file) {
     struct buffer gpus = {0};
-    describe_gpus(crew, &gpus);
+    describe_gpus(pool, &gpus);
     notice("%s has %" PRIu64 " record%s; %" PRIu64 " ran on %s", file->path, file->records,
            plural(file->records), file->measured, gpus.failed ? "a GPU" : buffer_text(&gpus));
     buffer_free(&gpus);
@@ -87,7 +84,7 @@ static enum exit_status conclude(const struct request *request, const struct res
         return EXIT_DIFFERENT;
     }
     if (file->measured)
-        tell_of_gpus(&request->crew, file);
+        tell_of_gpus(&request->pool, file);
     else if (can_resume && isatty(STDERR_FILENO))
         notice("%s has %" PRIu64 " record%s", file->path, file->records, plural(file->records));
     if (!file->errors)
@@ -107,7 +104,7 @@ static enum exit_status write_records(struct request *request, struct sweep swee
     sweep.plan = &request->plan;
     sweep.todo = request->share;
     sweep.file = &file;
-    sweep.runners = request->crew.runners;
+    sweep.runners = request->pool.runners;
     sweep.interrupted = &caught_signal;
     bool ok = results_open(&file, path, request->if_present, sweep.plan, &sweep.todo, &error);
     if (ok) {
@@ -128,7 +125,7 @@ static enum exit_status write_records(struct request *request, struct sweep swee
 }
 
 static enum exit_status emit_objects(struct request *request, const char *folder) {
-    const size_t threads = crew_threads(&request->crew, &request->plan, request->share);
+    const size_t threads = pool_threads(&request->pool, &request->plan, request->share);
     const char *const output = argument(request->arguments, "output");
     struct buffer index = {0};
     cop_message error;
@@ -154,14 +151,14 @@ static enum exit_status emit_objects(struct request *request, const char *folder
 }
 
 static enum exit_status run_probes(struct request *request, const char *path) {
-    struct crew *const crew = &request->crew;
+    struct runner_pool *const pool = &request->pool;
     const enum exit_status status =
-        open_crew(request->arguments, crew, &request->plan, request->share);
+        open_runners(request->arguments, pool, &request->plan, request->share);
     if (status)
         return status;
     arguments_warn_of_unread(request->arguments);
-    plan_sign(&request->plan, crew->context);
-    return write_records(request, (struct sweep){.threads = crew->count, .batch = crew->batch},
+    plan_sign(&request->plan, pool->context);
+    return write_records(request, (struct sweep){.threads = pool->count, .batch = pool->batch},
                          path);
 }
 
@@ -188,7 +185,7 @@ static enum exit_status carry_out(struct request *request) {
     request->share = plan_shard(&request->plan, request->shard - 1, request->shards);
     if (argument(request->arguments, "dry-run")) {
         printf("%" PRIu64 "\n", request->share.count);
-        arguments_settle(request->arguments); /* they are for the real run */
+        arguments_settle(request->arguments); /* the other options are for the real run */
         return EXIT_DONE;
     }
     const enum exit_status emitted = folder ? emit_objects(request, folder) : EXIT_DONE;
@@ -205,11 +202,11 @@ static enum exit_status run(const struct arguments *arguments) {
     enum exit_status status = check_usage(&request);
     status = status ? status : load_plan(arguments, &request.plan, &body);
     status = status ? status : protect_inputs(arguments, &request.plan);
-    status = status ? status : load_jobs(arguments, &request.crew);
-    status = status ? status : settle_target(arguments, &request.crew, &request.plan);
+    status = status ? status : load_jobs(arguments, &request.pool);
+    status = status ? status : settle_target(arguments, &request.pool, &request.plan);
     status = status ? status : load_values(&request.plan);
     status = status ? status : carry_out(&request);
-    crew_close(&request.crew);
+    pool_close(&request.pool);
     plan_release(&request.plan);
     probe_release(&body);
     if (caught_signal)

@@ -1,11 +1,10 @@
 #include "base/file.h"
 #include "base/input_limits.h"
 #include "cli/options/wave_options.h"
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 #include "isa/symbolic/symbolic.h"
 #include "map/shuffle.h"
 
-/* The operands are one text, so that a list needs no quotes. */
 static enum exit_status load_map(const struct arguments *arguments, struct shuffle *shuffle) {
     struct buffer text = {0};
     cop_message error;
@@ -13,8 +12,7 @@ static enum exit_status load_map(const struct arguments *arguments, struct shuff
     if (arguments->operand_count == 1 && is_standard_stream(arguments->operands[0]))
         ok = file_read("-", LIMIT_LINE, &text, &error);
     else
-        for (size_t i = 0; i < arguments->operand_count; i++)
-            buffer_printf(&text, "%s%s", i ? " " : "", arguments->operands[i]);
+        arguments_join_operands(arguments, &text);
     while (text.size && strchr("\r\n", ((char *)text.data)[text.size - 1]))
         ((char *)text.data)[--text.size] = '\0';
     const struct source source = {"<map>", text_without_bom(text_of(buffer_text(&text))), true};

@@ -1,4 +1,4 @@
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 #include "isa/products.h"
 #include "probe/blob.h"
 

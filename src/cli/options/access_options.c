@@ -1,29 +1,21 @@
 #include "cli/options/access_options.h"
 
+#include "banks/cost.h"
+#include "banks/phases_file.h"
 #include "base/file.h"
 #include "cli/output/report.h"
 #include "map/formula.h"
 
 #include <inttypes.h>
 
-void warn_of_addresses(const struct lds_access *access) {
-    const struct target *const target = access->isa.target;
-    const int lane = access_misaligned_lane(access);
-    cop_message warning;
-    if (lane >= 0) {
-        message_format(&warning, COP_OK,
-                       "the address of lane %d is not a multiple of %u, and the tables are for "
-                       "aligned accesses\nalign it; a GPU may be slower than predicted, or fault",
-                       lane, access_alignment(access->insn.op));
-        report(NULL, "warning", &warning);
-    }
-    if (access_reach(access) > target->family->max_lds) {
-        message_format(&warning, COP_OK,
-                       "the access reaches byte %" PRIu64 ", beyond the %u bytes of LDS that %s "
-                       "has\ncheck the addresses",
-                       access_reach(access) - 1, target->family->max_lds, target->name);
-        report(NULL, "warning", &warning);
-    }
+static enum exit_status warn_of_addresses(const struct lds_access *access) {
+    struct messages warnings = {0};
+    access_find_doubts(access, &warnings);
+    for (size_t i = 0; i < messages_count(&warnings); i++)
+        report(NULL, "warning", messages_at(&warnings, i));
+    const bool failed = warnings.items.failed;
+    buffer_free(&warnings.items);
+    return failed ? report_out_of_memory() : EXIT_DONE;
 }
 
 enum exit_status load_lane_addresses(const char *expression, bool has_rows,
@@ -44,8 +36,7 @@ enum exit_status load_lane_addresses(const char *expression, bool has_rows,
         }
         access->addresses[lane] = (uint32_t)value;
     }
-    warn_of_addresses(access);
-    return EXIT_DONE;
+    return warn_of_addresses(access);
 }
 
 enum exit_status load_phase_tables(const struct arguments *arguments, struct buffer *storage,

@@ -10,8 +10,6 @@
 enum exit_status load_lane_addresses(const char *expression, bool has_rows,
                                      struct lds_access *access);
 
-void warn_of_addresses(const struct lds_access *access);
-
 /* Reads the file of --phases into `storage`, which the caller frees. Without that option, the
  * tables are the published ones. */
 enum exit_status load_phase_tables(const struct arguments *arguments, struct buffer *storage,

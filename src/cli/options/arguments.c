@@ -1,6 +1,7 @@
 /* Reading the options that were given, and telling of those that were never read. */
 #include "cli/options/command.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/output/report.h"
 
@@ -36,6 +37,22 @@ const char *argument_next(const struct arguments *arguments, const char *name, s
         }
     }
     return NULL;
+}
+
+bool argument_is_stream(const struct arguments *arguments, const char *name) {
+    const char *const path = argument(arguments, name);
+    return path && is_standard_stream(path);
+}
+
+const char *argument_first_of(const struct arguments *arguments, const char *const *names) {
+    while (*names && !argument(arguments, *names))
+        names++;
+    return *names;
+}
+
+void arguments_join_operands(const struct arguments *arguments, struct buffer *text) {
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        buffer_printf(text, "%s%s", i ? " " : "", arguments->operands[i]);
 }
 
 void argument_drop(const struct arguments *arguments, const char *name, const char *why) {

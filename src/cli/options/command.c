@@ -2,47 +2,17 @@
 
 #include "base/text.h"
 #include "cli/options/named_files.h"
+#include "cli/output/help.h"
 #include "cli/output/report.h"
+#include "cli/signals.h"
 
 #include <getopt.h>
-#include <stdio.h>
 
-enum { MOST_OPTIONS = 64, FIRST_LONG_OPTION = 256, HELP_COLUMN = 24 };
+enum { MOST_OPTIONS = 64, FIRST_LONG_OPTION = 256 };
 
 const struct option_group table_or_json_options = {
     "Output",
     (const struct option_doc[]){{"format", "FORMAT", "table (the default) or json"}, {0}}};
-
-/* Prints each line of `text` after a prefix. */
-static void print_lines(const char *text, const char *first_prefix, const char *prefix) {
-    struct text rest = text_of(text);
-    struct text line;
-    for (const char *lead = first_prefix; text_next_line(&rest, &line); lead = prefix)
-        printf("%s%.*s\n", lead, (int)line.length, line.start);
-}
-
-static void print_option(const struct option_doc *option) {
-    char indent[HELP_COLUMN + 1];
-    const int width =
-        printf("  %s--%s%s%s", strcmp(option->name, "output") == 0 ? "-o, " : "", option->name,
-               option->value ? " " : "", option->value ? option->value : "");
-    snprintf(indent, sizeof indent, "%*s", HELP_COLUMN, "");
-    if (width >= HELP_COLUMN)
-        putchar('\n');
-    print_lines(option->help, width >= HELP_COLUMN ? indent : indent + width, indent);
-}
-
-void command_print_help(const struct command *command) {
-    print_lines(command->usage, "Usage: cop ", "       cop ");
-    printf("\n%s\n", command->description);
-    for (size_t i = 0; i < MOST_OPTION_GROUPS && command->groups[i]; i++) {
-        printf("\n%s:\n", command->groups[i]->heading);
-        for (const struct option_doc *option = command->groups[i]->options; option->name; option++)
-            print_option(option);
-    }
-    puts("\nExamples:");
-    print_lines(command->examples, "  ", "  ");
-}
 
 enum exit_status usage_error(const struct arguments *arguments, const char *format, ...) {
     cop_message error;
@@ -99,7 +69,8 @@ static enum exit_status check_and_run(const struct arguments *arguments) {
             "--help'",
             arguments->operands[command->most_operands], command->name);
     enum exit_status status = check_named_files(arguments);
-    outlive_closed_pipe(arguments);
+    if (writes_a_file(arguments))
+        outlive_closed_pipe();
     status = status ? status : command->run(arguments);
     if (status <= EXIT_DIFFERENT)
         arguments_warn_of_unread(arguments);

@@ -55,7 +55,6 @@ extern const struct command patch_command, run_command, encode_command, decode_c
 
 /* Parses the arguments after the command's name, and runs it or prints its help. */
 enum exit_status command_main(const struct command *command, int count, char **words);
-void command_print_help(const struct command *command);
 
 static inline size_t arguments_count(const struct arguments *arguments) {
     return arguments->options.size / sizeof(struct given_option);
@@ -76,6 +75,13 @@ const char *argument_next(const struct arguments *arguments, const char *name, s
 
 /* The last time that an option is given, or NULL. This does not count as reading it. */
 const struct given_option *argument_peek(const struct arguments *arguments, const char *name);
+
+/* Whether the option's value is "-", for standard input or output. */
+bool argument_is_stream(const struct arguments *arguments, const char *name);
+/* The first of a NULL-terminated list of options that is given, or NULL. */
+const char *argument_first_of(const struct arguments *arguments, const char *const *names);
+/* Appends the operands as one text, so that a user need not quote it. */
+void arguments_join_operands(const struct arguments *arguments, struct buffer *text);
 
 /* If the option is given, warns that it "has no effect" and `why`, such as "on the model". */
 void argument_drop(const struct arguments *arguments, const char *name, const char *why);

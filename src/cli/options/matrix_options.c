@@ -77,14 +77,12 @@ static enum exit_status load_modifiers(const struct arguments *arguments, struct
     return load_numbers(arguments, matrix);
 }
 
-/* The operands are one text, so that an instruction needs no quotes. */
 enum exit_status load_matrix(const struct arguments *arguments, struct matrix *matrix) {
     struct buffer text = {0};
     struct isa isa;
     cop_message error;
     enum exit_status status = load_isa(arguments, &isa);
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        buffer_printf(&text, "%s%s", i ? " " : "", arguments->operands[i]);
+    arguments_join_operands(arguments, &text);
     if (!status && text.failed)
         status = report_out_of_memory();
     if (!status && !matrix_parse(matrix, isa, buffer_text(&text), &error))

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 
-#include <signal.h>
+#include <unistd.h>
 
 static const char *const output_options[] = {"output", "svg", "junit"};
 
@@ -60,20 +60,28 @@ enum exit_status check_named_files(const struct arguments *arguments) {
     return status;
 }
 
-static volatile sig_atomic_t was_closed;
-
-static void note_closed_pipe(int number) {
-    (void)number;
-    was_closed = true;
-}
-
-void outlive_closed_pipe(const struct arguments *arguments) {
-    const struct sigaction action = {.sa_handler = note_closed_pipe, .sa_flags = SA_RESTART};
+bool writes_a_file(const struct arguments *arguments) {
     for (size_t i = 0; i < COUNT_OF(output_options); i++)
         if (output_at(arguments, i) && !is_standard_stream(output_at(arguments, i)->value))
-            sigaction(SIGPIPE, &action, NULL);
+            return true;
+    return false;
 }
 
-bool pipe_was_closed(void) {
-    return was_closed;
+enum exit_status check_binary_output(const struct arguments *arguments) {
+    if (argument_is_stream(arguments, "output") && isatty(STDOUT_FILENO))
+        return usage_error(arguments, "-o - would put a binary file on the terminal\nname a file");
+    return EXIT_DONE;
+}
+
+enum exit_status load_if_present(const struct arguments *arguments, bool forces,
+                                 enum if_present *if_present) {
+    const bool resumes = argument(arguments, "resume");
+    *if_present = resumes ? PRESENT_RESUME : forces ? PRESENT_REPLACE : PRESENT_REFUSE;
+    if (resumes && forces)
+        return usage_error(
+            arguments, "--resume keeps the results, but --force replaces them\nuse one of them");
+    if (resumes && (argument(arguments, "output") ? argument_is_stream(arguments, "output")
+                                                  : !argument(arguments, "emit")))
+        return usage_error(arguments, "--resume needs a file to continue\nname it with -o FILE");
+    return EXIT_DONE;
 }

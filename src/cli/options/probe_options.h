@@ -1,16 +1,15 @@
-/* The options that describe a probe and how to run it, which several commands share. Each function
- * prints its own errors. */
+/* The options that describe a probe, which several commands share. Each function prints its own
+ * errors. */
 #ifndef CLI_PROBE_OPTIONS_H
 #define CLI_PROBE_OPTIONS_H
 
 #include "cli/output/report.h"
 
-#include <cop/run.h>
+#include <cop/probe.h>
 
 extern const struct option_group body_options;    /* --insn, --body, --strict */
 extern const struct option_group setting_options; /* --target, --lds, --wave, the modes... */
 extern const struct option_group row_options;     /* --rows, --inputs, --outputs, --group... */
-extern const struct option_group backend_options; /* --backend, --device, --timeout */
 
 /* Whether a given option is one of a probe's settings, and if so with which value: a switch is "1".
  */
@@ -42,14 +41,5 @@ struct source body_source(const struct arguments *arguments, const cop_probe *pr
 
 /* Reports a message on a probe: against its body if it has a line. */
 enum exit_status report_probe_error(const struct source *body, const cop_message *error);
-
-/* --backend (or COP_BACKEND) and --timeout; not --device, which may list several. */
-enum exit_status load_run_options(const struct arguments *arguments, cop_run_options *options);
-
-/* Opens a runner from those and --device. */
-enum exit_status open_runner(const struct arguments *arguments, cop_runner **runner);
-
-/* Says on standard error what "auto" chose for this record, and the target if none was given. */
-void announce_backend(const struct arguments *arguments, cop_record *record, bool target_was_given);
 
 #endif

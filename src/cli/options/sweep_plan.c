@@ -38,16 +38,12 @@ static const char *values_text(const struct plan *plan, size_t variable) {
     return text_end(plan->names[variable]) + 1;
 }
 
-static bool is_stdin(const char *path) {
-    return path && is_standard_stream(path);
-}
-
 static enum exit_status check_inputs(const struct arguments *arguments, const struct plan *plan) {
     size_t readers =
-        (size_t)is_stdin(argument(arguments, "body")) + is_stdin(argument(arguments, "rows")) +
-        is_stdin(argument(arguments, "extra")) + is_stdin(argument(arguments, "lds-fill"));
+        (size_t)argument_is_stream(arguments, "body") + argument_is_stream(arguments, "rows") +
+        argument_is_stream(arguments, "extra") + argument_is_stream(arguments, "lds-fill");
     for (size_t i = 0; i < plan->variable_count; i++)
-        readers += is_stdin(values_text(plan, i) + (*values_text(plan, i) == '@'));
+        readers += is_standard_stream(values_text(plan, i) + (*values_text(plan, i) == '@'));
     if (readers > 1)
         return usage_error(arguments, "standard input can be read only once\nname a file for all "
                                       "but one of the inputs");

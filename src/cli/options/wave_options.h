@@ -2,6 +2,7 @@
 #ifndef CLI_WAVE_OPTIONS_H
 #define CLI_WAVE_OPTIONS_H
 
+#include "cli/options/backend_options.h"
 #include "cli/options/probe_options.h"
 #include "isa/insn.h"
 

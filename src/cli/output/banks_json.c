@@ -1,6 +1,6 @@
 /* cop banks --format json. */
 #include "cli/output/banks_report.h"
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 
 static void add_lanes(struct buffer *out, uint64_t lanes) {
     json_open_array(out, "lanes");

@@ -2,21 +2,14 @@
 #ifndef CLI_BANKS_REPORT_H
 #define CLI_BANKS_REPORT_H
 
+#include "banks/measure.h"
 #include "banks/suggest.h"
-#include "banks/timing.h"
 #include "cli/options/command.h"
 
 struct suggestion {
     struct lds_layout layout;
     struct buffer address; /* each lane's, as an expression */
     struct buffer general; /* the same for any `address` */
-};
-
-struct measurement {
-    const char *device, *backend; /* NULL if nothing was measured */
-    struct timing_summary access;
-    struct timing_summary consecutive; /* the same instruction, with each lane after the last */
-    unsigned samples;
 };
 
 struct banks_report {

@@ -1,8 +1,8 @@
 #include "cli/output/conform_report.h"
 
 #include "base/json_writer.h"
-#include "cli/output/json_output.h"
 #include "cli/output/junit.h"
+#include "cli/output/print.h"
 #include "cli/output/report.h"
 
 #include <inttypes.h>

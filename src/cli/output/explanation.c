@@ -1,6 +1,6 @@
 #include "cli/output/explanation.h"
 
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 #include "cli/output/report.h"
 #include "explain/cases.h"
 #include "explain/summary.h"

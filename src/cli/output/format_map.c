@@ -3,6 +3,7 @@
 #include "base/input_limits.h"
 #include "cli/output/chart.h"
 #include "cli/output/present.h"
+#include "cli/output/slot_name.h"
 #include "map/map.h"
 
 enum { LANES_ACROSS = 32, LANES_ACROSS_PICTURE = 16 };
@@ -44,17 +45,6 @@ static void survey_parts(struct drawing *drawing) {
         drawing->lds_stretch *= 2;
 }
 
-/* As bits_name, but short enough for a cell: v4.l and v4.h, v4.b0 to v4.b3, v4.n0 to v4.n7. */
-static struct bits_name short_name(uint32_t first, uint32_t width) {
-    struct bits_name name = bits_name(first, width);
-    if (width == 16 && first % 16 == 0)
-        snprintf(name.text, sizeof name.text, "v%u.%c", first / 32, first % 32 ? 'h' : 'l');
-    else if (width == 8 || width == 4)
-        snprintf(name.text, sizeof name.text, "v%u.%c%u", first / 32, width == 8 ? 'b' : 'n',
-                 first % 32 / width);
-    return name;
-}
-
 static void add_cell(struct chart *chart, const struct drawing *drawing, uint32_t row,
                      unsigned index) {
     const struct map *const map = &drawing->map;
@@ -64,7 +54,7 @@ static void add_cell(struct chart *chart, const struct drawing *drawing, uint32_
     switch (source.kind) {
     case FROM_REGISTER:
         chart_add_cell(chart, source.lane % HUES, "%s%s%u",
-                       named ? short_name(source.at, map->parts[index].width).text : "",
+                       named ? slot_name(source.at, map->parts[index].width).text : "",
                        named ? "@" : "", source.lane);
         break;
     case FROM_LDS:

@@ -1,5 +1,5 @@
 /* What cop inspect prints, in each format. A library can have a hundred thousand kernels, so both
- * write by hand, a member at a time. */
+ * print a member at a time. */
 #ifndef CLI_INSPECT_OUTPUT_H
 #define CLI_INSPECT_OUTPUT_H
 

@@ -1,5 +1,6 @@
 #include "cli/output/kernel_banks_report.h"
 
+#include "banks/cost.h"
 #include "base/utf8.h"
 #include "cli/output/banks_report.h"
 #include "cli/output/report.h"
@@ -137,18 +138,10 @@ static void put_heading(const struct kernel_banks_report *report, struct buffer 
 
 /* Adds a table to the list of those that are used, unless it is there. */
 static void note_basis(const struct buffer *basis, struct buffer *bases) {
-    if (basis->size && !strstr(buffer_text(bases), buffer_text(basis)))
-        buffer_printf(bases, "predicted from: %s\n", buffer_text(basis));
-}
-
-static bool has_conflicts(const struct tile *tile) {
-    for (size_t i = 0; i < tile->count; i++) {
-        struct prediction prediction;
-        predict(&tile->accesses[i].access, &tile->accesses[i].basis.table, &prediction);
-        if (prediction.ways > 1)
-            return true;
-    }
-    return false;
+    char line[256];
+    snprintf(line, sizeof line, "predicted from: %s\n", buffer_text(basis));
+    if (basis->size && !strstr(buffer_text(bases), line))
+        buffer_puts(bases, line);
 }
 
 static void put_tile(const struct kernel_banks_report *report, struct tile tile,
@@ -182,7 +175,7 @@ static void put_suggestions(const struct kernel_banks_report *report, struct buf
     out->failed |= !accesses;
     while (accesses &&
            (tile.count = kernel_banks_next_tile(report->banks, tile.from, &tile.end, accesses)))
-        if (has_conflicts(&tile))
+        if (tile_cost(&tile).ways > 1)
             put_tile(report, tile, out);
     free(accesses);
 }

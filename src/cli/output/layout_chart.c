@@ -2,6 +2,7 @@
 #include "cli/output/chart.h"
 #include "cli/output/layout_report.h"
 #include "cli/output/report.h"
+#include "cli/output/slot_name.h"
 
 enum { COLUMNS = 32 };
 

@@ -29,12 +29,6 @@ static inline bool layout_shows(const struct layout_report *report, enum matrix_
 void layout_list_entries(const struct layout_report *report, enum matrix_operand operand,
                          struct buffer *entries);
 
-/* Names the bits of a slot: "v1", "v1.h", "v1.b2", "v1.n7", "v[2:3]" or "v[0:1][35:30]". */
-struct slot_name {
-    char text[32];
-};
-struct slot_name slot_name(unsigned bit, unsigned width);
-
 /* Such as "A: 16x16 f16, in 2 registers". */
 struct operand_heading {
     char text[48];

@@ -28,18 +28,6 @@ void layout_list_entries(const struct layout_report *report, enum matrix_operand
     entries->size = kept * sizeof *list;
 }
 
-struct slot_name slot_name(unsigned bit, unsigned width) {
-    struct slot_name name;
-    if (width == 16)
-        snprintf(name.text, sizeof name.text, "v%u.%c", bit / 32, bit % 32 ? 'h' : 'l');
-    else if (width == 8 || width == 4)
-        snprintf(name.text, sizeof name.text, "v%u.%c%u", bit / 32, width == 8 ? 'b' : 'n',
-                 bit % 32 / width);
-    else
-        snprintf(name.text, sizeof name.text, "%s", bits_name(bit, width).text);
-    return name;
-}
-
 void layout_put_title(const struct layout_report *report, struct buffer *text) {
     const struct matrix *const matrix = &report->matrix;
     buffer_printf(text, "%s on %s, wave%u\nM %u, N %u, K %u, %u block%s, %u cycles\nfrom: %s\n",

@@ -1,5 +1,7 @@
 #include "cli/output/present.h"
 
+#include "cli/output/print.h"
+#include "record/hw_oracle.h"
 #include "record/identity.h"
 #include "record/record.h"
 
@@ -83,6 +85,13 @@ static enum exit_status format_json(const struct presentation *presentation) {
         return report_error(NULL, &error);
     fwrite(json, 1, length, stdout);
     return EXIT_DONE;
+}
+
+static enum exit_status format_hw_oracle(const struct presentation *presentation) {
+    struct buffer json = {0};
+    cop_message error;
+    return hw_oracle_write(presentation->record, &json, &error) ? print_json(&json)
+                                                                : report_error(NULL, &error);
 }
 
 enum { TABLE, HEX, JSON, CSV, MAP, HW_ORACLE };

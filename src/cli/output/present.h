@@ -2,6 +2,7 @@
 #ifndef CLI_PRESENT_H
 #define CLI_PRESENT_H
 
+#include "cli/options/backend_options.h"
 #include "cli/options/probe_options.h"
 
 extern const struct option_group format_options; /* --format, --svg */
@@ -21,12 +22,11 @@ enum exit_status present(const struct presentation *presentation);
 /* Gives a notice if the body has no instruction. */
 bool tell_if_empty(const cop_probe *probe);
 
-/* The formats. Each prints a record that has a result. */
+/* The formats that have files of their own. Each prints a record that has a result. */
 enum exit_status format_table(const struct presentation *presentation);
 enum exit_status format_map(const struct presentation *presentation);
-enum exit_status format_hw_oracle(const struct presentation *presentation);
 
-/* "gfx1100, wave32, 4096 bytes of LDS, on the model (a prediction, not a measurement)" */
+/* "gfx1100, wave32, 4096 bytes of LDS, on the model (predicted, not measured)" */
 void describe_run(cop_record *record, struct buffer *text);
 
 /* Eight hex digits, with ?? for each undefined byte. */

@@ -42,9 +42,9 @@ static void put_excerpt(struct buffer *out, struct text line, uint32_t column) {
     const size_t to = utf8_start(line, from + WIDEST).length;
     buffer_puts(out, from ? "..." : "");
     for (const char *part = line.start + from, *end = line.start + to; part < end;) {
-        const char *const tab = memchr(part, '	', (size_t)(end - part));
+        const char *const tab = memchr(part, '\t', (size_t)(end - part));
         put_printable(out, text_between(part, tab ? tab : end));
-        buffer_puts(out, tab ? "	" : "");
+        buffer_puts(out, tab ? "\t" : "");
         part = tab ? tab + 1 : end;
     }
     buffer_puts(out, to < line.length ? "...\n" : "\n");
@@ -85,6 +85,17 @@ enum exit_status report_error(const struct source *source, const cop_message *er
                                                                                 : EXIT_BAD_INPUT;
 }
 
+enum exit_status report_file_error(const char *path, const cop_message *error) {
+    const struct source file = {.name = input_name(path)};
+    return report_error(error->status == COP_IO ? NULL : &file, error);
+}
+
+void report_member_error(const char *path, size_t member, const cop_message *error) {
+    char place[512];
+    snprintf(place, sizeof place, "%s: member %zu", input_name(path), member);
+    report_error(&(struct source){.name = place}, error);
+}
+
 enum exit_status report_out_of_memory(void) {
     cop_message error;
     (void)out_of_memory(&error);
@@ -95,14 +106,6 @@ struct shown_name shown_name(const char *path) {
     struct shown_name name;
     copy_printable(name.text, sizeof name.text, text_of(input_name(path)));
     return name;
-}
-
-enum exit_status print_text(struct buffer *text) {
-    const enum exit_status status = text->failed ? report_out_of_memory() : EXIT_DONE;
-    if (!status)
-        fputs(buffer_text(text), stdout);
-    buffer_free(text);
-    return status;
 }
 
 void notice(const char *format, ...) {

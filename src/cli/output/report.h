@@ -24,8 +24,10 @@ void report(const struct source *source, const char *level, const cop_message *m
 enum exit_status report_error(const struct source *source, const cop_message *error);
 enum exit_status report_out_of_memory(void);
 
-/* Prints the buffer on standard output, or reports that memory ran out. Frees it. */
-enum exit_status print_text(struct buffer *text);
+/* The same for an error about a file. One from reading or writing names its file itself. */
+enum exit_status report_file_error(const char *path, const cop_message *error);
+/* Reports why one member of a file cannot be read. */
+void report_member_error(const char *path, size_t member, const cop_message *error);
 
 /* Prints "cop: " and a line. */
 PRINTF_LIKE(1, 2) void notice(const char *format, ...);

@@ -1,5 +1,6 @@
 #include "cli/output/tile_report.h"
 
+#include "banks/cost.h"
 #include "cli/output/banks_report.h"
 #include "cli/output/report.h"
 
@@ -37,32 +38,6 @@ static void free_costed(struct costed_access *costed) {
     buffer_free(&costed->op);
     buffer_free(&costed->address);
     buffer_free(&costed->basis);
-}
-
-/* The cost of the tile as it is. */
-static struct lds_layout present_cost(const struct tile *tile) {
-    struct lds_layout total = {0};
-    for (size_t i = 0; i < tile->count; i++) {
-        struct prediction prediction;
-        predict(&tile->accesses[i].access, &tile->accesses[i].basis.table, &prediction);
-        total.cycles += prediction.cycles;
-        total.ways = MAX(total.ways, prediction.ways);
-    }
-    return total;
-}
-
-/* Names each table that is used, once. */
-static void put_bases(const struct tile *tile, struct buffer *text) {
-    for (size_t i = 0; i < tile->count; i++) {
-        const struct basis *const basis = &tile->accesses[i].basis;
-        bool is_new = true;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            is_new &= !basis_equal(basis, &tile->accesses[earlier].basis);
-        if (!is_new)
-            continue;
-        buffer_puts(text, i ? "; " : "");
-        banks_put_basis(basis, text);
-    }
 }
 
 static void put_accesses(const struct tile_report *report, const struct lds_layout *layout,
@@ -114,11 +89,11 @@ static void put_layouts(const struct tile_report *report, unsigned ways, struct 
 void tile_report_put(const struct tile_report *report, struct buffer *text) {
     const struct tile *const tile = &report->tile;
     const struct isa isa = tile->accesses->access.isa;
-    const struct lds_layout now = present_cost(tile);
+    const struct tile_cost now = tile_cost(tile);
     buffer_printf(text, "%zu access%s on %s, wave%u\npredicted: cycles %u, ways %u%s\nbasis: ",
                   tile->count, tile->count == 1 ? "" : "es", isa.target->name, isa.wave, now.cycles,
                   now.ways, now.ways == 1 ? " (no conflicts)" : "");
-    put_bases(tile, text);
+    tile_put_bases(tile, text);
     buffer_puts(text, "\n");
     put_accesses(report, NULL, text);
     if (report->suggests)
@@ -170,9 +145,9 @@ static void add_layouts(struct buffer *out, const struct tile_report *report) {
 }
 
 void tile_report_add_members(const struct tile_report *report, struct buffer *out) {
-    const struct lds_layout now = present_cost(&report->tile);
+    const struct tile_cost now = tile_cost(&report->tile);
     struct buffer bases = {0};
-    put_bases(&report->tile, &bases);
+    tile_put_bases(&report->tile, &bases);
     out->failed |= bases.failed;
     json_add_unsigned(out, "cycles", now.cycles);
     json_add_unsigned(out, "ways", now.ways);

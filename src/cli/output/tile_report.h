@@ -3,7 +3,7 @@
 #define CLI_TILE_REPORT_H
 
 #include "banks/suggest.h"
-#include "cli/output/json_output.h"
+#include "cli/output/print.h"
 
 #define FILL_NOTE "Layouts that would slow a contiguous store of the tile are left out.\n"
 

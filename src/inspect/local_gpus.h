@@ -1,6 +1,6 @@
 /* Whether a file has code for the GPUs of this machine. */
-#ifndef CLI_INSPECT_MACHINE_H
-#define CLI_INSPECT_MACHINE_H
+#ifndef INSPECT_LOCAL_GPUS_H
+#define INSPECT_LOCAL_GPUS_H
 
 #include "backend/backend.h"
 #include "inspect/findings.h"

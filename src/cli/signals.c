@@ -1,4 +1,4 @@
-#include "cli/options/interrupts.h"
+#include "cli/signals.h"
 
 #include "base/util.h"
 
@@ -19,4 +19,20 @@ void catch_signals(void) {
         if (numbers[i] != SIGHUP || (!sigaction(SIGHUP, NULL, &old) && old.sa_handler != SIG_IGN))
             sigaction(numbers[i], &action, NULL); /* but nohup is obeyed */
     signal(SIGPIPE, SIG_IGN);
+}
+
+static volatile sig_atomic_t was_closed;
+
+static void note_closed_pipe(int number) {
+    (void)number;
+    was_closed = true;
+}
+
+void outlive_closed_pipe(void) {
+    const struct sigaction action = {.sa_handler = note_closed_pipe, .sa_flags = SA_RESTART};
+    sigaction(SIGPIPE, &action, NULL);
+}
+
+bool pipe_was_closed(void) {
+    return was_closed;
 }

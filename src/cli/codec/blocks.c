@@ -1,4 +1,4 @@
-#include "cli/commands/codec_blocks.h"
+#include "cli/codec/blocks.h"
 
 #include "base/file.h"
 #include "base/input_limits.h"
@@ -38,7 +38,7 @@ struct worker {
 static bool read_block(struct worker *worker) {
     struct relay *const relay = worker->relay;
     pthread_mutex_lock(&relay->reading);
-    /* Nothing could call it back from an idle pipe, so first see whether earlier blocks fail. */
+    /* A read from an idle pipe cannot be cancelled, so first see whether earlier blocks fail. */
     if (poll(&(struct pollfd){relay->input.descriptor, POLLIN}, 1, 0) != 1)
         turns_await(&relay->turns, relay->blocks_read);
     const bool has_more = !relay->input.ended && !relay->turns.have_ended;
@@ -103,7 +103,7 @@ static void unequip(struct worker *worker) {
     buffer_free(&worker->block.words);
 }
 
-/* With the memory that most files need, so that a worker that could not get it never starts. */
+/* Takes the memory that most files need now, so that a worker which cannot get it never starts. */
 static bool equip(struct worker *worker, struct relay *relay) {
     worker->relay = relay;
     worker->block.codec = codec_open_alike(relay->stream->codec);
@@ -117,7 +117,8 @@ static void share_the_rest(struct worker workers[MOST_WORKERS]) {
     /* A pipe of the usual size would stall the workers at every block. */
     fcntl(workers->relay->input.descriptor, F_SETPIPE_SZ, MOST_WORKERS * BLOCK);
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, MOST_WORKERS * BLOCK);
-    /* Each would otherwise reserve 72 MiB of addresses, which count against ulimit -v. */
+    /* Each thread's heap would otherwise reserve 72 MiB of addresses, which count against ulimit
+     * -v. */
     mallopt(M_ARENA_MAX, 1);
     while (count < wanted && equip(&workers[count], workers->relay))
         count++;
@@ -154,6 +155,6 @@ void codec_blocks_feed(struct codec_stream *stream, const char *path, struct cod
                      &relay.read_error);
         stream->has_errors = true;
     }
-    if (relay.write_error) /* main tells it, and another thread may have met it */
+    if (relay.write_error) /* main reports errno, which was set on another thread */
         errno = relay.write_error;
 }

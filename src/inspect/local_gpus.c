@@ -1,4 +1,4 @@
-#include "cli/commands/inspect_machine.h"
+#include "inspect/local_gpus.h"
 
 #include "object/code_object.h"
 

@@ -1,13 +1,13 @@
 /* The runners of a sweep: one for each GPU, or for each thread on the model. */
-#ifndef SWEEP_CREW_H
-#define SWEEP_CREW_H
+#ifndef SWEEP_RUNNER_POOL_H
+#define SWEEP_RUNNER_POOL_H
 
 #include "backend/runner.h"
 #include "sweep/plan.h"
 
 enum { LIMIT_JOBS = 1024 };
 
-struct crew {
+struct runner_pool {
     /* The caller fills these, and leaves the rest zero. */
     cop_run_options options; /* but for the device */
     uint32_t devices[MAX_DEVICES];
@@ -23,15 +23,17 @@ struct crew {
 };
 
 /* Adds a list such as "0,1" or "0..3". False if it is not one, or names a GPU twice. */
-bool crew_add_devices(struct crew *crew, const char *list);
+bool pool_add_devices(struct runner_pool *pool, const char *list);
 
 /* Gives a plan that has no target the GPU's, or the default. */
-bool crew_choose_target(struct crew *crew, struct plan *plan, bool *is_of_gpu, cop_message *error);
+bool pool_choose_target(struct runner_pool *pool, struct plan *plan, bool *is_of_gpu,
+                        cop_message *error);
 
 /* The threads that `jobs` and the memory allow for these combinations. */
-size_t crew_threads(const struct crew *crew, const struct plan *plan, struct stretch todo);
+size_t pool_threads(const struct runner_pool *pool, const struct plan *plan, struct stretch todo);
 
-bool crew_open(struct crew *crew, const struct plan *plan, struct stretch todo, cop_message *error);
-void crew_close(struct crew *crew);
+bool pool_open(struct runner_pool *pool, const struct plan *plan, struct stretch todo,
+               cop_message *error);
+void pool_close(struct runner_pool *pool);
 
 #endif

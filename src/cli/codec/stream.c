@@ -1,6 +1,6 @@
-#include "cli/commands/codec_stream.h"
+#include "cli/codec/stream.h"
 
-#include "cli/commands/codec_blocks.h"
+#include "cli/codec/blocks.h"
 #include "cli/options/probe_options.h"
 
 const struct option_group codec_options = {

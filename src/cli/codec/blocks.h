@@ -3,7 +3,7 @@
 #ifndef CLI_CODEC_BLOCKS_H
 #define CLI_CODEC_BLOCKS_H
 
-#include "cli/commands/codec_stream.h"
+#include "cli/codec/stream.h"
 
 /* Feeds all lines, and ends the text. Faults are reported, and noted in the stream. */
 void codec_blocks_feed(struct codec_stream *stream, const char *path, struct codec_steps steps);
