@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cop VERSION 1.0.0 LANGUAGES C DESCRIPTION "A code-object patching toolkit for AMD GPUs")
+project(cop VERSION 1.1.0 LANGUAGES C DESCRIPTION "A code-object patching toolkit for AMD GPUs")
 
 include(GNUInstallDirs)
 if(PROJECT_IS_TOP_LEVEL)

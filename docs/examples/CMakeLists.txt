@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(cop_examples LANGUAGES C)
 
 if(NOT TARGET cop::cop)
-    find_package(cop 1.0 REQUIRED)
+    find_package(cop 1.1 REQUIRED)
 endif()
 
 foreach(example encode_and_patch run_probe check_emulator)

@@ -133,6 +133,8 @@ static inline const struct operand_text *tabled_text(const struct insn *insn,
     if (!item->is_simple)
         return NULL;
     const struct operand *const operand = &insn->operands[item->slot];
+    if (operand->count - 1U >= TABLED_COUNTS || operand->code >= REG_A0)
+        return NULL;
     const struct operand_text *const text =
         &operand_texts[operand->count - (size_t)1][operand->code];
     return operand->flags <= (OPERAND_READ | OPERAND_WRITTEN) && text->length ? text : NULL;

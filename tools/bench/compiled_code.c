@@ -29,10 +29,3 @@ void time_inspect(void) {
     print_row("cop inspect, a whole library",
               time_process("cop|inspect|--any-gpu|library", NULL, 5), "llvm-readelf", peer.seconds);
 }
-
-void time_disassemble(void) {
-    shell("\"$BENCH\"/corpus.sh objects");
-    print_row("cop disassemble, a library's " TARGET " code",
-              time_process("cop|disassemble|--target|" TARGET "|library", NULL, 5), "llvm-objdump",
-              time_process("sh|-c|llvm-objdump-22 -d objects/*", NULL, 1).seconds);
-}

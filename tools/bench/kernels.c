@@ -1,12 +1,15 @@
-/* Linting a shipped library, and kernels of growing size. */
+/* Listing and linting the kernels of a shipped library, and linting ones of growing size. */
 #include "jobs.h"
 #include "timing.h"
 
 #include <stdio.h>
 
-void time_lint(void) {
+void time_kernels(void) {
     shell("\"$BENCH\"/corpus.sh objects");
     const double peer = time_process("sh|-c|llvm-objdump-22 -d objects/*", NULL, 1).seconds;
+    print_row("cop disassemble, a library's " TARGET " code",
+              time_process("cop|disassemble|--target|" TARGET "|library", NULL, 5), "llvm-objdump",
+              peer);
     print_row("cop lint, a library's " TARGET " code, one core",
               time_process(ONE_CORE "cop|lint|--target|" TARGET "|library", NULL, 3),
               "llvm-objdump", peer);
