@@ -53,3 +53,7 @@ const char *evidence_captured_on(const struct opcode *op, const struct target *t
     *end = '\0';
     return text;
 }
+
+const char *evidence_name_of(const struct opcode *op, const struct target *target) {
+    return is_modelled(target, op) ? evidence_name(evidence_of(op, target)) : NULL;
+}

@@ -20,6 +20,9 @@ static inline const char *evidence_name(enum evidence evidence) {
 /* The basis of an instruction's usual rule on a target. */
 enum evidence evidence_of(const struct opcode *op, const struct target *target);
 
+/* Its name, or NULL where the instruction is not modelled. */
+const char *evidence_name_of(const struct opcode *op, const struct target *target);
+
 /* Names the GPUs on which published results were captured for this instruction, which the model
  * reproduces, as in "gfx1035, gfx1036". Empty if there are none, or if its rules differ on this
  * target. Returns `text`. */

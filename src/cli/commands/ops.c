@@ -16,11 +16,6 @@ static bool is_confirmed(const struct opcode *op, const struct target *target) {
     return strstr(evidence_captured_on(op, target, captured), target->name) != NULL;
 }
 
-/* NULL if it is not modelled. */
-static const char *basis_of(const struct opcode *op, const struct target *target) {
-    return is_modelled(target, op) ? evidence_name(evidence_of(op, target)) : NULL;
-}
-
 static void add_op(struct buffer *out, struct isa isa, const struct opcode *op) {
     char captured[CAPTURES_TEXT_SIZE];
     char example[INSN_TEXT_SIZE];
@@ -36,7 +31,7 @@ static void add_op(struct buffer *out, struct isa isa, const struct opcode *op) 
     json_add_signed(out, "opcode", op->code);
     json_add_string(out, "example", insn_example_text(isa, op, example));
     json_add_bool(out, "modelled", is_modelled(isa.target, op));
-    json_add_string(out, "evidence", basis_of(op, isa.target));
+    json_add_string(out, "evidence", evidence_name_of(op, isa.target));
     json_add_bool(out, "confirmed", is_confirmed(op, isa.target));
     json_add_string(out, "captured_on", *captured ? captured : NULL);
     json_close_object(out);
@@ -57,7 +52,7 @@ static void print_op(struct isa isa, const struct opcode *op) {
     char example[INSN_TEXT_SIZE];
     evidence_captured_on(op, isa.target, captured);
     insn_example_text(isa, op, example);
-    const char *const basis = basis_of(op, isa.target);
+    const char *const basis = evidence_name_of(op, isa.target);
     printf("%-8s %-9s %-11s %s\n", basis ? "yes" : "no", basis ? basis : "-",
            is_confirmed(op, isa.target) ? "confirmed"
            : *captured                  ? "other GPU"

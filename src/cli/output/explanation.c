@@ -45,10 +45,6 @@ static const struct target *target_for(const struct opcode *op) {
     return found;
 }
 
-static const char *basis_of(const struct opcode *op, const struct target *target) {
-    return is_modelled(target, op) ? evidence_name(evidence_of(op, target)) : NULL;
-}
-
 static bool is_same_line(const struct opcode *op, const struct target *a, const struct target *b) {
     const struct opcode *const rows[] = {opcode_find(a, op->mnemonic),
                                          opcode_find(b, op->mnemonic)};
@@ -76,7 +72,8 @@ static void print_generations(const struct opcode *op, struct buffer *text) {
         target_set_format(alike, text);
         const int indent =
             printf("  %-*s  %-7s %4u  %-12s  ", width, opcode_name(row), encoding_name(&example),
-                   row->code, basis_of(row, first) ? basis_of(row, first) : "not modelled");
+                   row->code,
+                   evidence_name_of(row, first) ? evidence_name_of(row, first) : "not modelled");
         print_wrapped(indent, text);
     }
 }
@@ -232,7 +229,7 @@ static enum exit_status print_target_as_json(const struct opcode *op, const stru
     summary_write(opcode_name(op), &text);
     add_taken(&out, "summary", &text);
     json_add_bool(&out, "modelled", is_modelled(target, op));
-    json_add_string(&out, "evidence", basis_of(op, target));
+    json_add_string(&out, "evidence", evidence_name_of(op, target));
     json_add_string(&out, "encoding", encoding_name(&example));
     json_add_unsigned(&out, "opcode", op->code);
     describe_operands(&example, &text);
