@@ -185,7 +185,8 @@ static uint64_t enqueue(const struct hsa *hsa, const struct launch *launch, void
 }
 
 static bool wait_until_done(struct hsa *hsa, cop_message *error) {
-    enum { TICKS_BETWEEN_LOOKS = 1000000 }; /* 10 ms at the usual 100 MHz */
+    /* 20 ms, since amdkfd counts nanoseconds. The runtime spins through any wait of up to 1 ms. */
+    enum { TICKS_BETWEEN_LOOKS = 20000000 };
     static const struct runtime_code faults[] = {
         {ROCR_APERTURE_VIOLATION, TROUBLE_MEMORY_FAULT},
         {ROCR_MEMORY_FAULT, TROUBLE_MEMORY_FAULT},
