@@ -18,17 +18,23 @@ static uint64_t as_input(const struct float_atomic *atomic, uint64_t bits) {
     return float_atomic_mode(atomic) & KEEP_INPUTS ? bits : float_flush(atomic->type, bits);
 }
 
+static uint64_t rounded_sum(enum float_type type, uint64_t a, uint64_t b) {
+    const struct real sum =
+        real_add(float_unpack(type, a), float_unpack(type, b), ROUND_NEAREST_EVEN);
+    return float_round(type, real_quiet(sum), (struct rounding){0});
+}
+
 /* Of two NaNs the data wins. For memory, the manuals say neither that nor whether a result is
- * flushed. */
+ * flushed. On some targets LLVM takes a sum in memory to keep the denormals that they flush. */
 static struct float_update add(const struct float_atomic *atomic, uint64_t old, uint64_t data) {
     const enum float_type type = atomic->type;
-    const struct real a = float_unpack(type, as_input(atomic, data));
-    const struct real b = float_unpack(type, as_input(atomic, old));
-    const struct real sum = real_quiet(real_add(a, b, ROUND_NEAREST_EVEN));
-    const uint64_t kept = float_round(type, sum, (struct rounding){0});
+    const uint64_t kept = rounded_sum(type, as_input(atomic, data), as_input(atomic, old));
     const uint64_t bits = float_atomic_mode(atomic) & KEEP_OUTPUTS ? kept : float_flush(type, kept);
-    const bool has_two_nans = a.kind == REAL_NAN && b.kind == REAL_NAN && old != data;
-    return (struct float_update){bits, !atomic->is_lds && (has_two_nans || bits != kept)};
+    const bool has_two_nans = float_is_nan(type, old) && float_is_nan(type, data) && old != data;
+    const bool may_keep = target_in(atomic->target, GFX942 | GFX950 | GFX11XX);
+    return (struct float_update){bits, !atomic->is_lds &&
+                                           (has_two_nans || bits != kept ||
+                                            (may_keep && bits != rounded_sum(type, data, old)))};
 }
 
 static struct float_update choose_among_nans(const struct float_atomic *atomic, uint64_t old,

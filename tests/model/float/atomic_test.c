@@ -42,7 +42,6 @@ Test(float_atomics, memory_has_denormal_rules_of_its_own) {
         {"gfx90a", FLOAT_ATOMIC_ADD, FLOAT_F16, 0, 3},
         {"gfx90a", FLOAT_ATOMIC_ADD, FLOAT_F64, 0, 3},
         {"gfx90a", FLOAT_ATOMIC_MAX, FLOAT_F64, 0, 2},
-        {"gfx1100", FLOAT_ATOMIC_ADD, FLOAT_F32, 3, 0},
         {"gfx1100", FLOAT_ATOMIC_MAX, FLOAT_F32, 3, 2},
         {"gfx1201", FLOAT_ATOMIC_ADD, FLOAT_F32, 0, 3},
         {"gfx1201", FLOAT_ATOMIC_MIN, FLOAT_F32, 0, 1},
@@ -52,6 +51,18 @@ Test(float_atomics, memory_has_denormal_rules_of_its_own) {
                                             cases[i].type, cases[i].mode};
         const struct float_update update = float_atomic_apply(&atomic, 1, 2, 0);
         cr_expect(update.bits == cases[i].expected && !update.disputed, "case %zu", i);
+    }
+}
+
+/* llc 22 takes these for exact: it gives global_atomic_add_f32 for an atomicrmw that must keep
+ * denormals, and on gfx90a a loop. The RDNA3.5 manual, 13.2, has the operands flushed. */
+Test(float_atomics, a_denormal_sum_in_memory_is_disputed_where_llvm_and_the_manual_differ) {
+    static const char *const names[] = {"gfx942", "gfx950", "gfx1100", "gfx1151"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct float_atomic atomic = {target_named(names[i]), FLOAT_ATOMIC_ADD, FLOAT_F32, 3};
+        const struct float_update absorbed = float_atomic_apply(&atomic, 1, 0x3f800000, 0);
+        cr_expect(float_atomic_apply(&atomic, 1, 2, 0).disputed, "%s", names[i]);
+        cr_expect(absorbed.bits == 0x3f800000 && !absorbed.disputed, "%s", names[i]);
     }
 }
 
