@@ -15,7 +15,7 @@ typedef struct cop_suite cop_suite;
 /* Zero the struct and set `size`; a field left zero has its default. */
 typedef struct cop_suite_options {
     size_t size;         /* sizeof(cop_suite_options) */
-    const char *only;    /* mnemonics or patterns, such as "v_cvt_*,s_add_u32"; by default all */
+    const char *only;    /* patterns of mnemonics or ids, as in "v_cvt_*,*:clamp"; NULL for all */
     uint64_t seed;       /* for the random rows and modifiers */
     uint32_t exhaustive; /* also give each instruction with one operand all its inputs */
     uint32_t reserved;   /* must be 0 */

@@ -73,6 +73,7 @@ static bool judge(struct run *run, size_t index, const cop_record *answer, struc
     struct conformance *const conformance = run->conformance;
     struct station *const station = run->station;
     *trial = (struct trial){station,
+                            index,
                             suite_subject(&station->suite, index),
                             conformance->done++,
                             {answer, answer},
@@ -84,8 +85,9 @@ static bool judge(struct run *run, size_t index, const cop_record *answer, struc
         if (cop_run(run->model, &answer->probe, &run->prediction) == COP_NO_MEMORY)
             return out_of_memory(error);
         trial->records[0] = &run->prediction;
-        trial->verdict = tally_add(&station->tally, trial->subject, &run->prediction, answer,
-                                   conformance->options.ulps, &trial->comparison);
+        trial->verdict =
+            tally_add(&station->tally, trial->subject, suite_twist(&station->suite, index),
+                      &run->prediction, answer, conformance->options.ulps, &trial->comparison);
     }
     if (station->tally.subjects.failed)
         return out_of_memory(error);

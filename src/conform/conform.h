@@ -29,6 +29,7 @@ struct station {
 /* What became of one probe. */
 struct trial {
     const struct station *station;
+    size_t index; /* in its suite */
     const char *subject;
     uint64_t number;              /* from 0, over all stations */
     const cop_record *records[2]; /* the model's, and the station's, which has the id */

@@ -1,6 +1,5 @@
 #include "conform/draft.h"
 
-#include "conform/fitting.h"
 #include "conform/scaffold.h"
 #include "conform/scripts.h"
 #include "isa/example.h"
@@ -74,21 +73,6 @@ bool draft_start(struct draft *draft, struct isa isa, const struct opcode *op, u
     return false;
 }
 
-bool fitting_exists(struct isa isa, const struct opcode *op) {
-    struct draft draft;
-    return draft_start(&draft, isa, op, 0);
-}
-
-bool fitting_make(cop_probe *probe, const struct opcode *op, cop_message *error) {
-    const struct isa isa = {probe->target.target, probe_wave(probe)};
-    struct draft draft;
-    if (!draft_start(&draft, isa, op, 0))
-        return refuse(error,
-                      "cop cannot make a probe of %s for %s in wave%u\nwrite its operands out",
-                      opcode_name(op), isa.target->name, isa.wave);
-    return draft_write(&draft, probe, error);
-}
-
 unsigned draft_sole_operand_bits(const struct draft *draft) {
     const struct meaning *const meaning = meaning_of(draft->insn.op);
     const struct operand source = draft->insn.operands[SLOT_SOURCE0];
@@ -99,56 +83,4 @@ unsigned draft_sole_operand_bits(const struct draft *draft) {
         opcode_has(draft->insn.op, RELATIVE | READS_SCC | READS_EXEC | WRITES_EXEC))
         return 0;
     return element_bits(meaning->sources[0]) <= 16 ? 16 : 32;
-}
-
-/* Each four bits name two of four places, the lower one first. */
-static uint32_t sparsity_indices(uint32_t random) {
-    static const uint8_t pairs[] = {0x4, 0x8, 0xc, 0x9, 0xd, 0xe};
-    uint32_t indices = 0;
-    for (unsigned shift = 0; shift < 32; shift += 4, random /= COUNT_OF(pairs))
-        indices |= (uint32_t)pairs[random % COUNT_OF(pairs)] << shift;
-    return indices;
-}
-
-static bool holds(const struct draft *draft, struct register_range input, enum slot slot) {
-    const unsigned code = (unsigned)input.first + (input.kind == COLUMN_AGPR ? REG_A0 : REG_V0);
-    return operands_overlap((struct operand){(uint16_t)code, 1}, draft->insn.operands[slot]);
-}
-
-/* The rows' types know nothing of what a matrix packs into bytes. */
-static uint32_t shape_value(const struct draft *draft, const struct matrix *matrix,
-                            struct register_range input, uint32_t value) {
-    const bool is_a = holds(draft, input, SLOT_SOURCE0);
-    const bool has_bytes = (is_a || holds(draft, input, SLOT_SOURCE1)) &&
-                           matrix->types[is_a ? MATRIX_A : MATRIX_B] <= MATRIX_BF8;
-    if (matrix->is_sparse && holds(draft, input, SLOT_SOURCE2))
-        return sparsity_indices(value);
-    if (draft->row_style == ROWS_MIXED)
-        return value;
-    if (holds(draft, input, SLOT_SOURCE3) || holds(draft, input, SLOT_SOURCE4))
-        return 0x7f7f7f7f + (value & 0x01010101); /* scales of 1 and 2 */
-    /* In both formats of eight bits, these lie between 1/8 and 2. */
-    return has_bytes
-               ? 0x30303030 | (value & (draft->row_style == ROWS_EXACT ? 0x8c8c8c8c : 0x8f8f8f8f))
-               : value;
-}
-
-void draft_shape_rows(const struct draft *draft, cop_probe *probe) {
-    const struct columns inputs = probe_inputs(probe);
-    struct matrix matrix;
-    if (!opcode_has(draft->insn.op, MATRIX) || !matrix_describe(&matrix, draft->isa, &draft->insn))
-        return;
-    for (unsigned column = 0; column < inputs.count; column++) {
-        const struct register_range input = inputs.items[column];
-        /* gfx11 wants A and B repeated in every 16 lanes. */
-        const bool repeats =
-            target_in(draft->isa.target, GFX11XX) &&
-            (holds(draft, input, SLOT_SOURCE0) || holds(draft, input, SLOT_SOURCE1));
-        uint32_t *const values = (uint32_t *)probe->rows.data + column;
-        for (size_t row = 0; row < cop_probe_row_count(probe); row++) {
-            const size_t from = repeats ? row - row % draft->isa.wave + row % 16 : row;
-            values[row * inputs.count] =
-                shape_value(draft, &matrix, input, values[from * inputs.count]);
-        }
-    }
 }

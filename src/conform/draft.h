@@ -27,10 +27,12 @@ bool draft_take_form(struct draft *draft, unsigned form);
  * words than the draft has. */
 bool draft_take(struct draft *draft, const struct insn *changed);
 
-/* Sets the probe's body, inputs, outputs and settings. */
+/* In scaffold.c. Sets the probe's body, inputs, outputs and settings. */
 bool draft_write(const struct draft *draft, cop_probe *probe, cop_message *error);
 
-/* Makes random rows obey what the instruction asks of its operands. */
+/* In draft_rows.c, for a probe that draft_write has set. The first gives it edge and random rows.
+ * The second makes other random rows obey what the instruction asks of its operands. */
+bool draft_add_rows(struct draft *draft, cop_probe *probe, cop_message *error);
 void draft_shape_rows(const struct draft *draft, cop_probe *probe);
 
 /* 16 or 32 if a lane's result depends only on one value of so many bits, in v4; else 0. */

@@ -4,16 +4,12 @@
 #include "base/input_limits.h"
 #include "conform/fitting.h"
 #include "conform/kernel_cases.h"
+#include "conform/selection.h"
 #include "conform/twists.h"
-#include "probe/edge_rows.h"
+#include "isa/mnemonic.h"
 
-#include <fnmatch.h>
-
-enum {
-    PLAIN_EDGE_ROWS = MOST_EDGES * MOST_EDGES,
-    RANDOM_ROWS = 64,
-    MOST_TYPED_COLUMNS = 8, /* with more, edge rows would only repeat themselves at great length */
-};
+#include <inttypes.h>
+#include <stdio.h>
 
 enum case_kind { CASE_KERNEL, CASE_TWIST, CASE_ALL_16_BITS, CASE_PART_OF_32_BITS };
 
@@ -23,7 +19,28 @@ struct suite_case {
     uint16_t detail;  /* the wave size of a kernel case, the twist, or the part */
 };
 
-static const char kernel_subject[] = "kernel";
+/* The part of an id after the colon. */
+struct variant {
+    char text[48];
+};
+
+static struct variant variant_of(const struct suite_case *item) {
+    struct variant variant = {"all"};
+    if (item->kind == CASE_KERNEL)
+        snprintf(variant.text, sizeof variant.text, "%s-wave%u", kernel_cases[item->subject].name,
+                 item->detail);
+    else if (item->kind == CASE_TWIST)
+        snprintf(variant.text, sizeof variant.text, "%s", twist_name(item->detail));
+    else if (item->kind == CASE_PART_OF_32_BITS)
+        snprintf(variant.text, sizeof variant.text, "all-from-0x%08x",
+                 (uint32_t)item->detail * LIMIT_ROWS);
+    return variant;
+}
+
+/* NULL for a kernel case. */
+static const struct opcode *opcode_of(const struct suite_case *item) {
+    return item->kind == CASE_KERNEL ? NULL : &opcodes[item->subject];
+}
 
 static const struct suite_case *case_at(const struct suite *suite, size_t index) {
     return (const struct suite_case *)suite->cases.data + index;
@@ -38,8 +55,13 @@ void suite_release(struct suite *suite) {
 }
 
 const char *suite_subject(const struct suite *suite, size_t index) {
+    const struct opcode *const op = opcode_of(case_at(suite, index));
+    return op ? opcode_name(op) : KERNEL_SUBJECT;
+}
+
+size_t suite_twist(const struct suite *suite, size_t index) {
     const struct suite_case *const item = case_at(suite, index);
-    return item->kind == CASE_KERNEL ? kernel_subject : opcode_name(&opcodes[item->subject]);
+    return item->kind == CASE_TWIST ? item->detail : TWIST_PLAIN;
 }
 
 bool suite_is_large(const struct suite *suite, size_t index) {
@@ -67,14 +89,12 @@ static void add_case(struct suite *suite, enum case_kind kind, size_t subject, s
 static void add_instruction(struct suite *suite, const struct opcode *op, bool is_exhaustive) {
     const size_t subject = (size_t)(op - opcodes);
     struct draft draft;
-    suite->instructions++;
-    for (size_t twist = 0; twist < twist_count; twist++)
+    for (size_t twist = 0; twist < TWIST_COUNT; twist++)
         if (start_draft(suite, op, twist, &draft))
             add_case(suite, CASE_TWIST, subject, twist);
     const unsigned bits = is_exhaustive && start_draft(suite, op, TWIST_PLAIN, &draft)
                               ? draft_sole_operand_bits(&draft)
                               : 0;
-    suite->exhausted += bits != 0;
     if (bits == 16)
         add_case(suite, CASE_ALL_16_BITS, subject, 0);
     for (size_t part = 0; bits == 32 && part < (UINT64_C(1) << 32) / LIMIT_ROWS; part++)
@@ -88,84 +108,87 @@ static void add_kernel_cases(struct suite *suite) {
                 add_case(suite, CASE_KERNEL, i, wave);
 }
 
-/* Takes the next pattern off a list. One that is too long for any name is cut. */
-struct pattern {
-    char text[96];
-};
-
-static bool next_pattern(const char **rest, struct pattern *pattern) {
-    *rest += strspn(*rest, ", ");
-    const size_t length = strcspn(*rest, ", ");
-    *pattern = (struct pattern){""};
-    memcpy(pattern->text, *rest, MIN(length, sizeof pattern->text - 1));
-    *rest += length;
-    return length > 0;
-}
-
-/* An instruction has a row for each generation, and those lie together. Any of their names counts.
- */
-static bool matches(const struct pattern *pattern, const struct opcode *op) {
-    const struct opcode *row = op;
-    if (!op)
-        return fnmatch(pattern->text, kernel_subject, FNM_CASEFOLD) == 0;
-    while (row > opcodes && row[-1].mnemonic == op->mnemonic)
-        row--;
-    for (; row < opcodes + opcode_count && row->mnemonic == op->mnemonic; row++)
-        if (fnmatch(pattern->text, opcode_name(row), FNM_CASEFOLD) == 0)
-            return true;
-    return false;
-}
-
-/* A NULL op stands for the kernel cases. */
-static bool is_wanted(const char *only, const struct opcode *op) {
-    for (struct pattern pattern; only && next_pattern(&only, &pattern);)
-        if (matches(&pattern, op))
-            return true;
-    return !only;
-}
-
-static bool check_pattern(const struct suite *suite, const struct pattern *pattern,
+static bool check_subject(const struct suite *suite, const struct id_pattern *pattern,
                           cop_message *error) {
     const struct target *const target = suite->target.target;
+    const struct text subject = text_of(pattern->subject);
     bool exists = false;
-    if (matches(pattern, NULL))
+    if (id_pattern_matches(pattern, NULL, NULL))
         return true;
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
-        if (!opcode_exists(op, target) || !matches(pattern, op))
+        if (!opcode_exists(op, target) || !id_pattern_matches(pattern, op, NULL))
             continue;
         if (fitting_exists(usual_isa(suite), op))
             return true;
         exists = true;
     }
     if (exists)
-        return refuse(
-            error,
-            "there is no probe for '%s': it is not modelled, or not safe to run alone\n'cop "
-            "ops --all --target %s' says what is modelled",
-            pattern->text, target->name);
+        return refuse(error,
+                      "there is no probe for '%s': it is not modelled, or not safe to run alone\n"
+                      "'cop ops --all --target %s' says what is modelled",
+                      pattern->subject, target->name);
+    if (!strpbrk(pattern->subject, "*?[") && mnemonic_is_plausible(subject))
+        return mnemonic_explain(target, subject, error);
     return refuse(error,
                   "no instruction of %s matches '%s'\nwrite a pattern such as 'v_cvt_*'; 'cop ops "
                   "--all --target %s' lists them",
-                  target->name, pattern->text, target->name);
+                  target->name, pattern->subject, target->name);
+}
+
+/* The suite must still have every probe of the pattern's subjects. */
+static bool check_variant(const struct suite *suite, const struct id_pattern *pattern,
+                          cop_message *error) {
+    for (size_t i = 0; i < suite_count(suite); i++) {
+        const struct suite_case *const item = case_at(suite, i);
+        if (id_pattern_matches(pattern, opcode_of(item), variant_of(item).text))
+            return true;
+    }
+    return refuse(error,
+                  "no probe of '%s' on %s has '%s' after the colon\nwrite an id as a failure or a "
+                  "record shows it, or leave that part off%s",
+                  pattern->subject, suite->target.target->name, pattern->variant,
+                  text_starts_with(text_of(pattern->variant), "all") ? "; 'all' needs --exhaustive"
+                                                                     : "");
+}
+
+static void keep_selected(struct suite *suite, const char *only, const char *skip) {
+    struct suite_case *const items = suite->cases.data;
+    const struct opcode *previous = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < suite_count(suite); i++) {
+        const struct opcode *const op = opcode_of(&items[i]);
+        const struct variant variant = variant_of(&items[i]);
+        if (!selection_has(only, op, variant.text) || selection_has(skip, op, variant.text))
+            continue;
+        suite->instructions += op != previous;
+        suite->has_exhaustive |= op && items[i].kind != CASE_TWIST;
+        previous = op;
+        items[kept++] = items[i];
+    }
+    suite->cases.size = kept * sizeof *items;
 }
 
 bool suite_plan(struct suite *suite, const struct target_id *target,
                 const struct suite_options *options, cop_message *error) {
-    const char *rest = options->only;
+    const char *const only = options->only ? options->only : "*";
+    struct id_pattern pattern;
     *suite = (struct suite){.target = *target, .seed = options->seed};
-    for (struct pattern pattern; rest && next_pattern(&rest, &pattern);)
-        if (!check_pattern(suite, &pattern, error))
-            return false;
-    if (is_wanted(options->only, NULL))
+    if (selection_has(only, NULL, NULL))
         add_kernel_cases(suite);
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
-        if (opcode_exists(op, target->target) && is_wanted(options->only, op) &&
+        if (opcode_exists(op, target->target) && selection_has(only, op, NULL) &&
             fitting_exists(usual_isa(suite), op))
             add_instruction(suite, op, options->is_exhaustive);
     if (suite->cases.failed)
         return out_of_memory(error);
+    for (const char *rest = only; id_pattern_next(&rest, &pattern);)
+        if (!check_subject(suite, &pattern, error) || !check_variant(suite, &pattern, error))
+            return false;
+    if (!suite_count(suite))
+        return refuse(error, "--only names nothing\nwrite a pattern such as 'v_cvt_*'");
+    keep_selected(suite, only, options->skip);
     return suite_count(suite) ||
-           refuse(error, "--only names nothing\nwrite a pattern such as 'v_cvt_*'");
+           refuse(error, "--skip leaves no probe to run\nskip less, or widen --only");
 }
 
 static bool add_counted_rows(cop_probe *probe, uint32_t first, uint32_t count, cop_message *error) {
@@ -178,69 +201,60 @@ static bool add_counted_rows(cop_probe *probe, uint32_t first, uint32_t count, c
     return true;
 }
 
-static bool add_rows(cop_probe *probe, struct draft *draft, cop_message *error) {
-    const struct opcode *const op = draft->insn.op;
-    struct column_types types = probe_column_types(probe);
-    size_t used = 0;
-    if (types.lacked_memory)
-        return out_of_memory(error);
-    for (size_t i = 0; i < probe->row_width; i++)
-        used += types.inputs[i].bits != 0;
-    if (draft->wants_edges && draft->row_style == ROWS_MIXED && used &&
-        used <= MOST_TYPED_COLUMNS && !add_edge_rows(probe, types.inputs, PLAIN_EDGE_ROWS, error))
+static bool make_instruction_case(const struct suite *suite, size_t index, cop_probe *probe,
+                                  cop_message *error) {
+    const struct suite_case *const item = case_at(suite, index);
+    struct draft draft;
+    start_draft(suite, opcode_of(item), suite_twist(suite, index), &draft);
+    probe->target = suite->target;
+    if (!draft_write(&draft, probe, error))
         return false;
-    /* A result's old value has no type, nor has what is reached through memory or M0. */
-    const size_t first_untyped = !used || opcode_has(op, RELATIVE) ? 0 : ROW_VALUES;
-    for (size_t i = first_untyped; i < probe->row_width; i++)
-        types.inputs[i].bits = types.inputs[i].bits ? types.inputs[i].bits : 32;
-    /* A scalar access is one case a wave. */
-    const bool is_per_wave = opcode_unit(op) == UNIT_SMEM && opcode_has(op, LOADS | STORES);
-    const uint32_t edges = probe->rows.size ? (uint32_t)cop_probe_row_count(probe) : 0;
-    const uint32_t total =
-        round_up(edges + RANDOM_ROWS / 2, is_per_wave ? 8 * RANDOM_ROWS : RANDOM_ROWS);
-    if (!add_random_rows(probe, types.inputs, total - edges, draft->row_style, &draft->random,
-                         error))
-        return false;
-    draft_shape_rows(draft, probe);
-    return true;
-}
-
-static bool make_kernel_case(const struct suite *suite, const struct suite_case *item,
-                             cop_record *record, cop_message *error) {
-    struct buffer *const id = &record->texts[TEXT_ID];
-    if (!kernel_case_make(&kernel_cases[item->subject], &suite->target, item->detail, record,
-                          error))
-        return false;
-    buffer_clear(id);
-    buffer_printf(id, "%s:%s-wave%u", kernel_subject, kernel_cases[item->subject].name,
-                  item->detail);
-    return !id->failed || out_of_memory(error);
+    if (item->kind == CASE_TWIST)
+        return draft_add_rows(&draft, probe, error);
+    return add_counted_rows(probe, (uint32_t)item->detail * LIMIT_ROWS,
+                            item->kind == CASE_ALL_16_BITS ? 1 << 16 : LIMIT_ROWS, error);
 }
 
 bool suite_make(const struct suite *suite, size_t index, cop_record *record, cop_message *error) {
     const struct suite_case *const item = case_at(suite, index);
     struct buffer *const id = &record->texts[TEXT_ID];
-    cop_probe *const probe = &record->probe;
-    struct draft draft;
-    probe_clear(probe);
+    probe_clear(&record->probe);
     record_clear_result(record);
-    if (item->kind == CASE_KERNEL)
-        return make_kernel_case(suite, item, record, error);
-    const struct opcode *const op = &opcodes[item->subject];
-    const uint32_t first = (uint32_t)item->detail * LIMIT_ROWS;
-    start_draft(suite, op, item->kind == CASE_TWIST ? item->detail : TWIST_PLAIN, &draft);
-    probe->target = suite->target;
-    if (item->kind == CASE_PART_OF_32_BITS)
-        buffer_printf(id, "%s:all-from-0x%08x", opcode_name(op), first);
-    else
-        buffer_printf(id, "%s:%s", opcode_name(op),
-                      item->kind == CASE_TWIST ? twist_name(item->detail) : "all");
-    if (id->failed)
-        return out_of_memory(error);
-    if (!draft_write(&draft, probe, error))
-        return false;
-    if (item->kind == CASE_TWIST)
-        return add_rows(probe, &draft, error);
-    return add_counted_rows(probe, first, item->kind == CASE_ALL_16_BITS ? 1 << 16 : LIMIT_ROWS,
-                            error);
+    const bool ok = item->kind == CASE_KERNEL
+                        ? kernel_case_make(&kernel_cases[item->subject], &suite->target,
+                                           item->detail, record, error)
+                        : make_instruction_case(suite, index, &record->probe, error);
+    buffer_clear(id);
+    buffer_printf(id, "%s:%s", suite_subject(suite, index), variant_of(item).text);
+    return ok && (!id->failed || out_of_memory(error));
+}
+
+static void describe_state(const struct suite *suite, const struct draft *draft,
+                           struct buffer *out) {
+    const size_t start = out->size;
+    if (draft->isa.wave != usual_isa(suite).wave)
+        buffer_printf(out, "  wave=%u", draft->isa.wave);
+    if (draft->exec)
+        buffer_printf(out, "  exec=%#" PRIx64, draft->exec);
+    for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++) {
+        const int32_t value = draft->settings.value[mode];
+        if (value != UNSET && value != setting_infos[mode].fallback)
+            buffer_printf(out, "  %s=%d", setting_infos[mode].key, value);
+    }
+    buffer_puts(out, out->size > start ? "\n" : "");
+}
+
+void suite_describe(const struct suite *suite, size_t index, const cop_probe *probe,
+                    struct buffer *out) {
+    const struct opcode *const op = opcode_of(case_at(suite, index));
+    struct text rest = probe_body(probe);
+    char text[INSN_TEXT_SIZE];
+    struct draft draft;
+    const bool has_draft = op && start_draft(suite, op, suite_twist(suite, index), &draft);
+    if (has_draft && !draft.script)
+        rest = text_between(text, insn_print(text, draft.isa, &draft.insn));
+    for (struct text line; text_next_line(&rest, &line);)
+        buffer_printf(out, "  %.*s\n", (int)line.length, line.start);
+    if (has_draft)
+        describe_state(suite, &draft, out);
 }

@@ -8,7 +8,7 @@ static void add_counts(struct value_counts *sum, const struct value_counts *more
     sum->distance = MAX(sum->distance, more->distance);
 }
 
-static void add_to_subject(struct tally *tally, const char *name, bool has_failed,
+static void add_to_subject(struct tally *tally, const char *name, size_t twist, bool has_failed,
                            const struct value_counts *values) {
     const size_t count = tally_subject_count(tally);
     if (!count || tally_subject(tally, count - 1)->name != name)
@@ -19,11 +19,14 @@ static void add_to_subject(struct tally *tally, const char *name, bool has_faile
     struct subject_tally *const subject =
         (struct subject_tally *)tally->subjects.data + tally_subject_count(tally) - 1;
     subject->failed += has_failed;
+    subject->fails_plain |= has_failed && twist == TWIST_PLAIN;
+    tally->blamed[twist] += has_failed && !subject->fails_plain;
     add_counts(&subject->values, values);
 }
 
-enum verdict tally_add(struct tally *tally, const char *subject, const cop_record *predicted,
-                       const cop_record *measured, uint64_t ulps, struct comparison *comparison) {
+enum verdict tally_add(struct tally *tally, const char *subject, size_t twist,
+                       const cop_record *predicted, const cop_record *measured, uint64_t ulps,
+                       struct comparison *comparison) {
     enum verdict verdict = compare_records_by(predicted, measured, tally_rules(ulps), comparison);
     const uint64_t exact = comparison->compared - comparison->approximate;
     struct value_counts values = {
@@ -45,6 +48,6 @@ enum verdict tally_add(struct tally *tally, const char *subject, const cop_recor
     }
     tally->probes[verdict]++;
     add_counts(&tally->values, &values);
-    add_to_subject(tally, subject, verdict == VERDICT_DIFFERENT, &values);
+    add_to_subject(tally, subject, twist, verdict == VERDICT_DIFFERENT, &values);
     return verdict;
 }

@@ -3,6 +3,7 @@
 #ifndef CONFORM_TALLY_H
 #define CONFORM_TALLY_H
 
+#include "conform/twists.h"
 #include "record/compare.h"
 
 #define ANY_DISTANCE UINT64_MAX
@@ -19,6 +20,7 @@ struct value_counts {
 struct subject_tally {
     const char *name;
     uint64_t failed; /* probes */
+    bool fails_plain;
     struct value_counts values;
 };
 
@@ -26,6 +28,8 @@ struct tally {
     uint64_t probes[VERDICT_COUNT];
     uint64_t errors; /* the probes without a result */
     struct value_counts values;
+    /* Failed probes whose instruction's plain probe did not fail, so the twist is to blame. */
+    uint64_t blamed[TWIST_COUNT];
     struct buffer subjects; /* of struct subject_tally, in the order of the suite */
 };
 
@@ -34,8 +38,9 @@ static inline struct compare_rules tally_rules(uint64_t ulps) {
 }
 
 /* Compares a GPU's result with the model's prediction, and counts it. */
-enum verdict tally_add(struct tally *tally, const char *subject, const cop_record *predicted,
-                       const cop_record *measured, uint64_t ulps, struct comparison *comparison);
+enum verdict tally_add(struct tally *tally, const char *subject, size_t twist,
+                       const cop_record *predicted, const cop_record *measured, uint64_t ulps,
+                       struct comparison *comparison);
 
 static inline size_t tally_subject_count(const struct tally *tally) {
     return tally->subjects.size / sizeof(struct subject_tally);

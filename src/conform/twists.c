@@ -22,7 +22,8 @@ struct twist {
     bool (*apply)(struct draft *draft, const struct twist *twist);
     enum extension extension;
     uint8_t field_count;
-    uint8_t fields[MOST_TWISTED_FIELDS]; /* enum field */
+    uint8_t fields[MOST_TWISTED_FIELDS];    /* enum field */
+    uint16_t swizzle_mode, swizzle_choices; /* the pattern's fixed bits, and its random ones */
 };
 
 static uint64_t draw(struct draft *draft, uint64_t limit) {
@@ -303,14 +304,12 @@ static bool misaligned(struct draft *draft, const struct twist *twist) {
 
 /* One twist for each of the swizzle's modes, which the top bits of its pattern choose. */
 static bool swizzle(struct draft *draft, const struct twist *twist) {
-    static const uint16_t modes[][2] = {
-        {0, 0x7fff}, {0x8000, 0xff}, {0xc000, 0x7ff}, {0xe000, 0x1f}};
-    const uint16_t *const mode = modes[twist->fields[0]];
     struct insn changed = draft->insn;
     if (meaning_of(changed.op)->action != ACTION_DS_SWIZZLE)
         return false;
     insn_set_field(&changed, FIELD_OFFSET,
-                   mode[0] | (mode[1] & (uint32_t)random_next(&draft->random)));
+                   twist->swizzle_mode |
+                       (twist->swizzle_choices & (uint32_t)random_next(&draft->random)));
     return draft_take(draft, &changed);
 }
 
@@ -363,14 +362,14 @@ static const struct twist twists[] = {
     {"offset", ACCESS, offset},
     {"glc", ANY, fields, EXTENSION_NONE, FIELDS(FIELD_GLC)},
     {"misaligned", ACCESS, misaligned},
-    {"bit-mask", ANY, swizzle, .fields = {0}},
-    {"quads", ANY, swizzle, .fields = {1}},
-    {"rotate", ANY, swizzle, .fields = {2}},
-    {"fft", ANY, swizzle, .fields = {3}},
+    {"bit-mask", ANY, swizzle, .swizzle_mode = 0, .swizzle_choices = 0x7fff},
+    {"quads", ANY, swizzle, .swizzle_mode = 0x8000, .swizzle_choices = 0xff},
+    {"rotate", ANY, swizzle, .swizzle_mode = 0xc000, .swizzle_choices = 0x7ff},
+    {"fft", ANY, swizzle, .swizzle_mode = 0xe000, .swizzle_choices = 0x1f},
     {"inexact", ANY, inexact_matrices},
     {"specials", ANY, special_matrices},
 };
-const size_t twist_count = COUNT_OF(twists);
+_Static_assert(COUNT_OF(twists) == TWIST_COUNT, "twists.h counts the twists");
 
 const char *twist_name(size_t twist) {
     return twists[twist].name;

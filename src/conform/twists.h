@@ -5,8 +5,7 @@
 
 #include "conform/draft.h"
 
-enum { TWIST_PLAIN };
-extern const size_t twist_count;
+enum { TWIST_PLAIN, TWIST_COUNT = 32 };
 
 const char *twist_name(size_t twist);
 

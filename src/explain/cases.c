@@ -269,13 +269,15 @@ static void choose_rows(struct chooser *chooser) {
     }
 }
 
-/* The limits have their names from C++, since their digits say little. */
+/* The limits have names in the manner of C++, since their digits say little. */
 static struct float_text short_float(enum float_type type, uint64_t bits) {
     const uint64_t magnitude = float_magnitude(type, bits);
-    const char *const name = magnitude == 1 ? "denorm_min"
-                             : magnitude == UINT64_C(1) << float_format(type).fraction_bits ? "min"
-                             : magnitude == float_infinity(type) - 1                        ? "max"
-                                                                                            : NULL;
+    const uint64_t least_normal = UINT64_C(1) << float_format(type).fraction_bits;
+    const char *const name = magnitude == 1                          ? "denorm_min"
+                             : magnitude == least_normal - 1         ? "denorm_max"
+                             : magnitude == least_normal             ? "min"
+                             : magnitude == float_infinity(type) - 1 ? "max"
+                                                                     : NULL;
     struct float_text shown = float_text(type, bits);
     if (name)
         snprintf(shown.text, sizeof shown.text, "%s%s", float_is_negative(type, bits) ? "-" : "",

@@ -73,6 +73,28 @@ Test(conform, a_planted_fault_in_each_family_is_caught) {
     }
 }
 
+Test(conform, a_failure_shows_its_instruction_and_state_and_its_id_runs_it_again) {
+    standin_use("gfx1100");
+    standin_plant("s_add_u32 s8", "s_sub_u32 s8");
+    assert_contains(sh("cop conform --only s_add_u32:other-wave").out,
+                    "1 probe of 1 instruction, seed 0\nfailed: s_add_u32:other-wave\n"
+                    "  s_add_u32 s8, s10, s12\n  wave=64\n");
+    standin_plant("v_min_f32", "v_max_f32");
+    assert_contains(sh("cop conform --only v_min_f32:no-ieee").out, "\n  ieee=0  dx10_clamp=0\n");
+    assert_contains(sh("cop conform --only v_min_f32:exec").out, "\n  exec=0x");
+}
+
+Test(conform, a_twist_is_blamed_only_if_the_plain_probe_agrees) {
+    standin_use("gfx1100");
+    standin_plant(" clamp", "");
+#define SATURATING "cop conform --only 'v_pk_add_[iu]16' "
+    assert_contains(sh(SATURATING).out, "where the plain one does not:\n  clamp:2\n");
+    assert_contains(sh(SATURATING "--format json").out, "\"twists\":{\"clamp\":2}");
+    sh_ok(SATURATING "--skip '*:clamp'");
+    standin_plant("v_pk_add", "v_pk_sub");
+    assert_lacks(sh(SATURATING).out, "by twist");
+}
+
 Test(conform, approximate_values_fail_only_past_a_given_limit) {
     standin_use("gfx1100");
     standin_plant("v_sin_f32", "v_cos_f32");
@@ -118,8 +140,12 @@ Test(conform, a_resumed_run_ends_as_a_whole_one_does) {
 }
 
 Test(conform, bad_requests_are_named) {
-    assert_fails(sh("cop conform --backend model --only v_nothing"), 2,
-                 "no instruction of gfx1100 matches 'v_nothing'");
+    assert_fails(sh("cop conform --backend model --only 'v_nothing*'"), 2,
+                 "no instruction of gfx1100 matches 'v_nothing*'");
+    assert_fails(sh("cop conform --backend model --only v_ad_f32"), 2, "did you mean v_add_f32?");
+    assert_fails(sh("cop conform --backend model --only v_add_f32:sdwa"), 2, "has 'sdwa' after");
+    assert_fails(sh("cop conform --backend model --only v_rcp_f16:all"), 2, "needs --exhaustive");
+    assert_fails(sh("cop conform --backend model --only s_nop --skip 's_*'"), 2, "leaves no probe");
     assert_fails(sh("cop conform --backend model --only 'image_*'"), 2, "not modelled");
     assert_fails(sh("cop conform --backend model --only ''"), 2, "names nothing");
     assert_fails(sh("cop conform --device some"), 2, "or all");

@@ -96,6 +96,13 @@ Test(conform_suite, a_probe_depends_only_on_its_name_and_the_seed) {
     sh_ok(SUITE "--only v_add_f32 --seed 1 | sed 's/\"sweep.*\"target//' | grep -cvxFf one");
 }
 
+Test(conform_suite, patterns_pick_probes_by_their_ids) {
+#define IDS " | grep -o '\"id\":\"[^\"]*' | cut -c7- | xargs"
+    cr_assert_str_eq(sh_ok(SUITE "--only 'ds_read_b32:o*,kernel:exec-*' --skip :other-wave "
+                                 "--skip '*:*64,v_mfma_*'" IDS),
+                     "kernel:exec-wave32 ds_load_b32:offset\n");
+}
+
 Test(conform_suite, exhaustive_gives_every_input) {
     cr_assert_str_eq(sh_ok(SUITE "--only v_cvt_f32_f16 --exhaustive | grep :all | grep -oE "
                                  "'\\[[0-9]+,0,0,0\\]' | sort -u | wc -l"),

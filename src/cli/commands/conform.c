@@ -40,18 +40,27 @@ static enum exit_status load_output(const struct arguments *arguments,
     return EXIT_DONE;
 }
 
+/* The values of a repeated option, as one list. NULL if there are none. */
+static const char *join_patterns(const struct arguments *arguments, const char *option,
+                                 struct buffer *list) {
+    size_t place = 0;
+    for (const char *pattern; (pattern = argument_next(arguments, option, &place));)
+        buffer_printf(list, "%s,", pattern);
+    return list->data;
+}
+
 static enum exit_status load_options(const struct arguments *arguments,
-                                     struct conform_options *options, struct buffer *only) {
+                                     struct conform_options *options, struct buffer *only,
+                                     struct buffer *skip) {
     const char *const target = argument(arguments, "target");
     cop_message error;
-    size_t place = 0;
-    for (const char *pattern; (pattern = argument_next(arguments, "only", &place));)
-        buffer_printf(only, "%s,", pattern);
-    *options = (struct conform_options){
-        .suite = {.only = only->data, .is_exhaustive = argument(arguments, "exhaustive")},
-        .ulps = ANY_DISTANCE,
-        .stop = &caught_signal};
-    if (only->failed)
+    *options =
+        (struct conform_options){.suite = {.only = join_patterns(arguments, "only", only),
+                                           .skip = join_patterns(arguments, "skip", skip),
+                                           .is_exhaustive = argument(arguments, "exhaustive")},
+                                 .ulps = ANY_DISTANCE,
+                                 .stop = &caught_signal};
+    if (only->failed || skip->failed)
         return report_out_of_memory();
     if (!argument_number(arguments, "seed", 0, UINT64_MAX - 1, &options->suite.seed) ||
         !argument_number(arguments, "ulps", 0, ANY_DISTANCE - 1, &options->ulps))
@@ -96,7 +105,7 @@ static void announce(const struct arguments *arguments, const struct conformance
         argument_drop(arguments, "device", "on the model");
         argument_drop(arguments, "ulps", "on the model");
     }
-    if (!first->suite.exhausted)
+    if (!first->suite.has_exhaustive)
         argument_drop(arguments, "exhaustive",
                       "where no instruction has just one operand of up to 32 bits");
     arguments_warn_of_unread(arguments);
@@ -129,8 +138,9 @@ static enum exit_status run(const struct arguments *arguments) {
     struct conform_report report = {0};
     struct conform_options options;
     struct buffer only = {0};
+    struct buffer skip = {0};
     cop_message error;
-    enum exit_status status = load_options(arguments, &options, &only);
+    enum exit_status status = load_options(arguments, &options, &only, &skip);
     status = status ? status : prepare_report(arguments, &options, &report);
     if (!status && !conform_open(&conformance, &options, &error))
         status = report_error(NULL, &error);
@@ -138,6 +148,7 @@ static enum exit_status run(const struct arguments *arguments) {
     conform_close(&conformance);
     conform_report_release(&report);
     buffer_free(&only);
+    buffer_free(&skip);
     if (caught_signal) {
         fflush(stdout);
         raise(caught_signal);
@@ -148,7 +159,8 @@ static enum exit_status run(const struct arguments *arguments) {
 static const struct option_group suite_options = {
     "Suite", (const struct option_doc[]){
                  {"target", "GPU", "the target (each GPU's own, else gfx1100)"},
-                 {"only", "PATTERN", "just these instructions, such as 'v_cvt_*'; repeatable"},
+                 {"only", "PATTERN", "just these, such as 'v_cvt_*' or '*:clamp'; repeatable"},
+                 {"skip", "PATTERN", "not these, such as '*:other-wave'; repeatable"},
                  {"exhaustive", NULL, "also give one-operand instructions all their inputs"},
                  {"seed", "N", "for the random rows and modifiers (0)"},
                  {"ulps", "N", "fail an approximate value that is further off (no limit)"},

@@ -52,21 +52,6 @@ static void show_failure(struct conform_report *report, const struct trial *tria
             buffer_text(&report->details));
 }
 
-/* The line of the instruction itself, without the scaffold's. */
-static void describe_subject(const struct trial *trial, struct buffer *out) {
-    struct text rest = probe_body(&trial->records[1]->probe);
-    struct text found = {0};
-    size_t count = 0;
-    for (struct text line; text_next_line(&rest, &line);) {
-        if (memmem(line.start, line.length, trial->subject, strlen(trial->subject))) {
-            found = line;
-            count++;
-        }
-    }
-    if (count == 1)
-        buffer_printf(out, "  %.*s\n", (int)found.length, found.start);
-}
-
 bool conform_report_trial(void *context, const struct trial *trial, cop_message *error) {
     struct conform_report *const report = context;
     const cop_record *const record = trial->records[1];
@@ -82,7 +67,7 @@ bool conform_report_trial(void *context, const struct trial *trial, cop_message 
     }
     buffer_clear(&report->details);
     if (has_failed && (is_shown || report->junit)) {
-        describe_subject(trial, &report->details);
+        suite_describe(&trial->station->suite, trial->index, &record->probe, &report->details);
         describe_differences(trial->records, &report->style, &report->details);
     }
     if (is_shown)
@@ -104,6 +89,28 @@ static bool is_about(const struct subject_tally *subject, enum topic topic) {
                               : subject->values.approximate;
 }
 
+/* Adds to an indented list, on a new line if it would not fit. */
+static void print_item(FILE *out, const char *item, int *column) {
+    if (*column + 1 + (int)strlen(item) > LINE_WIDTH)
+        *column = fprintf(out, "\n ") - 1;
+    *column += fprintf(out, " %s", item);
+}
+
+static void print_blamed_twists(FILE *out, const struct tally *tally) {
+    int column = LINE_WIDTH;
+    bool has_any = false;
+    for (size_t twist = 0; twist < TWIST_COUNT; twist++) {
+        char item[64];
+        if (!tally->blamed[twist])
+            continue;
+        fputs(has_any ? "" : "probes that differ, by twist, where the plain one does not:", out);
+        snprintf(item, sizeof item, "%s:%" PRIu64, twist_name(twist), tally->blamed[twist]);
+        print_item(out, item, &column);
+        has_any = true;
+    }
+    fputs(has_any ? "\n" : "", out);
+}
+
 static void print_subjects(FILE *out, const struct tally *tally, enum topic topic) {
     size_t count = 0;
     int column = LINE_WIDTH;
@@ -112,12 +119,8 @@ static void print_subjects(FILE *out, const struct tally *tally, enum topic topi
         char item[128];
         if (!is_about(subject, topic) || (++count > MOST_NAMES_OF_GAPS && topic == UNKNOWN))
             continue;
-        const int length = topic == APPROXIMATE ? snprintf(item, sizeof item, "%s:%" PRIu64,
-                                                           subject->name, subject->values.distance)
-                                                : snprintf(item, sizeof item, "%s", subject->name);
-        if (column + 1 + length > LINE_WIDTH)
-            column = fprintf(out, "\n ") - 1;
-        column += fprintf(out, " %s", item);
+        snprintf(item, sizeof item, "%s:%" PRIu64, subject->name, subject->values.distance);
+        print_item(out, topic == APPROXIMATE ? item : subject->name, &column);
     }
     if (count > MOST_NAMES_OF_GAPS && topic == UNKNOWN)
         fprintf(out, "\n  and %zu more; --format json lists them all", count - MOST_NAMES_OF_GAPS);
@@ -137,6 +140,7 @@ static void print_station(const struct conform_report *report, const struct stat
         fprintf(out, ", and %" PRIu64 " probe%s without a result", tally->errors,
                 plural(tally->errors));
     print_subjects(out, tally, DIFFERING);
+    print_blamed_twists(out, tally);
     fprintf(out, "measured where the model has no answer: %" PRIu64 " value%s", values->unknown,
             plural(values->unknown));
     print_subjects(out, tally, UNKNOWN);
@@ -182,6 +186,11 @@ static void add_station(struct buffer *out, const struct conformance *conformanc
     json_add_string(out, "device", device_name(conformance, station));
     json_add_unsigned(out, "probes", suite_count(&station->suite));
     add_values(out, &station->tally.values);
+    json_open_object(out, "twists");
+    for (size_t twist = 0; twist < TWIST_COUNT; twist++)
+        if (station->tally.blamed[twist])
+            json_add_unsigned(out, twist_name(twist), station->tally.blamed[twist]);
+    json_close_object(out);
     json_open_array(out, "instructions");
     for (size_t i = 0; i < tally_subject_count(&station->tally); i++) {
         const struct subject_tally *const subject = tally_subject(&station->tally, i);
