@@ -119,6 +119,14 @@ static bool in_some_form(struct draft *draft, const struct twist *twist,
     return false;
 }
 
+/* With such a mask DPP would write nothing, and so show nothing of the instruction. */
+static bool masks_every_lane(struct isa isa, const struct insn *insn) {
+    enum { ROW_LANES = 16 };
+    return insn_extension(insn) == EXTENSION_DPP16 &&
+           (!(insn_field(insn, FIELD_ROW_MASK) & low_bits(isa.wave / ROW_LANES)) ||
+            !insn_field(insn, FIELD_BANK_MASK));
+}
+
 static bool change_field(struct draft *draft, enum field field) {
     for (unsigned i = 0; i < TRIES && insn_takes(&draft->insn, field); i++) {
         struct insn changed = draft->insn;
@@ -126,7 +134,7 @@ static bool change_field(struct draft *draft, enum field field) {
         insn_set_field(&changed, field, (uint32_t)random_next(&draft->random));
         /* A field may decide how wide an operand is. */
         if (insn_decode(draft->isa, changed.words, changed.length, &sized) &&
-            draft_take(draft, &sized))
+            !masks_every_lane(draft->isa, &sized) && draft_take(draft, &sized))
             return true;
     }
     return false;

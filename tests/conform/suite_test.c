@@ -103,6 +103,12 @@ Test(conform_suite, patterns_pick_probes_by_their_ids) {
                      "kernel:exec-wave32 ds_load_b32:offset\n");
 }
 
+/* A wave of 32 has only the first two rows. */
+Test(conform_suite, the_masks_of_dpp_leave_some_lane_to_write) {
+    sh_ok(SUITE "--only 'v_c*:dpp16' > dpp; grep -q 'row_mask:0x[12]' dpp");
+    cr_assert_str_eq(sh("grep -cE 'row_mask:0x[048c]|bank_mask:0x0' dpp").out, "0\n");
+}
+
 Test(conform_suite, exhaustive_gives_every_input) {
     cr_assert_str_eq(sh_ok(SUITE "--only v_cvt_f32_f16 --exhaustive | grep :all | grep -oE "
                                  "'\\[[0-9]+,0,0,0\\]' | sort -u | wc -l"),
