@@ -101,7 +101,7 @@ static enum number_fault narrow(double value, enum float_format format, uint64_t
 }
 
 static uint64_t with_signs(uint64_t bits, unsigned width, unsigned signs) {
-    const uint64_t sign = UINT64_C(1) << (width - 1);
+    const uint64_t sign = low_bits(width) ^ low_bits(width - 1);
     if (signs & OPERAND_ABS)
         bits &= ~sign;
     return signs & OPERAND_NEG ? bits ^ sign : bits;

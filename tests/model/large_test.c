@@ -5,8 +5,8 @@
 static const char *const bodies[] = {
     "v_fma_f32 v10, v4, v5, v6",
     "v_mul_f64 v[10:11], v[4:5], v[6:7]\\nv_mad_u32_u24 v12, v4, v5, v6",
-    "s_mov_b32 s8, 3\\n1: v_lshl_add_u32 v10, v10, s8, v4\\ns_sub_u32 s8, s8, 1\\ns_cbranch_scc0 "
-    "1b",
+    ("s_mov_b32 s8, 3\\n1: v_lshl_add_u32 v10, v10, s8, v4\\ns_sub_u32 s8, s8, 1\\n"
+     "s_cbranch_scc0 1b"),
     "v_rcp_f32 v3, v4\\ns_round_mode 3\\nv_mul_f32 v10, v3, v5\\nv_add_f16 v11, v4, v5",
     "v_and_b32 v10, 0xff00, v30",
     "global_load_dword v3, v1, s[4:5]\\nv_mov_b32 v10, v3",

@@ -161,8 +161,8 @@ Test(sweep, a_runtime_that_fails_each_launch_gives_status_3) {
 }
 
 Test(sweep, gpus_share_the_memory_budget) {
-    const char *const sweep = "cop sweep --backend hsa --insn 'v_mov_b32 v10, @P@' --set P=1..48 "
-                              "--random-rows 4096 -o /dev/null --device";
+    const char *const sweep = "cop sweep --backend hsa --insn 'v_mov_b32 v10, @P@' --set P=1..96 "
+                              "--lds 65536 --lds-dump -o /dev/null --device";
     standin_use("gfx1100");
     sh_ok("%s 0", sweep);
     const size_t loads_alone = standin_count("load");

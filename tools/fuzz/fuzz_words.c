@@ -11,7 +11,7 @@ static void check_taking(struct text line, bool is_good, const uint8_t *words, s
     struct buffer taken = {0};
     if (words_take_line(&rest, &taken))
         require(is_good && !rest.length && taken.size == size &&
-                    (!size || memcmp(taken.data, words, size) == 0),
+                    (!words || !size || memcmp(taken.data, words, size) == 0),
                 "taking the line gives other words");
     else
         require(!is_good || words_look_decimal(line) >= DECIMAL_POSSIBLE, "a good line is left");

@@ -1,4 +1,5 @@
 /* Unpacks the large tables before main runs. packed_tables.cmake says how they are packed. */
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <zstd.h>
@@ -12,8 +13,9 @@ __attribute__((visibility("hidden"))) extern const char packed[], packed_end[];
 extern char __start_cop_tables[], __stop_cop_tables[];
 
 __attribute__((constructor)) static void unpack_tables(void) {
-    const size_t size = (size_t)(__stop_cop_tables - __start_cop_tables);
-    if (ZSTD_decompress(__start_cop_tables, size, packed, (size_t)(packed_end - packed)) == size)
+    const size_t size = (uintptr_t)__stop_cop_tables - (uintptr_t)__start_cop_tables;
+    const size_t packed_size = (uintptr_t)packed_end - (uintptr_t)packed;
+    if (ZSTD_decompress(__start_cop_tables, size, packed, packed_size) == size)
         return;
     fputs("cop: error: out of memory\n", stderr);
     exit(2);

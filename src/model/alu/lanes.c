@@ -82,7 +82,7 @@ static void permute(struct model *model, const struct step *step) {
     struct vector scratch[MOST_SOURCES][2];
     struct wide_view selectors[2];
     struct vector moved;
-    uint8_t causes[MAX_LANES];
+    uint8_t causes[MAX_LANES] = {0};
     struct exec written = read_exec(model);
     for (size_t i = 0; i < 2; i++)
         selectors[i] = read_source(model, &step->sources[i + 1], scratch[i + 1]);

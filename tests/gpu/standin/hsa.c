@@ -320,6 +320,6 @@ hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_con
     machine_require(signal.handle == SIGNAL && condition == HSA_SIGNAL_CONDITION_LT,
                     "the wait is for the completion signal");
     if (signal_value >= limit)
-        usleep(ticks / 100);
+        usleep(ticks / 1000);
     return signal_value;
 }
