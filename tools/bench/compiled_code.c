@@ -5,20 +5,22 @@
 #define ENCODE "cop|encode|--target|" TARGET "|lines.s"
 #define DECODE "cop|decode|--target|" TARGET "|bytes"
 
+static void time_direction(const char *job, const char *peer_words, const char *one_core_words,
+                           const char *words) {
+    struct contender all[] = {
+        {peer_words, "theirs", 1}, {one_core_words, "out", 3}, {words, "out", 3}};
+    time_in_turn(all, COUNT_OF(all), 3);
+    print_row(job, all[1].timing, "llvm-mc", all[0].timing.seconds);
+    print_row("the same, on all cores", all[2].timing, "llvm-mc", all[0].timing.seconds);
+}
+
 void time_codec(void) {
     shell("\"$BENCH\"/corpus.sh lines");
-    const double encoding =
-        time_process(ONE_CORE LLVM_MC "-filetype=obj|lines.s|-o|result", NULL, 3).seconds;
-    print_row("cop encode, a million lines, one core", time_process(ONE_CORE ENCODE, "out", 9),
-              "llvm-mc", encoding);
-    print_row("the same, on all cores", time_process(ENCODE, "out", 9), "llvm-mc", encoding);
+    time_direction("cop encode, a million lines, one core",
+                   ONE_CORE LLVM_MC "-filetype=obj|lines.s|-o|result", ONE_CORE ENCODE, ENCODE);
     shell("cmp words out");
-
-    const double decoding =
-        time_process(ONE_CORE LLVM_MC "--disassemble|bytes", "theirs", 3).seconds;
-    print_row("cop decode, a million lines, one core", time_process(ONE_CORE DECODE, "out", 9),
-              "llvm-mc", decoding);
-    print_row("the same, on all cores", time_process(DECODE, "out", 9), "llvm-mc", decoding);
+    time_direction("cop decode, a million lines, one core", ONE_CORE LLVM_MC "--disassemble|bytes",
+                   ONE_CORE DECODE, DECODE);
     shell("sed '/^\\t\\.text/d; s/^\\t//; s/ *$//' theirs | cmp - out");
 }
 

@@ -81,24 +81,34 @@ void time_library(void) {
     cop_record_free(library.record);
 }
 
-void time_patch(void) {
+/* Times a process of cop, and returns the seconds that LLVM's tools take to build one probe. */
+static double time_beside_llvm(struct contender *cop, int turns, int llvm_rounds) {
+    struct contender all[] = {*cop,
+                              {LLVM_MC "-filetype=obj|peer.s|-o|result", NULL, llvm_rounds},
+                              {"ld.lld-22|-shared|peer.o|-o|result", NULL, llvm_rounds}};
     shell(LLVM_MC_IN_SHELL "-filetype=obj peer.s -o peer.o");
-    const double peer = time_process(LLVM_MC "-filetype=obj|peer.s|-o|result", NULL, 41).seconds +
-                        time_process("ld.lld-22|-shared|peer.o|-o|result", NULL, 41).seconds;
+    time_in_turn(all, COUNT_OF(all), turns);
+    *cop = all[0];
+    return all[1].timing.seconds + all[2].timing.seconds;
+}
+
+void time_patch(void) {
+    struct contender patch = {"cop|patch|--target|" TARGET
+                              "|--insn|ds_write_b128 v1, v[4:7]|--insn|"
+                              "ds_read_b128 v[10:13], v1|-o|result",
+                              NULL, 25};
+    const double peer = time_beside_llvm(&patch, 21, 3);
+    print_row("cop patch -o, a whole process", patch.timing, "llvm-mc, ld.lld", peer);
     print_row("an empty process, for scale", time_process("true", NULL, 501), "llvm-mc, ld.lld",
               peer);
-    print_row("cop patch -o, a whole process",
-              time_process("cop|patch|--target|" TARGET "|--insn|ds_write_b128 v1, v[4:7]|--insn|"
-                           "ds_read_b128 v[10:13], v1|-o|result",
-                           NULL, 501),
-              "llvm-mc, ld.lld", peer);
 }
 
 void time_sweep(void) {
-    const struct timing small = time_process(SWEEP "P=0..32767", NULL, 9);
+    struct contender small = {SWEEP "P=0..32767", NULL, 1};
+    const double peer = time_beside_llvm(&small, 9, 3);
     const struct timing large =
-        time_process(SWEEP "P=0..49999|--set|Q=10..29|--lds|40@Q@", NULL, 3);
-    const double comgr = time_comgr().seconds;
-    print_row("cop sweep, 32,768 probes, one core", small, "comgr", 32768 * comgr);
-    print_row("cop sweep, a million probes, one core", large, "comgr", 1000000 * comgr);
+        time_process(SWEEP "P=0..49999|--set|Q=10..29|--lds|40@Q@", NULL, 1);
+    print_row("cop sweep, 32,768 probes, one core", small.timing, "llvm-mc, ld.lld", 32768 * peer);
+    print_row("the same", small.timing, "comgr", 32768 * time_comgr().seconds);
+    print_row("cop sweep, a million probes, one core", large, "llvm-mc, ld.lld", 1000000 * peer);
 }

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_ROUNDS = 512, MOST_WORDS = 32 };
+enum { MOST_ROUNDS = 512, MOST_WORDS = 32, MOST_CONTENDERS = 4 };
 
 _Noreturn void give_up(const char *what) {
     fprintf(stderr, "the benchmark failed at: %s\n", what);
@@ -50,6 +50,7 @@ struct timing time_process(const char *words, const char *output, int rounds) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output ? output : "/dev/null",
                                      O_WRONLY | O_CREAT, 0644);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     for (int round = 0; round < rounds; round++) {
         pid_t child;
         int status = -1;
@@ -67,13 +68,26 @@ struct timing time_process(const char *words, const char *output, int rounds) {
     return (struct timing){median(samples, rounds), (double)usage.ru_maxrss / 1024};
 }
 
+void time_in_turn(struct contender *contenders, size_t count, int turns) {
+    double samples[MOST_CONTENDERS][MOST_ROUNDS];
+    for (int turn = 0; turn < turns; turn++) {
+        for (size_t i = 0; i < count; i++) {
+            struct contender *const one = &contenders[i];
+            one->timing = time_process(one->words, one->output, one->rounds);
+            samples[i][turn] = one->timing.seconds;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        contenders[i].timing.seconds = median(samples[i], turns);
+}
+
 void shell(const char *line) {
     /* NOLINTNEXTLINE(bugprone-command-processor): running a shell is the point. */
     require(system(line) == 0, line);
 }
 
 void print_heading(void) {
-    printf("%-42s %11s  %-16s %11s %9s %12s\n", "job", "cop", "peer", "its time", "faster",
+    printf("%-46s %11s  %-16s %11s %9s %12s\n", "job", "cop", "peer", "its time", "faster",
            "peak memory");
 }
 
@@ -88,7 +102,7 @@ static void print_time(double seconds) {
 
 void print_row(const char *job, struct timing cop, const char *peer, double peer_seconds) {
     const double ratio = peer_seconds / cop.seconds;
-    printf("%-42s", job);
+    printf("%-46s", job);
     print_time(cop.seconds);
     printf("  %-16s", peer);
     print_time(peer_seconds);

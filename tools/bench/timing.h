@@ -29,6 +29,16 @@ struct timing time_function(void (*call)(void *), void *context, int rounds, int
  * are parted by '|'. It removes that file and the file "result" before each round. */
 struct timing time_process(const char *words, const char *output, int rounds);
 
+struct contender {
+    const char *words; /* this and the next two are as for time_process */
+    const char *output;
+    int rounds;
+    struct timing timing;
+};
+
+/* Times up to four processes by turns, so that a change in the machine's speed meets them all. */
+void time_in_turn(struct contender *contenders, size_t count, int turns);
+
 /* Runs a line of the shell, which must succeed, to make an input or to check an output. */
 void shell(const char *line);
 
