@@ -14,8 +14,10 @@ struct cop_codec {
 
 static cop_codec *codec_new(struct isa isa) {
     cop_codec *const codec = calloc(1, sizeof *codec);
-    if (codec)
-        assembler_reset(&codec->assembler, isa);
+    if (!codec)
+        return NULL;
+    assembler_reset(&codec->assembler, isa);
+    codec->assembler.omits_columns = true;
     return codec;
 }
 

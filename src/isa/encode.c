@@ -31,11 +31,10 @@ static unsigned put_rest(uint32_t *words, const struct item *item, struct operan
 
 void insn_put_operand(const struct target *target, uint32_t *words, const struct item *item,
                       struct operand operand) {
-    const unsigned shift = item->bits.pieces[0].shift;
     unsigned code = renumber_operand(target, operand.code);
     if (!item->is_simple)
         code = operand.count ? put_rest(words, item, operand, code) : item->first_code + item->off;
-    words[shift / 32] |= ((code - item->first_code) >> item->scale & item->low_mask) << shift % 32;
+    put_low_bits(words, item, code);
     if (!(operand.flags & (OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT | OPERAND_HIGH)))
         return;
     if (operand.flags & OPERAND_NEG)

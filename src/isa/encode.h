@@ -18,6 +18,12 @@ static inline void insn_clear(struct insn *insn, const struct opcode *op, const 
 /* Starts an instruction with no operand, and each modifier as it is when left out. */
 void insn_begin(struct insn *insn, const struct opcode *op, const struct form *form);
 
+/* Puts a code, in the target's numbering, into the first piece of the item's bits. */
+static inline void put_low_bits(uint32_t *words, const struct item *item, unsigned code) {
+    const unsigned shift = item->bits.pieces[0].shift;
+    words[shift / 32] |= ((code - item->first_code) >> item->scale & item->low_mask) << shift % 32;
+}
+
 /* Puts an operand, with its neg, abs, sext and half, into the words. It is cut to fit. */
 void insn_put_operand(const struct target *target, uint32_t *words, const struct item *item,
                       struct operand operand);

@@ -28,6 +28,8 @@ const struct blob *blob_find(const struct target *target) {
 
 bool blob_unpack(const struct blob *blob, struct buffer *object, cop_message *error) {
     const size_t packed_size = (size_t)(blob->end - blob->start);
+    if (packed_size == blob->size)
+        return buffer_assign(object, blob->start, blob->size) || out_of_memory(error);
     return (buffer_resize(object, blob->size) &&
             ZSTD_decompress(object->data, blob->size, blob->start, packed_size) == blob->size) ||
            out_of_memory(error);

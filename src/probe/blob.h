@@ -8,7 +8,7 @@
 struct blob {
     const char *target;
     size_t size;          /* of the code object */
-    const uint8_t *start; /* of the zstd frame that holds it */
+    const uint8_t *start; /* of its bytes; if they are fewer, they are a zstd frame */
     const uint8_t *end;
 };
 

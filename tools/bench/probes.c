@@ -6,8 +6,8 @@
 #include <cop/run.h>
 
 #define SWEEP                                                                                      \
-    ONE_CORE "cop|sweep|--target|" TARGET "|--backend|model|-o|result|--insn|"                     \
-             "ds_swizzle_b32 v10, v4 offset:@P@|--set|"
+    "cop|sweep|--target|" TARGET "|--backend|model|-o|result|--insn|"                              \
+    "ds_swizzle_b32 v10, v4 offset:@P@|--set|"
 
 static size_t allocations;
 
@@ -108,7 +108,8 @@ void time_sweep(void) {
     const double peer = time_beside_llvm(&small, 9, 3);
     const struct timing large =
         time_process(SWEEP "P=0..49999|--set|Q=10..29|--lds|40@Q@", NULL, 1);
-    print_row("cop sweep, 32,768 probes, one core", small.timing, "llvm-mc, ld.lld", 32768 * peer);
-    print_row("the same", small.timing, "comgr", 32768 * time_comgr().seconds);
-    print_row("cop sweep, a million probes, one core", large, "llvm-mc, ld.lld", 1000000 * peer);
+    print_row("cop sweep, 32,768 probes, all cores", small.timing, "llvm-mc, ld.lld", 32768 * peer);
+    print_row("the same, on one core", time_process(ONE_CORE SWEEP "P=0..32767", NULL, 5), "comgr",
+              32768 * time_comgr().seconds);
+    print_row("cop sweep, a million probes, all cores", large, "llvm-mc, ld.lld", 1000000 * peer);
 }

@@ -1,4 +1,5 @@
-# Compresses the chosen code objects, and lists them in blobs.def for src/probe/blob.c to embed.
+# Lists the chosen code objects in blobs.def, for src/probe/blob.c to embed. They are compressed with
+# the tables, and otherwise not, since unpacking one would add a twentieth to the time of cop patch.
 file(GLOB blobs CONFIGURE_DEPENDS blobs/*.co)
 string(TOLOWER "${COP_TARGETS}" chosen)
 if(NOT chosen STREQUAL "all")
@@ -19,9 +20,14 @@ foreach(blob IN LISTS blobs)
     endif()
     # Build tools do not look into embedded files, so the name changes with the content.
     file(SHA1 ${blob} digest)
-    set(packed ${PROJECT_BINARY_DIR}/generated/${digest}.zst)
-    file(ARCHIVE_CREATE OUTPUT ${packed} PATHS ${blob} FORMAT raw COMPRESSION Zstd
-        COMPRESSION_LEVEL 9)
+    if(COP_PACKED_TABLES)
+        set(packed ${PROJECT_BINARY_DIR}/generated/${digest}.zst)
+        file(ARCHIVE_CREATE OUTPUT ${packed} PATHS ${blob} FORMAT raw COMPRESSION Zstd
+            COMPRESSION_LEVEL 9)
+    else()
+        set(packed ${PROJECT_BINARY_DIR}/generated/${digest}.co)
+        file(COPY_FILE ${blob} ${packed} ONLY_IF_DIFFERENT)
+    endif()
     file(SIZE ${blob} size)
     string(APPEND blob_rows "BLOB(${target}, ${size}, \"${packed}\")\n")
 endforeach()

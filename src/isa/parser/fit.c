@@ -172,23 +172,37 @@ __attribute__((noinline)) static unsigned fit_unusual(struct parser *parser,
     return kind;
 }
 
+/* The kind, as in a kind_table, of a register that the item takes just as it is written; else 0. */
+static inline unsigned plain_kind(struct isa isa, const struct item *item, struct operand reg) {
+    if (!item->is_simple || reg.flags || reg.count != simple_size(isa, item) || reg.code >= REG_A0)
+        return 0;
+    /* The targets number M0 and null differently, so those are not plain. */
+    const unsigned kind = (*kind_table_of(isa.target))[reg.count - 1][reg.code];
+    return kind & item->accepts & (KIND_VGPR | KIND_NUMBERED | KIND_VCC | KIND_EXEC) ? kind : 0;
+}
+
+/* Sets `*has_more_to_check` unless the operand is plain. */
 static inline bool fit_operand(struct parser *parser, const struct item *item,
-                               struct written_operand *written) {
+                               struct written_operand *written, bool *has_more_to_check) {
     struct insn *const insn = parser->insn;
+    const struct operand reg = written->reg;
     struct operand *const operand = &insn->operands[item->slot];
-    *operand = (struct operand){written->reg.code, written->reg.count, item->type,
-                                (uint8_t)(written->reg.flags | item->uses)};
+    unsigned kind = plain_kind(parser->isa, item, reg);
+    *operand = (struct operand){reg.code, reg.count, item->type, (uint8_t)(reg.flags | item->uses)};
     parser->parsed->places[item->slot] = written->place;
-    const bool is_plain =
-        item->is_simple && operand->count && operand->flags <= (OPERAND_READ | OPERAND_WRITTEN);
-    unsigned kind = is_plain ? operand_kind(parser->isa.target, *operand) & item->accepts : 0;
-    if (!kind || kind > KIND_NULL)
+    if (kind && item->uses <= (OPERAND_READ | OPERAND_WRITTEN) && !item->high) {
+        put_low_bits(insn->words, item, reg.code);
+    } else {
         kind = fit_unusual(parser, item, written, operand);
-    if (!kind)
-        return false;
-    insn_put_operand(parser->isa.target, insn->words, item, *operand);
+        if (!kind)
+            return false;
+        insn_put_operand(parser->isa.target, insn->words, item, *operand);
+        kind |= operand->count > 1 ? KIND_ASKEW : 0U;
+        *has_more_to_check |=
+            !item->is_simple || item->high || operand->count != simple_size(parser->isa, item);
+    }
     insn->bus_reads = (uint8_t)(insn->bus_reads + ((kind & item->bus_kinds) != 0));
-    insn->may_be_askew |= operand->count > 1;
+    insn->may_be_askew |= (kind & KIND_ASKEW) != 0;
     return true;
 }
 
@@ -278,11 +292,8 @@ bool fit_operands(struct parser *parser) {
         struct written_operand *const written = &parser->written[i];
         if (item->coding == CODING_VALUE)
             continue;
-        if (!fit_operand(parser, item, written))
+        if (!fit_operand(parser, item, written, &has_more_to_check))
             return false;
-        has_more_to_check |=
-            !item->is_simple || item->high ||
-            parser->insn->operands[item->slot].count != simple_size(parser->isa, item);
     }
     for (unsigned i = 0; i < form.operand_count && has_more_to_check; i++) {
         const struct item *const item = form_operand(&form, i);

@@ -71,7 +71,7 @@ static bool assemble_insn(struct assembler *assembler, struct scanner *scanner, 
     statement->insn = parsed.insn;
     statement->length = parsed.insn.length;
     memcpy(words, parsed.insn.words, INSN_MAX_WORDS * sizeof *words);
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+    for (enum slot slot = 0; slot < SLOT_COUNT && !assembler->omits_columns; slot++)
         statement->columns[slot] = parsed.insn.operands[slot].count && parsed.places[slot]
                                        ? assembler_column(assembler, parsed.places[slot])
                                        : statement->column;

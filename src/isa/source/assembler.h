@@ -19,6 +19,7 @@ struct assembler {
     struct isa isa;
     uint32_t line;       /* the last that it was given */
     size_t most_words;   /* past which an expansion stops early; the caller must refuse the text */
+    bool omits_columns;  /* those of the statements' operands, where nothing will ask for them */
     struct buffer words; /* of uint32_t */
     struct buffer statements; /* of struct statement */
     struct messages warnings;
