@@ -108,8 +108,8 @@ void time_sweep(void) {
     const double peer = time_beside_llvm(&small, 9, 3);
     const struct timing large =
         time_process(SWEEP "P=0..49999|--set|Q=10..29|--lds|40@Q@", NULL, 1);
+    const struct timing one_core = time_process(ONE_CORE SWEEP "P=0..32767", NULL, 5);
     print_row("cop sweep, 32,768 probes, all cores", small.timing, "llvm-mc, ld.lld", 32768 * peer);
-    print_row("the same, on one core", time_process(ONE_CORE SWEEP "P=0..32767", NULL, 5), "comgr",
-              32768 * time_comgr().seconds);
+    print_row("the same, on one core", one_core, "comgr", 32768 * time_comgr().seconds);
     print_row("cop sweep, a million probes, all cores", large, "llvm-mc, ld.lld", 1000000 * peer);
 }
