@@ -58,6 +58,8 @@ static bool read_rest(struct isa isa, const struct item *item, struct insn *insn
         insn->has_stray_bits |= low_bits != item->off;
         operand->code = 0;
     }
+    if (is_reserved_for_off(item, *operand))
+        return false;
     if ((item->flags & ITEM_HALF_IN_NUMBER) && operand->code >= REG_V0 + 128) {
         operand->code -= 128;
         operand->flags |= OPERAND_HIGH;

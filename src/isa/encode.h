@@ -18,6 +18,11 @@ static inline void insn_clear(struct insn *insn, const struct opcode *op, const 
 /* Starts an instruction with no operand, and each modifier as it is when left out. */
 void insn_begin(struct insn *insn, const struct opcode *op, const struct form *form);
 
+/* An operand that may be 'off' is never exec_hi, since some targets use its code for that. */
+static inline bool is_reserved_for_off(const struct item *item, struct operand operand) {
+    return item->off && operand.count && operand.code == REG_EXEC + 1;
+}
+
 /* Puts a code, in the target's numbering, into the first piece of the item's bits. */
 static inline void put_low_bits(uint32_t *words, const struct item *item, unsigned code) {
     const unsigned shift = item->bits.pieces[0].shift;

@@ -174,6 +174,7 @@ Test(diagnostics, what_llvm_changes_in_silence_is_pointed_out) {
         {"gfx1201", "global_load_b32 v0, v[2:3], off nv", "calls it an error"},
         {"gfx1201", "global_atomic_add_u32 v[2:3], v4, off th:TH_ATOMIC_RETURN", "its value in v0"},
         {"gfx942", "v_fma_f32 v1, lit(1.0), v2, v3", "no room for this literal"},
+        {"gfx1030", "s_load_dword s8, null, s11", "null does not fit here"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_fails(sh("cop encode --target %s --insn '%s'", cases[i][0], cases[i][1]), 0,
@@ -210,4 +211,11 @@ Test(decode, unknown_words_are_kept) {
     cr_assert_str_eq(
         sh_ok("cop decode --target gfx1100 in"),
         ".long 0xd7ff0001, 0x02020702\n.long 0xdeadbeef\nds_store_b32 v1, v4\n.long 0xd8340000\n");
+}
+
+/* LLVM marks this scalar address as an invalid register. From gfx1030 it means 'off'. */
+Test(decode, exec_hi_is_no_scalar_address) {
+    write_text("in", "dc204000 007f0000\n");
+    cr_assert_str_eq(sh_ok("cop decode --target gfx1011 in"), ".long 0xdc204000, 0x007f0000\n");
+    cr_assert_str_eq(sh_ok("cop decode --target gfx1030 in"), "scratch_load_ubyte v0, off, off\n");
 }

@@ -67,7 +67,8 @@ static const struct opcode *choose_row(struct maker *maker, bool is_ds) {
     return op;
 }
 
-/* The assembler is the judge of the operands. An instruction that it refuses is left out. */
+/* The assembler is the judge of the operands. An instruction that it refuses is left out, as is
+ * one that it cuts to words which are no instruction. */
 static void add_row(struct maker *maker, bool is_ds) {
     const struct opcode *const op = choose_row(maker, is_ds);
     const bool in_agprs = choose_below(maker->choices, 8) == 7;
@@ -85,7 +86,8 @@ static void add_row(struct maker *maker, bool is_ds) {
             insn.literal = choose_bytes(maker->choices, 4);
     }
     *insn_print(text, maker->isa, &insn) = '\0';
-    if (insn_from_text(maker->isa, text, &insn, &(cop_message){0}))
+    if (insn_from_text(maker->isa, text, &insn, &(cop_message){0}) &&
+        insn_decode(maker->isa, insn.words, insn.length, &(struct insn){0}))
         buffer_printf(maker->body, "%s\n", text);
 }
 

@@ -156,9 +156,8 @@ __attribute__((noinline)) static unsigned fit_unusual(struct parser *parser,
     if (written->kind == WRITTEN_NUMBER && !fit_number(parser, item, written, operand))
         return 0;
     const unsigned kind = operand->count ? operand_kind(parser->isa.target, *operand) : KIND_OFF;
-    const bool is_code_of_off = item->off && operand->count && operand->code == REG_EXEC + 1;
     if ((!(kind & item->accepts) && !(kind == KIND_LITERAL && parser->lacks_literal)) ||
-        is_code_of_off)
+        is_reserved_for_off(item, *operand))
         return refuse_kind(parser, item, written, *operand);
     if (((operand->flags & (SIGNS | OPERAND_SEXT)) || (item->flags & ITEM_HALF_IN_NUMBER)) &&
         !check_modifiers(parser, item, written->place, *operand))
@@ -169,6 +168,10 @@ __attribute__((noinline)) static unsigned fit_unusual(struct parser *parser,
         *operand = parser->insn->operands[item->slot - 1];
     if ((kind & (KIND_READ_ONLY | KIND_APERTURE | KIND_INLINE)) && bits_width(&item->bits) < 8)
         cut_to_field(parser, operand, written->place);
+    if (kind == KIND_NULL && item->scale && renumber_operand(parser->isa.target, REG_NULL) % 2)
+        parser_warn(parser, written->place,
+                    "null does not fit here, and becomes a number that is no register, as in "
+                    "LLVM\nuse SGPRs");
     return kind;
 }
 
