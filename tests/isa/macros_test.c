@@ -82,6 +82,7 @@ Test(macros, faults_are_refused) {
         {".macro m a\ns_nop \\b\n.endm\nm 1\n", "m.s:2:7: error: this backslash names no"},
         {".irp l, gone\ns_branch \\l\n.endr\n", "m.s:2:10: error: the label 'gone' is never"},
         {".if 1\n.error \"too few\"\n.endif\n", "m.s:2:1: error: too few"},
+        {".error \"\"\n", "m.s:1:1: error: the text reached this line"},
         {".irp c, \033\ns_nop \\c\n.endr\n", "expands this to 's_nop ?'"},
         {".macro m\nm\n.endm\nm\n", "deeper than the limit of 100"},
         {".rept 1 << 40\n.endr\n", "use 0 to 4194304"},

@@ -81,9 +81,11 @@ static bool set_symbol(struct assembler *assembler, struct scanner *scanner, str
 /* .error and .warning say what their author wrote. */
 static bool pass_on_message(struct assembler *assembler, struct scanner *scanner,
                             struct text name) {
-    struct text said = text_of("the text reached this line");
+    struct text said = text_of("");
     if ((!scan_at_end(scanner) && !scan_string(scanner, &said)) || !scan_end(scanner))
         return false;
+    if (!said.length || !said.start[0])
+        said = text_of("the text reached this line");
     if (!text_is(name, ".warning"))
         return scan_refuse(scanner, name.start, "%.*s", (int)said.length, said.start);
     messages_add(&assembler->warnings, assembler->current->number,
