@@ -136,6 +136,10 @@ __attribute__((noinline)) static bool read_intricate(struct isa isa, enum readin
             *operand = read_low_bits(isa, item, insn->words);
         if (item->has_flag_bits)
             operand->flags |= (uint8_t)modifier_flags(insn->words, item);
+        /* Only a VGPR is written with .h. */
+        if ((operand->flags & OPERAND_HIGH) && !is_vgpr(operand->code) &&
+            !op_sel_lists(form_value(form, FIELD_OP_SEL), item))
+            insn->has_stray_bits = true;
         if (item->is_simple)
             continue;
         const unsigned code = operand->code;

@@ -23,6 +23,11 @@ static inline bool is_reserved_for_off(const struct item *item, struct operand o
     return item->off && operand.count && operand.code == REG_EXEC + 1;
 }
 
+/* Whether op_sel, which may be NULL, has an entry for the bit that chooses this operand's half. */
+static inline bool op_sel_lists(const struct item *op_sel, const struct item *item) {
+    return op_sel && (op_sel->mask >> (item->high - op_sel->bits.pieces[0].shift) & 1);
+}
+
 /* Puts a code, in the target's numbering, into the first piece of the item's bits. */
 static inline void put_low_bits(uint32_t *words, const struct item *item, unsigned code) {
     const unsigned shift = item->bits.pieces[0].shift;

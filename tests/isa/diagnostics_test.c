@@ -219,3 +219,9 @@ Test(decode, exec_hi_is_no_scalar_address) {
     cr_assert_str_eq(sh_ok("cop decode --target gfx1011 in"), ".long 0xdc204000, 0x007f0000\n");
     cr_assert_str_eq(sh_ok("cop decode --target gfx1030 in"), "scratch_load_ubyte v0, off, off\n");
 }
+
+/* LLVM prints the same text, and assembles that without the bit. */
+Test(decode, the_upper_half_of_a_constant_is_kept_where_no_text_shows_it) {
+    cr_assert_str_eq(sh_ok("echo d65d086a 01aa0aaa | cop decode --target gfx1101 --wave 64"),
+                     ".long 0xd65d086a, 0x01aa0aaa // v_cndmask_b16 v106.l, 42, v5.l, vcc\n");
+}

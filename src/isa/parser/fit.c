@@ -271,8 +271,7 @@ static bool settle_half(struct parser *parser, const struct item *item, const ch
     struct operand *const operand = &parser->insn->operands[item->slot];
     const bool is_selected = bit_get(before, item->high);
     const struct item *const op_sel = form_value(parser->insn->form, FIELD_OP_SEL);
-    const bool is_listed =
-        op_sel && (op_sel->mask >> (item->high - op_sel->bits.pieces[0].shift) & 1);
+    const bool is_listed = op_sel_lists(op_sel, item);
     if ((operand->flags & OPERAND_HALF) && is_vgpr(operand->code) && is_listed &&
         (bits_get(before, &op_sel->bits) & op_sel->mask) &&
         is_selected != ((operand->flags & OPERAND_HIGH) != 0))
