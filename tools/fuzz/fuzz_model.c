@@ -121,6 +121,19 @@ static void check_from_object(cop_runner *runner, const cop_probe *probe, cop_re
     cop_patcher_free(patcher);
 }
 
+/* A fill can turn an undefined address into an approximate one, and all results with it. */
+static void require_same_or_about(cop_record *result, cop_record *filled) {
+    size_t columns;
+    const cop_values known = cop_record_out(result, &columns);
+    const cop_values exact = cop_record_out(filled, &columns);
+    const cop_values about = cop_record_about(filled);
+    for (size_t i = 0; i < known.count; i++) {
+        const cop_values other = exact.undefined[i] ? about : exact;
+        require(known.undefined[i] || (!other.undefined[i] && other.words[i] == known.words[i]),
+                "a fill changes the result:\n%s%s", record_json(result), record_json(filled));
+    }
+}
+
 /* What the model calls defined while LDS is undefined must hold whatever LDS holds. */
 static void check_with_fill(cop_runner *runner, struct choices *choices, cop_probe *probe,
                             cop_record *result, cop_record *again) {
@@ -131,7 +144,11 @@ static void check_with_fill(cop_runner *runner, struct choices *choices, cop_pro
      * barrier that does not exist. */
     const cop_status status = cop_run(runner, probe, again);
     const bool stops_at_barrier = status && strstr(cop_record_error(again)->text, "barrier");
-    if (status != COP_FAULT && !stops_at_barrier)
+    if (status == COP_FAULT || stops_at_barrier)
+        return;
+    if (cop_record_about(again).count)
+        require_same_or_about(result, again);
+    else
         require_agreement(result, again, false, "a fill");
 }
 
