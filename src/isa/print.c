@@ -93,6 +93,8 @@ static char *put_modified_operand(char *out, struct printer *printer, const stru
     const bool is_number = is_literal(operand.code) || is_inline_constant(operand.code);
     const bool has_call =
         (operand.flags & OPERAND_SEXT) || ((operand.flags & OPERAND_NEG) && is_number && !is_abs);
+    /* LLVM prints an f64's literal in hex, but takes neg and abs only around a float. */
+    printer->is_exact &= operand.type != TYPE_F64 || !is_literal(operand.code);
     if (operand.flags & (OPERAND_NEG | OPERAND_SEXT))
         out = put_string(out, operand.flags & OPERAND_SEXT ? "sext(" : has_call ? "neg(" : "-");
     out = put_bare_operand(put_string(out, is_abs ? "|" : ""), printer, item, operand);

@@ -225,3 +225,10 @@ Test(decode, the_upper_half_of_a_constant_is_kept_where_no_text_shows_it) {
     cr_assert_str_eq(sh_ok("echo d65d086a 01aa0aaa | cop decode --target gfx1101 --wave 64"),
                      ".long 0xd65d086a, 0x01aa0aaa // v_cndmask_b16 v106.l, 42, v5.l, vcc\n");
 }
+
+/* LLVM prints this text, and refuses it. */
+Test(decode, a_negated_f64_literal_is_kept_as_words) {
+    cr_assert_str_eq(
+        sh_ok("echo d597000a 200000ff 00012345 | cop decode --target gfx1100"),
+        ".long 0xd597000a, 0x200000ff, 0x00012345 // v_trunc_f64_e64 v[10:11], neg(0x12345)\n");
+}
