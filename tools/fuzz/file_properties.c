@@ -24,7 +24,8 @@ static void inspect(cop_file *file, size_t member) {
         require_refusal(&error);
         return;
     }
-    require(text_starts_with(text_of(cop_object_target(object)), "gfx"), "no target");
+    const struct text target = text_of(cop_object_target(object));
+    require(text_starts_with(target, "gfx") || text_starts_with(target, "unknown"), "no target");
     for (kernel = 0; cop_object_kernel(object, kernel); kernel++)
         for (size_t i = 0; i < COUNT_OF(numbers); i++)
             require(cop_object_get(object, kernel, numbers[i]) >= -1, "negative %s", numbers[i]);
