@@ -50,7 +50,8 @@ cop_status cop_object_open(cop_file *file, size_t member, cop_object **object, c
 /* Frees the object, and all the text that it has returned. NULL is allowed. */
 void cop_object_close(cop_object *object);
 
-/* Returns the target with its suffixes, such as "gfx90a:xnack-". */
+/* Returns the target with its suffixes, such as "gfx90a:xnack-". A GPU that cop does not know is
+ * named "unknown". */
 const char *cop_object_target(const cop_object *object);
 
 /* Returns the code object version: 4, 5 or 6. */
