@@ -32,6 +32,16 @@ static inline void lines_put_back(struct lines *block, struct text whole) {
     block->number--;
 }
 
+/* Passes a block's next line, which the caller has read from `whole`, leaving `rest`. False if it is
+ * too long: lines_next then tells of that. */
+static inline bool lines_pass(struct lines *block, struct text rest) {
+    if (block->whole.length - rest.length > block->limit)
+        return false;
+    block->whole = rest;
+    block->number++;
+    return true;
+}
+
 /* Reads whole lines into `block`, as many as its window holds, from which lines_next takes them,
  * counting from 1. A fault is the block's, and ends `lines`. A block keeps its window for the next
  * call: free that, and do not close it. Do not mix this with lines_next on `lines`. */

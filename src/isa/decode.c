@@ -147,7 +147,7 @@ __attribute__((noinline)) static bool read_intricate(struct isa isa, enum readin
             return false;
         const unsigned kind =
             operand->count ? encoded_operand_kind(isa.target, *operand) : KIND_OFF;
-        if (!admit(isa, reading, item, code, kind | (operand->count > 1 ? KIND_ASKEW : 0U), tally))
+        if (!admit(isa, reading, item, code, kind | askew_if_tuple(*operand), tally))
             return false;
     }
     return true;
@@ -163,8 +163,7 @@ ALWAYS_INLINE bool read_operands(struct isa isa, enum reading reading, struct in
         if (!item->is_simple)
             continue;
         const struct operand operand = read_low_bits(isa, item, insn->words);
-        const unsigned kind = (*table)[operand.count - (size_t)1][operand.code];
-        if (!admit(isa, reading, item, operand.code, kind, &tally))
+        if (!admit(isa, reading, item, operand.code, tabled_kind(table, operand), &tally))
             return false;
         insn->operands[item->slot] = operand;
     }

@@ -217,11 +217,11 @@ struct word_mask {
 
 enum form_flag {
     FORM_SECOND_HALF = 1 << 0, /* of VOPD */
-    FORM_DUAL = 1 << 1,        /* either half */
+    FORM_DUAL = 1 << 1,        /* its first half */
     FORM_INTRICATE = 1 << 2,   /* it has stray bits, a third word, or more than simple operands */
     FORM_OWN_RULES = 1 << 3,   /* besides that of the constant bus */
     FORM_AMBIGUOUS = 1 << 4,   /* an earlier form may take the text that this one prints */
-    FORM_WAVE32 = 32,
+    FORM_WAVE32 = 32,          /* these two equal the wave size, which thus serves as a flag */
     FORM_WAVE64 = 64,
 };
 

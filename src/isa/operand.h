@@ -111,8 +111,7 @@ enum operand_kind {
     KIND_LITERAL64 = 1 << 11,
     KIND_LDS_DIRECT = 1 << 12,
     KIND_OFF = 1 << 13,
-    KIND_ASKEW =
-        1 << 14, /* only in a kind_table: a tuple that is misaligned or runs past its file */
+    KIND_ASKEW = 1 << 14, /* beside a kind: a tuple that may be misaligned, or run past its file */
 };
 
 enum {
@@ -141,6 +140,16 @@ static inline const kind_table *kind_table_of(const struct target *target) {
     return &kind_tables[kind_table_of_set[target->set]];
 }
 
+/* For an operand of 1 to TABLED_COUNTS registers that is no AGPR. It may have KIND_ASKEW. */
+static inline unsigned tabled_kind(const kind_table *table, struct operand operand) {
+    return (*table)[operand.count - (size_t)1][operand.code];
+}
+
+/* Where no table has vouched for a tuple, the rules must look at it. */
+static inline unsigned askew_if_tuple(struct operand operand) {
+    return operand.count > 1 ? KIND_ASKEW : 0U;
+}
+
 /* For an operand in the target's own numbering, returns an enum operand_kind; 0 if there is no
  * such operand at that width. */
 static inline unsigned encoded_operand_kind(const struct target *target, struct operand operand) {
@@ -148,8 +157,8 @@ static inline unsigned encoded_operand_kind(const struct target *target, struct 
         return is_agpr(operand.code) ? KIND_AGPR : KIND_VGPR;
     if (operand.count > TABLED_COUNTS)
         return scalar_tuple_kind(target, operand);
-    return (*kind_table_of(target))[MAX(operand.count, 1) - 1][operand.code] &
-           ~(unsigned)KIND_ASKEW;
+    operand.count = MAX(operand.count, 1);
+    return tabled_kind(kind_table_of(target), operand) & ~(unsigned)KIND_ASKEW;
 }
 
 /* The same in cop's numbering. */

@@ -16,8 +16,6 @@ Key = TypeVar("Key", bound=Hashable)
 HEADER = "/* Made by tools/isa/generate.py from src/isa/tables. Do not edit. */\n"
 HEADER += "/* clang-format off */\n"
 SEVERAL_ROWS = 0x8000  # as in tables.h
-FORM_FLAG_NAMES = "second_half dual intricate own_rules ambiguous wave32 wave64"  # enum form_flag
-FORM_FLAGS = {name: 1 << bit for bit, name in enumerate(FORM_FLAG_NAMES.split())}
 
 
 class Pool(Generic[Key]):
@@ -86,6 +84,7 @@ class Emitter:
             offset += len(name) + 2
         self.sets, self.behaviours, self.masks = Pool[Sets](), Pool[str](), Pool(0)
         self.layouts, self.items, self.forms = Pool[str](), Pool[Item](), Pool[str]()
+        self.form_flags = Pool[str]()
         self.item_lists, self.form_lists = Runs(), Runs()
         self.known_forms: dict[int, int] = {}
 
@@ -138,7 +137,7 @@ class Emitter:
         lists = (self.item_lists.add(map(self.items.add, part)) for part in form.parts())
         masks = (self.masks.add(mask) for mask in (form.template, form.checked, form.stray))
         members = [*lists, *masks, self.layouts.add(layout), *map(len, form.parts())]
-        members += [form.words, sum(FORM_FLAGS[name] for name in form.flags())]
+        members += [form.words, f"F{self.form_flags.add(bit_set('FORM_', form.flags()))}"]
         return "{" + ", ".join(map(str, members)) + "}"
 
     def rows_text(self) -> str:
@@ -195,6 +194,7 @@ class Emitter:
             )
             + lines("const struct layout form_layouts[]", self.layouts.indexes)
             + lines("const struct word_mask word_masks[]", masks)
+            + enum("form_flags", (f"F{n} = {text}" for text, n in self.form_flags.indexes.items()))
             + packed("const struct form forms[]", self.forms.indexes)
             + packed("const uint16_t item_lists[]", self.item_lists.values)
             + packed("const uint16_t form_lists[]", self.form_lists.values)

@@ -91,16 +91,14 @@ static void decode_ahead(struct codec_block *block) {
     for (struct text rest = lines->whole; rest.length && !lines->failed;) {
         const size_t before = block->output.size;
         block->words.size = 0;
-        if (!words_take_line(&rest, &block->words) ||
-            lines->whole.length - rest.length > lines->limit)
+        if (!words_take_line(&rest, &block->words))
             return;
         const size_t count = block->words.size / sizeof(uint32_t);
-        if (print_words(isa, block->words.data, count, true, &block->output) != count) {
+        if (print_words(isa, block->words.data, count, true, &block->output) != count ||
+            !lines_pass(lines, rest)) {
             block->output.size = before;
             return;
         }
-        lines->whole = rest;
-        lines->number++;
     }
 }
 

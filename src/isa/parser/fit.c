@@ -180,7 +180,7 @@ static inline unsigned plain_kind(struct isa isa, const struct item *item, struc
     if (!item->is_simple || reg.flags || reg.count != simple_size(isa, item) || reg.code >= REG_A0)
         return 0;
     /* The targets number M0 and null differently, so those are not plain. */
-    const unsigned kind = (*kind_table_of(isa.target))[reg.count - 1][reg.code];
+    const unsigned kind = tabled_kind(kind_table_of(isa.target), reg);
     return kind & item->accepts & (KIND_VGPR | KIND_NUMBERED | KIND_VCC | KIND_EXEC) ? kind : 0;
 }
 
@@ -200,7 +200,7 @@ static inline bool fit_operand(struct parser *parser, const struct item *item,
         if (!kind)
             return false;
         insn_put_operand(parser->isa.target, insn->words, item, *operand);
-        kind |= operand->count > 1 ? KIND_ASKEW : 0U;
+        kind |= askew_if_tuple(*operand);
         *has_more_to_check |=
             !item->is_simple || item->high || operand->count != simple_size(parser->isa, item);
     }

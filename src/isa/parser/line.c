@@ -131,7 +131,7 @@ static bool parse_form(struct parser *parser, const struct opcode *op, const str
     parser->modifiers_place = scanner->at;
     if ((form->modifier_count || scanner->at < scanner->end) && !parse_modifiers(parser))
         return false;
-    const bool is_first_half = form_layout(form)->rules & RULE_DUAL;
+    const bool is_first_half = form->flags & FORM_DUAL;
     if (is_first_half && scan_at_end(scanner))
         return scan_refuse(scanner, scanner->at,
                            "%s is one half of an instruction\nadd '::' and the other, such as "
@@ -196,7 +196,7 @@ static bool parse_whole(struct parser *parser, const struct opcode *op, const st
     parsed->has_warning = false;
     if (!parse_form(parser, op, form))
         return false;
-    if (form_layout(form)->rules & RULE_DUAL) {
+    if (form->flags & FORM_DUAL) {
         if (!parse_second_half(parser, &second, second_places))
             return false;
         checker.second = &second;
