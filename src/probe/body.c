@@ -40,18 +40,18 @@ static bool split_raw_words(struct body *body) {
     for (uint32_t at = 0; at < count;) {
         while (at >= source->first + source->length)
             source++;
-        struct statement step = *source;
+        struct statement statement = *source;
         if (!source->insn.op || at != source->first) {
             const uint32_t *const words = body_words(body) + at;
-            if (!insn_decode(assembler->isa, words, count - at, &step.insn))
-                step.insn = (struct insn){0};
-            step.first = at;
-            step.length = insn_length(assembler->isa.target, words, count - at);
+            if (!insn_decode(assembler->isa, words, count - at, &statement.insn))
+                statement.insn = (struct insn){0};
+            statement.first = at;
+            statement.length = insn_length(assembler->isa.target, words, count - at);
             for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-                step.columns[slot] = step.column;
+                statement.columns[slot] = statement.column;
         }
-        buffer_append(&body->spare, &step, sizeof step);
-        at += step.length;
+        buffer_append(&body->spare, &statement, sizeof statement);
+        at += statement.length;
     }
     const struct buffer whole = assembler->statements;
     assembler->statements = body->spare;
@@ -67,6 +67,12 @@ static void count_operand(struct body *body, struct operand operand) {
         body->outs = MAX(body->outs, MIN(end - FIRST_RESULT, RESULTS));
 }
 
+static bool writes_reserved(struct operand operand) {
+    return (operand.flags & OPERAND_WRITTEN) &&
+           (operands_overlap(operand, (struct operand){OUTPUT_OFFSET_REGISTER, 1}) ||
+            operands_overlap(operand, (struct operand){OUTPUT_ADDRESS_REGISTER, 2}));
+}
+
 /* An id in M0 may name any barrier. A wait names none: it is for the barrier last joined. */
 static void count_barrier(struct body *body, struct operand id) {
     const uint32_t highest =
@@ -75,14 +81,14 @@ static void count_barrier(struct body *body, struct operand id) {
         body->registers.named_barriers = MAX(body->registers.named_barriers, highest);
 }
 
-static bool refuse_at(const struct statement *step, uint32_t column, cop_message *error) {
-    error->line = step->line;
+static bool refuse_at(const struct statement *statement, uint32_t column, cop_message *error) {
+    error->line = statement->line;
     error->column = column;
     return false;
 }
 
-static uint32_t column_of_use(const struct statement *step, struct use use) {
-    return use.slot < SLOT_COUNT ? step->columns[use.slot] : step->column;
+static uint32_t column_of_use(const struct statement *statement, struct use use) {
+    return use.slot < SLOT_COUNT ? statement->columns[use.slot] : statement->column;
 }
 
 /* Whether it reaches registers by a number that only the running wave knows, or makes later
@@ -106,18 +112,19 @@ static bool is_contained(const struct opcode *op) {
            !indexes_registers(op);
 }
 
-static bool survey_step(struct body *body, const struct statement *step, cop_message *error) {
-    if (step->first + step->length > body_word_count(body)) {
+static bool survey_statement(struct body *body, const struct statement *statement,
+                             cop_message *error) {
+    if (statement->first + statement->length > body_word_count(body)) {
         message_format(error, COP_REFUSED,
                        "the body ends within an instruction: this one has %u words\nadd the "
                        "missing words, or it would swallow the code after the body",
-                       step->length);
-        return refuse_at(step, step->column, error);
+                       statement->length);
+        return refuse_at(statement, statement->column, error);
     }
-    const struct opcode *const op = step->insn.op;
+    const struct opcode *const op = statement->insn.op;
     body->is_contained &= op && is_contained(op);
     if (!op) {
-        body->unknown = body->unknown ? body->unknown : step;
+        body->unknown = body->unknown ? body->unknown : statement;
         return true;
     }
     body->has_matrix_product |= opcode_has(op, MATRIX);
@@ -125,15 +132,19 @@ static bool survey_step(struct body *body, const struct statement *step, cop_mes
     body->has_branches |= opcode_has(op, BRANCHES | JUMPS);
     if (indexes_registers(op))
         allow_for_indexing(body, op);
-    if (opcode_has(op, BARRIER) && step->insn.operands[SLOT_SOURCE0].count)
-        count_barrier(body, step->insn.operands[SLOT_SOURCE0]);
+    if (opcode_has(op, BARRIER) && statement->insn.operands[SLOT_SOURCE0].count)
+        count_barrier(body, statement->insn.operands[SLOT_SOURCE0]);
     struct use uses[INSN_MAX_USES];
-    const unsigned count = insn_uses(body->assembler.isa, &step->insn, uses);
+    const unsigned count = insn_uses(body->assembler.isa, &statement->insn, uses);
     for (unsigned i = 0; i < count; i++) {
         count_operand(body, uses[i].operand);
+        if (!body->reserved_writer && writes_reserved(uses[i].operand)) {
+            body->reserved_writer = statement;
+            body->reserved_write = uses[i];
+        }
         if (body->registers.vgprs > 256) {
             message_format(error, COP_REFUSED, "a probe has registers up to v255\nuse lower ones");
-            return refuse_at(step, column_of_use(step, uses[i]), error);
+            return refuse_at(statement, column_of_use(statement, uses[i]), error);
         }
     }
     return true;
@@ -151,11 +162,11 @@ bool body_assemble(struct body *body, struct isa isa, struct text text, size_t c
         return out_of_memory(error);
     body->registers = (struct registers){0};
     body->outs = 1;
-    body->unknown = NULL;
+    body->unknown = body->reserved_writer = NULL;
     body->has_matrix_product = body->has_branches = body->can_end = false;
     body->is_contained = true;
     for (size_t i = 0; i < body_statement_count(body); i++)
-        if (!survey_step(body, &body_statements(body)[i], error))
+        if (!survey_statement(body, &body_statements(body)[i], error))
             return false;
     if (body->unknown)
         body->outs = RESULTS;
@@ -175,23 +186,17 @@ bool insn_find_use(struct isa isa, const struct insn *insn, struct operand regis
 }
 
 bool body_check_reserved(const struct body *body, cop_message *error) {
-    const struct isa isa = body->assembler.isa;
-    const struct operand offset = {OUTPUT_OFFSET_REGISTER, 1};
-    const struct operand address = {OUTPUT_ADDRESS_REGISTER, 2};
-    for (size_t i = 0; i < body_statement_count(body); i++) {
-        const struct statement *const step = &body_statements(body)[i];
-        struct use use;
-        const bool hits_offset = insn_find_use(isa, &step->insn, offset, OPERAND_WRITTEN, &use);
-        if (hits_offset || insn_find_use(isa, &step->insn, address, OPERAND_WRITTEN, &use)) {
-            message_format(
-                error, COP_REFUSED,
-                "the body writes %s, but %s is reserved: the kernel stores the results through "
-                "it\nuse free registers: %s",
-                operand_name(isa.target, use.operand).text, hits_offset ? "v2" : "s[6:7]",
-                hits_offset ? "v3, v8, v9, or v26 and up; v10 to v25 are the results"
-                            : "s0 to s3, or s8 and up");
-            return refuse_at(step, column_of_use(step, use), error);
-        }
-    }
-    return true;
+    const struct statement *const statement = body->reserved_writer;
+    if (!statement)
+        return true;
+    const struct use use = body->reserved_write;
+    const bool hits_offset = is_vgpr(use.operand.code);
+    message_format(error, COP_REFUSED,
+                   "the body writes %s, but %s is reserved: the kernel stores the results through "
+                   "it\nuse free registers: %s",
+                   operand_name(body->assembler.isa.target, use.operand).text,
+                   hits_offset ? "v2" : "s[6:7]",
+                   hits_offset ? "v3, v8, v9, or v26 and up; v10 to v25 are the results"
+                               : "s0 to s3, or s8 and up");
+    return refuse_at(statement, column_of_use(statement, use), error);
 }

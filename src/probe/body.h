@@ -13,6 +13,8 @@ struct body {
     struct registers registers;
     uint32_t outs;                   /* results up to the last that it writes; all if unchecked */
     const struct statement *unknown; /* the first that cop cannot decode, or NULL */
+    const struct statement *reserved_writer; /* the first that writes v2 or s[6:7], or NULL */
+    struct use reserved_write;               /* its operand that does */
     bool has_branches;
     bool has_matrix_product;
     bool is_contained; /* it cannot reach global memory, nor registers that it does not name */

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#define warn(body, step, column, ...)                                                              \
-    messages_add(&(body)->assembler.warnings, (step)->line, column, __VA_ARGS__)
+#define warn(body, statement, column, ...)                                                         \
+    messages_add(&(body)->assembler.warnings, (statement)->line, column, __VA_ARGS__)
 
 static int compare_place(const void *word, const void *item) {
     const uint32_t wanted = *(const uint32_t *)word;
@@ -56,9 +56,9 @@ void lint_body(struct body *body, bool is_patch, bool may_replay) {
 
 void lint_early_end(struct body *body) {
     for (size_t i = 0; i < body_statement_count(body); i++) {
-        const struct statement *const step = &body_statements(body)[i];
-        if (step->insn.op && opcode_has(step->insn.op, ENDS))
-            warn(body, step, step->column,
+        const struct statement *const statement = &body_statements(body)[i];
+        if (statement->insn.op && opcode_has(statement->insn.op, ENDS))
+            warn(body, statement, statement->column,
                  "s_endpgm ends the wave before the kernel stores its results\nremove it, or "
                  "branch to a label at the end of the body");
     }

@@ -209,9 +209,9 @@ bool writes_a_result(const cop_probe *probe, const struct body *body) {
     for (size_t i = 0; i < MAX(probe->outputs.count, 1U); i++) {
         const unsigned file = ranges[i].kind == COLUMN_AGPR ? REG_A0 : REG_V0;
         const struct operand registers = {(uint16_t)(file + ranges[i].first), ranges[i].count};
-        for (size_t step = 0; step < body_statement_count(body); step++)
+        for (size_t at = 0; at < body_statement_count(body); at++)
             if (!is_vector_column(ranges[i]) ||
-                insn_writes(body->assembler.isa, &body_statements(body)[step].insn, registers))
+                insn_writes(body->assembler.isa, &body_statements(body)[at].insn, registers))
                 return true;
     }
     return false;
