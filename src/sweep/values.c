@@ -203,6 +203,27 @@ static bool is_register(struct text word) {
             text_to_unsigned(text_between(word.start + 1, text_end(word)), &number));
 }
 
+/* Whether it starts as "Offsets to try" does: a capitalised word, and then another word. */
+static bool reads_as_prose(const char *line) {
+    if (!is_letter(line[0]) || line[0] == to_lower(line[0]))
+        return false;
+    const size_t length = 1 + strspn(line + 1, "abcdefghijklmnopqrstuvwxyz");
+    if (length == 1 || line[length] != ' ')
+        return false;
+    const struct text next = {line + length + 1, strcspn(line + length + 1, " ,")};
+    return (is_letter(*next.start) || is_digit(*next.start) || *next.start == '(') &&
+           !is_register(next);
+}
+
+/* Where later lines read as prose too, they are all values, such as calls of a macro. */
+static bool is_title(const struct value_list *list) {
+    char room[NUMBER_TEXT_SIZE];
+    for (uint64_t i = 0; i < list->count; i++)
+        if (reads_as_prose(values_at(list, i, room).text.start) != (i == 0))
+            return false;
+    return list->count > 1;
+}
+
 static bool is_header(const struct value_list *list, struct text name) {
     char room[NUMBER_TEXT_SIZE];
     int64_t unused;
@@ -218,25 +239,32 @@ static bool is_header(const struct value_list *list, struct text name) {
            !memchr(first.start, '(', first.length) && !is_register(first);
 }
 
-bool values_read(struct value_list *list, const char *path, struct text name, uint32_t *header_line,
-                 cop_message *error) {
+static void drop_first(struct value_list *list) {
+    ((struct run *)list->runs.data)->first++;
+    list->count--;
+}
+
+bool values_read(struct value_list *list, const char *path, struct text name,
+                 struct skipped_lines *skipped, cop_message *error) {
     struct lines lines;
-    uint32_t first_line = 0;
+    uint32_t first_lines[2] = {0};
     bool ok = lines_open(&lines, path, LIMIT_LINE, error);
     for (struct text line; ok && lines_next(&lines, &line, error);) {
         line = value_of_line(line);
-        first_line = list->count ? first_line : lines.number;
+        if (list->count < COUNT_OF(first_lines))
+            first_lines[list->count] = lines.number;
         ok = !line.length || add_text(list, line, EVERY_SET, error);
         error->line = lines.number;
     }
     lines_close(&lines);
     if (!ok || lines.failed)
         return false;
-    *header_line = is_header(list, name) ? first_line : 0;
-    if (*header_line) {
-        ((struct run *)list->runs.data)->first++;
-        list->count--;
-    }
+    skipped->title = is_title(list) ? first_lines[0] : 0;
+    if (skipped->title)
+        drop_first(list);
+    skipped->header = is_header(list, name) ? first_lines[skipped->title != 0] : 0;
+    if (skipped->header)
+        drop_first(list);
     return list->count || refuse(error, "there are no values\nwrite one on each line");
 }
 

@@ -34,10 +34,15 @@ struct value {
 /* A pattern such as ds_*_b32 is matched against the instructions of `sets`. */
 bool values_parse(struct value_list *list, struct text text, unsigned sets, cop_message *error);
 
-/* Reads a value from each line. A first line that is `name`, or a word above numbers, is a header:
- * `*header_line` is then its number. */
-bool values_read(struct value_list *list, const char *path, struct text name, uint32_t *header_line,
-                 cop_message *error);
+/* The numbers of the lines above the values; 0 where the file has none. */
+struct skipped_lines {
+    uint32_t title;  /* the only line of prose */
+    uint32_t header; /* the variable's name, or a word above numbers */
+};
+
+/* Reads a value from each line, for the variable `name`. */
+bool values_read(struct value_list *list, const char *path, struct text name,
+                 struct skipped_lines *skipped, cop_message *error);
 
 void values_free(struct value_list *list);
 

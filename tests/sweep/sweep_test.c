@@ -137,6 +137,14 @@ Test(sweep, values_are_not_mistaken_for_files_or_headers) {
     assert_contains(outcome.err, "from the file keep");
 }
 
+Test(sweep, a_skipped_title_and_header_are_told_by_their_lines) {
+    write_text("p.csv", "\nOffsets to try\n\nbytes\n1\n2\n");
+    const struct outcome outcome = sh(MOVES "--set P=@p.csv --dry-run");
+    cr_assert_str_eq(outcome.out, "2\n");
+    assert_contains(outcome.err, "p.csv:2 is taken for a title");
+    assert_contains(outcome.err, "p.csv:4 is taken for a header");
+}
+
 Test(sweep, a_signal_stops_a_batch_between_probes_and_keeps_the_finished) {
     standin_use("gfx1100");
     standin_trap(0x12345678, "hang");

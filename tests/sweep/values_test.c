@@ -21,9 +21,9 @@ static const char *parsed(const char *text, const char *target) {
 static const char *from_file(const char *content) {
     struct value_list list = {0};
     cop_message error;
-    uint32_t header_line;
+    struct skipped_lines skipped;
     write_text("values", content);
-    return joined(&list, values_read(&list, "values", text_of("OP"), &header_line, &error), &error);
+    return joined(&list, values_read(&list, "values", text_of("OP"), &skipped, &error), &error);
 }
 
 Test(sweep_values, lists_ranges_and_patterns) {
@@ -72,6 +72,22 @@ Test(sweep_values, untidy_files) {
     cr_expect_str_eq(from_file("op\nds_nop\nv1, v4\n"), "ds_nop|v1, v4");
     cr_expect_str_eq(from_file("keep\nflush\n"), "keep|flush");
     assert_contains(from_file("# none\n"), "no values");
+}
+
+Test(sweep_values, a_title_is_no_value) {
+    static const char *const cases[][2] = {
+        {"Offsets to try\n\noffset\n1\n2\n", "1|2"},
+        {"Offsets (bytes),,\r\n,,\r\n1\r\n", "1"},
+        {"Run 7\nOP\nds_nop\n", "ds_nop"},
+        {"\"Atomics of gfx1100\"\nds_add_u32\nds_sub_u32\n", "ds_add_u32|ds_sub_u32"},
+        {"Load 4\nLoad 8\n", "Load 4|Load 8"},
+        {"Store v1, v4\nds_nop\n", "Store v1, v4|ds_nop"},
+        {"Size + 4\nv1\n", "Size + 4|v1"},
+        {"GLC SLC\nglc\n", "GLC SLC|glc"},
+        {"Only this\n", "Only this"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_str_eq(from_file(cases[i][0]), cases[i][1]);
 }
 
 Test(sweep_values, random_rows_are_rich_in_edges) {

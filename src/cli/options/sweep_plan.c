@@ -167,11 +167,11 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
     const char *const path = file_of_values(plan, variable);
     const struct text name = plan->names[variable];
     struct value_list *const list = &plan->values[variable];
-    uint32_t header_line = 0;
+    struct skipped_lines skipped = {0};
     char place[LIMIT_NAME + 16];
     cop_message error;
     list->wants_fitting = plan_fits_operands(plan, variable);
-    if (path ? values_read(list, path, name, &header_line, &error)
+    if (path ? values_read(list, path, name, &skipped, &error)
              : values_parse(list, text_of(values_text(plan, variable)), sets, &error)) {
         if (path == values_text(plan, variable) && !strpbrk(path, "./-"))
             notice("the values of " QUOTE " come from the file %s; write @%s to say so",
@@ -180,8 +180,10 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
             notice(QUOTE " leaves out %" PRIu64
                          " instruction%s that the model does not know, or that cannot run alone",
                    QUOTED(name), list->unfitting, plural(list->unfitting));
-        if (header_line)
-            notice("%s:%u is taken for a header, and skipped", input_name(path), header_line);
+        if (skipped.title)
+            notice("%s:%u is taken for a title, and skipped", input_name(path), skipped.title);
+        if (skipped.header)
+            notice("%s:%u is taken for a header, and skipped", input_name(path), skipped.header);
         return EXIT_DONE;
     }
     snprintf(place, sizeof place, "cop: --set " QUOTE, QUOTED(name));
