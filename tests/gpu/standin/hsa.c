@@ -316,7 +316,8 @@ hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_con
                                              hsa_signal_value_t limit, uint64_t ticks,
                                              hsa_wait_state_t state) {
     machine_enter(__func__);
-    (void)state;
+    /* ROCr spins through a wait of up to 1 ms, whatever the state. A tick is a nanosecond. */
+    machine_require(state == HSA_WAIT_STATE_BLOCKED && ticks > 1000000, "the wait does not spin");
     machine_require(signal.handle == SIGNAL && condition == HSA_SIGNAL_CONDITION_LT,
                     "the wait is for the completion signal");
     if (signal_value >= limit)
