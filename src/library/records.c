@@ -16,6 +16,9 @@ static bool set_out(cop_record *record, cop_values values, size_t columns, cop_m
     const size_t rows = cop_probe_row_count(probe);
     const unsigned most = probe_outputs(probe).count;
     struct values copy = {0}; /* since `values` may be the record's own */
+    if (probe->options[OPTION_EDGE_ROWS])
+        return refuse(error, "the probe's edge rows are yet to be made\nrun it, and set the values "
+                             "in the record of that run");
     if (!columns || columns > most || values.count != rows * columns)
         return refuse(error,
                       "%zu values in %zu columns do not fit the probe\ngive each of its %zu rows 1 "

@@ -110,6 +110,8 @@ static uint64_t hash_question(const cop_record *record) {
             hash = random_next(&hash) ^ (uint32_t)record_setting(record, setting);
     hash = random_next(&hash) ^ probe_group_rows(probe);
     hash = hash_buffer(random_next(&hash) ^ probe->fill, &probe->fill_bytes);
+    if (probe->options[OPTION_EDGE_ROWS])
+        hash = random_next(&hash);
     if (probe->refused.size && !has_refused_target(probe))
         hash = hash_buffer(hash, &probe->refused);
     if (!probe->extra_input.size)

@@ -79,8 +79,9 @@ static bool read_fill(cop_record *record, const json_t *object, cop_message *err
 }
 
 static bool read_settings(cop_record *record, const json_t *object, cop_message *error) {
-    static const char *const keys[] = {"target",   "wave",   "lds",    "group",  "vgprs",
-                                       "lds_dump", "strict", "coarse", "inputs", "outputs"};
+    static const char *const keys[] = {"target", "wave",     "lds",      "group",
+                                       "vgprs",  "lds_dump", "strict",   "coarse",
+                                       "inputs", "outputs",  "edge_rows"};
     const json_t *const modes = member(object, "modes");
     const json_t *const refused = member(object, "refused_setting");
     const char *const name = json_string_value(member(refused, "name"));
@@ -154,6 +155,9 @@ static bool read_out(cop_record *record, const json_t *list, cop_message *error)
     const size_t inputs = cop_probe_row_count(&record->probe);
     if (!json_is_array(list))
         return refuse_member("out", "a list with a list for each row", error);
+    if (record->probe.options[OPTION_EDGE_ROWS])
+        return refuse(error, "\"out\" needs its rows, and \"edge_rows\" has yet to make them\nrun "
+                             "the probe, which writes both");
     if (rows != inputs && (rows > inputs || record->probe.rows.size))
         return refuse(error, "\"out\" has %zu rows, but the probe has %zu\ngive one for each", rows,
                       inputs);

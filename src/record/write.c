@@ -88,6 +88,8 @@ static void put_probe(struct buffer *out, const cop_probe *probe) {
         json_add_bool(out, "strict", true);
     if (probe->options[OPTION_COARSE])
         json_add_bool(out, "coarse", true);
+    if (probe->options[OPTION_EDGE_ROWS])
+        json_add_bool(out, "edge_rows", true);
     put_registers(out, "inputs", &probe->inputs);
     put_registers(out, "outputs", &probe->outputs);
     if (probe->extra_input.size)

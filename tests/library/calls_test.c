@@ -73,6 +73,8 @@ Test(library_records, a_result_of_ones_own_claims_no_backend) {
     cr_assert_eq(cop_record_set_text(record, "id", "\xff", &error), COP_REFUSED);
     cr_assert_eq(cop_record_set_text(record, "id", NULL, &error), COP_OK);
     cr_assert_null(cop_record_text(record, "id"));
+    cr_assert_eq(cop_probe_set(cop_record_probe(record), "edge-rows", "1", &error), COP_OK);
+    cr_assert_eq(cop_record_set_out(record, &values, 1, &error), COP_REFUSED);
     cop_record_free(record);
 }
 

@@ -35,6 +35,22 @@ Test(record, every_key_survives_a_round_trip) {
         cr_expect_str_eq(reformat(lines[i]), lines[i]);
 }
 
+#define UNRUN                                                                                      \
+    "{\"schema\":1,\"target\":\"gfx1100\",\"modes\":{},\"edge_rows\":true,\"body\":\"v_not_b32 "   \
+    "v10, v4\""
+
+Test(record, edge_rows_are_kept_until_they_are_made) {
+    cr_expect_str_eq(reformat(UNRUN "}"), UNRUN "}\n");
+    write_text("answered", UNRUN ",\"out\":[[1]]}\n");
+    assert_fails(sh("cop check answered --backend model"), 2, "has yet to make them");
+    write_text("unrun", UNRUN "}\n");
+    sh("cop check unrun --backend model -o run");
+    cr_expect_str_eq(
+        read_file("run", NULL),
+        sh_ok("cop patch --target gfx1100 --insn 'v_not_b32 v10, v4' --edge-rows --run "
+              "--backend model --format json"));
+}
+
 Test(record, short_forms_are_completed) {
     assert_contains(reformat("{\"body\":\"\",\"modes\":{\"round32\":\"up\"},\"rows\":[[-1],[]],"
                              "\"out\":[[1],[2,3]],\"unknown\":1}"),
