@@ -32,8 +32,8 @@ static inline void lines_put_back(struct lines *block, struct text whole) {
     block->number--;
 }
 
-/* Passes a block's next line, which the caller has read from `whole`, leaving `rest`. False if it is
- * too long: lines_next then tells of that. */
+/* Passes a block's next line, which the caller has read from `whole`, leaving `rest`. False if it
+ * is too long: lines_next then tells of that. */
 static inline bool lines_pass(struct lines *block, struct text rest) {
     if (block->whole.length - rest.length > block->limit)
         return false;

@@ -8,7 +8,7 @@
 struct calculator {
     struct model *model;
     struct model_kernel kernel;
-    struct step steps[2];
+    struct prepared_insn halves[2];
     bool is_dual;
     cop_message ignored;
 };
@@ -35,36 +35,36 @@ void calculator_free(struct calculator *calculator) {
     free(calculator);
 }
 
-static bool prepare(struct isa isa, struct step *step) {
-    const struct meaning *const meaning = meaning_of(step->insn.op);
-    if (!is_modelled(isa.target, step->insn.op) || opcode_has(step->insn.op, RELATIVE) ||
+static bool prepare(struct isa isa, struct prepared_insn *prepared) {
+    const struct meaning *const meaning = meaning_of(prepared->insn.op);
+    if (!is_modelled(isa.target, prepared->insn.op) || opcode_has(prepared->insn.op, RELATIVE) ||
         (meaning->action != ACTION_SALU && meaning->action != ACTION_VALU &&
          meaning->action != ACTION_LANES))
         return false;
-    step_prepare(isa, step);
+    prepare_insn(isa, prepared);
     return true;
 }
 
 bool calculator_choose(struct calculator *calculator, const struct insn *insn) {
     const struct isa isa = calculator->model->isa;
-    calculator->steps[0].insn = *insn;
-    calculator->is_dual = insn_second_half(isa, insn, &calculator->steps[1].insn);
-    return prepare(isa, &calculator->steps[0]) &&
-           (!calculator->is_dual || prepare(isa, &calculator->steps[1]));
+    calculator->halves[0].insn = *insn;
+    calculator->is_dual = insn_second_half(isa, insn, &calculator->halves[1].insn);
+    return prepare(isa, &calculator->halves[0]) &&
+           (!calculator->is_dual || prepare(isa, &calculator->halves[1]));
 }
 
 void calculator_run(struct calculator *calculator) {
     struct model *const model = calculator->model;
-    const struct step *const step = &calculator->steps[0];
+    const struct prepared_insn *const prepared = &calculator->halves[0];
     model->causes.count = 0;
     if (calculator->is_dual)
-        execute_dual(model, step, &calculator->steps[1]);
-    else if (step->meaning->action == ACTION_SALU)
-        execute_scalar(model, step);
-    else if (step->meaning->action == ACTION_VALU)
-        execute_vector(model, step);
+        execute_dual(model, prepared, &calculator->halves[1]);
+    else if (prepared->meaning->action == ACTION_SALU)
+        execute_scalar(model, prepared);
+    else if (prepared->meaning->action == ACTION_VALU)
+        execute_vector(model, prepared);
     else
-        execute_lanes(model, step);
+        execute_lanes(model, prepared);
 }
 
 void calculator_set(struct calculator *calculator, unsigned code, const struct contents *contents) {

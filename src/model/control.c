@@ -9,9 +9,9 @@ static int32_t branch_distance(const struct insn *insn) {
     return (int16_t)insn_field(insn, FIELD_IMMEDIATE);
 }
 
-void execute_branch(struct model *model, const struct step *step, uint32_t *next) {
-    const enum condition condition = step->meaning->variant;
-    const int32_t distance = branch_distance(&step->insn);
+void execute_branch(struct model *model, const struct prepared_insn *prepared, uint32_t *next) {
+    const enum condition condition = prepared->meaning->variant;
+    const int32_t distance = branch_distance(&prepared->insn);
     const uint8_t mask_words = (uint8_t)(model->isa.wave / 32);
     bool is_taken = condition == IF_ALWAYS;
     if (condition != IF_ALWAYS && condition != IF_NEVER && distance) {
@@ -30,14 +30,14 @@ void execute_branch(struct model *model, const struct step *step, uint32_t *next
 
 /* gfx10 can run a loop's body for each half of a wave64 in turn. The register holds the half of
  * EXEC that is not running. Returns whether the instruction branches. */
-static bool step_subvector_loop(struct model *model, const struct step *step) {
-    const struct operand saved = step->result;
+static bool step_subvector_loop(struct model *model, const struct prepared_insn *prepared) {
+    const struct operand saved = prepared->result;
     const struct operand halves[] = {{REG_EXEC, 1}, {REG_EXEC + 1, 1}};
     const struct scalar low = read_scalar(model, halves[0]);
     const struct scalar high = read_scalar(model, halves[1]);
     if (!can_steer(model, low) || !can_steer(model, high))
         return false;
-    if (step->meaning->variant == JUMP_LOOP_BEGIN) {
+    if (prepared->meaning->variant == JUMP_LOOP_BEGIN) {
         if (low.value || high.value)
             write_scalar(model, saved, low.value ? high : low);
         if (low.value)
@@ -84,15 +84,15 @@ static struct operand fork_part(const struct model *model, unsigned part) {
 }
 
 /* The side with fewer lanes runs first. */
-static bool fork_lanes(struct model *model, const struct step *step, uint32_t *next) {
+static bool fork_lanes(struct model *model, const struct prepared_insn *prepared, uint32_t *next) {
     const struct operand exec = {REG_EXEC, 2};
     const struct scalar active = read_scalar(model, exec);
     const struct scalar taking =
-        alu_track(PRIMITIVE_AND, ELEMENT_U64, read_uniform(model, &step->sources[0]), active);
+        alu_track(PRIMITIVE_AND, ELEMENT_U64, read_uniform(model, &prepared->sources[0]), active);
     const struct scalar target =
-        step->source_count == 2
-            ? read_uniform(model, &step->sources[1])
-            : known(address_of(model, *next + (uint32_t)branch_distance(&step->insn)));
+        prepared->source_count == 2
+            ? read_uniform(model, &prepared->sources[1])
+            : known(address_of(model, *next + (uint32_t)branch_distance(&prepared->insn)));
     const lane_mask staying = active.value & ~taking.value;
     if (!can_steer(model, scalar_spoiled_by(taking, active)))
         return true;
@@ -116,20 +116,20 @@ static bool join_lanes(struct model *model, struct scalar depth, uint32_t *next)
     return jump_to(model, read_scalar(model, fork_part(model, 1)), next);
 }
 
-bool execute_jump(struct model *model, const struct step *step, uint32_t *next) {
-    const enum jump jump = step->meaning->variant;
+bool execute_jump(struct model *model, const struct prepared_insn *prepared, uint32_t *next) {
+    const enum jump jump = prepared->meaning->variant;
     const struct scalar following = known(address_of(model, *next));
-    const struct scalar source = read_uniform(model, &step->sources[0]);
-    const uint32_t distance = (uint32_t)branch_distance(&step->insn);
+    const struct scalar source = read_uniform(model, &prepared->sources[0]);
+    const uint32_t distance = (uint32_t)branch_distance(&prepared->insn);
     switch (jump) {
     case JUMP_LOOP_BEGIN:
-    case JUMP_LOOP_END: *next += step_subvector_loop(model, step) ? distance : 0; return true;
-    case JUMP_FORK: return fork_lanes(model, step, next);
+    case JUMP_LOOP_END: *next += step_subvector_loop(model, prepared) ? distance : 0; return true;
+    case JUMP_FORK: return fork_lanes(model, prepared, next);
     case JUMP_JOIN: return join_lanes(model, source, next);
     case JUMP_BY_SOURCE:
         return jump_to(model, alu_track(PRIMITIVE_ADD, ELEMENT_U64, following, source), next);
     default:
-        write_scalar(model, step->result, following);
+        write_scalar(model, prepared->result, following);
         *next += distance;
         return jump != JUMP_TO_SOURCE || jump_to(model, source, next);
     }
@@ -147,7 +147,7 @@ __attribute__((noinline)) static struct counts counts_with_register(struct model
 
 void execute_wait(struct model *model, const struct decoded *decoded) {
     struct wave *const wave = model->wave;
-    const struct insn *const insn = &decoded->step.insn;
+    const struct insn *const insn = &decoded->prepared.insn;
     const struct counts counts =
         insn->operands[SLOT_SOURCE0].count ? counts_with_register(model, insn) : decoded->counts;
     land_flights(model, QUEUE_DS, counts.most[COUNTER_DS]);

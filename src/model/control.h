@@ -5,8 +5,8 @@
 #include "model/machine.h"
 
 /* Each may change `*next`, the pc of the instruction that follows. */
-void execute_branch(struct model *model, const struct step *step, uint32_t *next);
-bool execute_jump(struct model *model, const struct step *step, uint32_t *next);
+void execute_branch(struct model *model, const struct prepared_insn *prepared, uint32_t *next);
+bool execute_jump(struct model *model, const struct prepared_insn *prepared, uint32_t *next);
 
 void execute_wait(struct model *model, const struct decoded *decoded);
 bool execute_message(struct model *model, const struct insn *insn);

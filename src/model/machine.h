@@ -3,7 +3,7 @@
 #define MODEL_MACHINE_H
 
 #include "isa/counters.h"
-#include "model/alu/step.h"
+#include "model/alu/prepare.h"
 #include "model/model.h"
 #include "model/sync/clock.h"
 #include "model/tracked.h"
@@ -133,8 +133,8 @@ struct decoded {
     bool is_dual;
     bool uses_host_floats;
     struct counts counts; /* of a wait, if it adds no register to them */
-    struct step step;
-    struct step second; /* of VOPD */
+    struct prepared_insn prepared;
+    struct prepared_insn second; /* of VOPD */
 };
 
 /* The launch's buffers, as memory/map.c keeps them. */

@@ -76,10 +76,10 @@ static struct hardware_field field_named(const struct insn *insn) {
                                    field_get(operand, 11, 5) + 1};
 }
 
-static void get_register(struct model *model, const struct step *step) {
+static void get_register(struct model *model, const struct prepared_insn *prepared) {
     enum { CLUSTER_ID_BITS = 0xf << 6 }; /* 0, since cop launches no clusters */
     const struct target *const target = model->isa.target;
-    const struct hardware_field field = field_named(&step->insn);
+    const struct hardware_field field = field_named(&prepared->insn);
     const uint32_t mode = model->wave->mode;
     struct scalar whole = {0, UINT32_MAX};
     if (field.id == REGISTER_MODE)
@@ -88,17 +88,18 @@ static void get_register(struct model *model, const struct step *step) {
         whole.unknown &= ~(uint64_t)CLUSTER_ID_BITS;
     struct scalar part = scalar_bits(whole, field.shift, field.width);
     part.cause = part.unknown ? cause_here(model, CAUSE_HARDWARE_STATE, 0) : 0;
-    write_scalar(model, step->result, part);
+    write_scalar(model, prepared->result, part);
 }
 
-static bool set_register(struct model *model, const struct step *step) {
-    const struct hardware_field field = field_named(&step->insn);
+static bool set_register(struct model *model, const struct prepared_insn *prepared) {
+    const struct hardware_field field = field_named(&prepared->insn);
     if (field.id == REGISTER_SCHEDULING && target_in(model->isa.target, FROM_GFX12))
         return true;
     if (field.id != REGISTER_MODE)
         return refuse_unmodelled(model, "setting a hardware register other than MODE");
-    return change_mode(model, (uint32_t)(low_bits(field.width) << field.shift),
-                       scalar_join(known(0), read_uniform(model, &step->sources[0]), field.shift));
+    return change_mode(
+        model, (uint32_t)(low_bits(field.width) << field.shift),
+        scalar_join(known(0), read_uniform(model, &prepared->sources[0]), field.shift));
 }
 
 static void set_m0_bits(struct model *model, unsigned shift, unsigned width, struct scalar value) {
@@ -108,12 +109,12 @@ static void set_m0_bits(struct model *model, unsigned shift, unsigned width, str
     write_scalar(model, m0, scalar_join(kept, scalar_bits(value, 0, width), shift));
 }
 
-bool execute_mode(struct model *model, const struct step *step) {
-    const uint32_t immediate = insn_field(&step->insn, FIELD_IMMEDIATE);
-    const struct source *const sources = step->sources;
-    switch (step->meaning->variant) {
-    case MODE_GET: get_register(model, step); return true;
-    case MODE_SET: return set_register(model, step);
+bool execute_mode(struct model *model, const struct prepared_insn *prepared) {
+    const uint32_t immediate = insn_field(&prepared->insn, FIELD_IMMEDIATE);
+    const struct source *const sources = prepared->sources;
+    switch (prepared->meaning->variant) {
+    case MODE_GET: get_register(model, prepared); return true;
+    case MODE_SET: return set_register(model, prepared);
     case MODE_ROUNDING: return change_mode(model, ROUNDING_BITS, known(immediate));
     case MODE_DENORMALS: return change_mode(model, DENORMAL_BITS, known(immediate << 4));
     case MODE_INDEX_ON:

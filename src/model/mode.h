@@ -11,6 +11,6 @@ enum { MODE_FORKS_SHIFT = 29, MODE_FORKS_WIDTH = 3 }; /* the depth of the stack 
 /* Sets the current wave's register as the descriptor asks. */
 void mode_start(struct model *model);
 
-bool execute_mode(struct model *model, const struct step *step);
+bool execute_mode(struct model *model, const struct prepared_insn *prepared);
 
 #endif

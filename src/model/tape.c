@@ -8,7 +8,7 @@ enum { MOST_ENTRIES = 512, MOST_RECORDED_STEPS = 4096, LEAST_WAVES = 4 };
 
 /* A vector instruction, with the scalars that it reads. */
 struct entry {
-    struct step step; /* whose scalar sources have become constants */
+    struct prepared_insn prepared; /* whose scalar sources have become constants */
     struct scalar base;
     struct modes modes;
     uint32_t pc;
@@ -17,32 +17,32 @@ struct entry {
 };
 
 static bool is_plain_arithmetic(const struct decoded *decoded) {
-    const struct step *const step = &decoded->step;
-    const enum function function = step->meaning->function;
+    const struct prepared_insn *const prepared = &decoded->prepared;
+    const enum function function = prepared->meaning->function;
     const uint32_t unusual =
         READS_FLAG | SETS_FLAG | RELATIVE_SOURCE | RELATIVE_RESULT | SHARED_SCALES;
-    return !decoded->is_dual && !step->has_dpp && !(step->meaning->flags & unusual) &&
+    return !decoded->is_dual && !prepared->has_dpp && !(prepared->meaning->flags & unusual) &&
            function != FUNCTION_integer_count_lower_lanes &&
            function != FUNCTION_integer_lane_index;
 }
 
 /* Whether each lane's work is the same in a wave of any size. */
 static bool suits_tape(const struct model *model, const struct decoded *decoded) {
-    const struct step *const step = &decoded->step;
-    const struct meaning *const meaning = step->meaning;
+    const struct prepared_insn *const prepared = &decoded->prepared;
+    const struct meaning *const meaning = prepared->meaning;
     const struct exec exec = read_exec(model);
     if (exec.active != model->all_lanes || exec.doubtful || model->wave->vector_modes)
         return false;
     return meaning->action == ACTION_VALU
                ? is_plain_arithmetic(decoded)
                : (meaning->action == ACTION_LOAD || meaning->action == ACTION_STORE) &&
-                     !step->copies_to_lds &&
-                     MAX(step->result.count, step->insn.operands[SLOT_DATA0].count) <= 4 &&
+                     !prepared->copies_to_lds &&
+                     MAX(prepared->result.count, prepared->insn.operands[SLOT_DATA0].count) <= 4 &&
                      !(meaning->flags & ADDS_LANE);
 }
 
-static bool is_scalar_work(const struct step *step) {
-    switch (step->meaning->action) {
+static bool is_scalar_work(const struct prepared_insn *prepared) {
+    switch (prepared->meaning->action) {
     case ACTION_SALU:
     case ACTION_CACHE:
     case ACTION_WAIT:
@@ -51,41 +51,43 @@ static bool is_scalar_work(const struct step *step) {
     case ACTION_MODE:
     case ACTION_MESSAGE:
     case ACTION_NOP: return true;
-    default: return step->meaning->action == ACTION_LOAD && opcode_unit(step->insn.op) == UNIT_SMEM;
+    default:
+        return prepared->meaning->action == ACTION_LOAD &&
+               opcode_unit(prepared->insn.op) == UNIT_SMEM;
     }
 }
 
-static bool writes_in_part(const struct step *step) {
-    return (step->meaning->flags & (LOW_HALF | HIGH_HALF | OWN_OP_SEL | ACCUMULATES)) ||
-           (step->meaning->action == ACTION_VALU && step->result_width < 32);
+static bool writes_in_part(const struct prepared_insn *prepared) {
+    return (prepared->meaning->flags & (LOW_HALF | HIGH_HALF | OWN_OP_SEL | ACCUMULATES)) ||
+           (prepared->meaning->action == ACTION_VALU && prepared->result_width < 32);
 }
 
 /* The tape keeps no waits, and does not forget registers as a body starts. So an instruction may
  * read only what has been written, and may touch no register that is still being loaded. */
-static bool follow_registers(struct model *model, const struct step *step) {
+static bool follow_registers(struct model *model, const struct prepared_insn *prepared) {
     struct wave *const wave = model->wave;
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const struct operand operand = step->insn.operands[slot];
-        const bool is_read = slot != SLOT_RESULT || writes_in_part(step);
+        const struct operand operand = prepared->insn.operands[slot];
+        const bool is_read = slot != SLOT_RESULT || writes_in_part(prepared);
         for (unsigned code = operand.code; code >= REG_V0 && code < operand.code + operand.count;
              code++)
             if (wave->awaited[code] ||
                 (is_read && wave->vector_states[code - REG_V0] == VECTOR_UNWRITTEN))
                 return false;
     }
-    for (unsigned i = 0; i < step->result.count; i++)
-        wave->vector_states[step->result.code + i - REG_V0] = VECTOR_DEFINED;
-    if (step->meaning->action == ACTION_LOAD)
-        start_flight(model, QUEUE_LOADS, step->result, UINT32_MAX);
+    for (unsigned i = 0; i < prepared->result.count; i++)
+        wave->vector_states[prepared->result.code + i - REG_V0] = VECTOR_DEFINED;
+    if (prepared->meaning->action == ACTION_LOAD)
+        start_flight(model, QUEUE_LOADS, prepared->result, UINT32_MAX);
     return true;
 }
 
 static bool add_entry(struct model *model, const struct decoded *decoded) {
-    const struct operand base = decoded->step.insn.operands[SLOT_BASE];
-    struct entry entry = {decoded->step, base.count ? read_scalar(model, base) : known(0),
+    const struct operand base = decoded->prepared.insn.operands[SLOT_BASE];
+    struct entry entry = {decoded->prepared, base.count ? read_scalar(model, base) : known(0),
                           model->wave->modes, model->wave->pc, model->runs_wrapper};
-    for (size_t i = 0; i < entry.step.source_count; i++) {
-        struct source *const source = &entry.step.sources[i];
+    for (size_t i = 0; i < entry.prepared.source_count; i++) {
+        struct source *const source = &entry.prepared.sources[i];
         if (source->operand.code >= REG_V0)
             continue;
         const struct scalar value = read_uniform(model, source);
@@ -94,8 +96,9 @@ static bool add_entry(struct model *model, const struct decoded *decoded) {
         source->constant = value.value;
         source->operand.count = 0;
     }
-    entry.step.cancels &= entry.step.sources[0].operand.count > 0;
-    if (!follow_registers(model, &entry.step) || model->tape.size >= MOST_ENTRIES * sizeof entry)
+    entry.prepared.cancels &= entry.prepared.sources[0].operand.count > 0;
+    if (!follow_registers(model, &entry.prepared) ||
+        model->tape.size >= MOST_ENTRIES * sizeof entry)
         return false;
     buffer_append(&model->tape, &entry, sizeof entry);
     return !model->tape.failed;
@@ -106,14 +109,15 @@ static bool add_entry(struct model *model, const struct decoded *decoded) {
 static void mark_needed(struct entry *entries, size_t count) {
     bool is_read[OPERAND_CODES] = {0};
     for (struct entry *entry = entries + count; entry-- > entries;) {
-        const struct step *const step = &entry->step;
-        entry->is_needed = step->meaning->action != ACTION_VALU || !entry->runs_wrapper;
-        for (unsigned i = 0; i < step->result.count; i++) {
-            entry->is_needed |= is_read[step->result.code + i];
-            is_read[step->result.code + i] = writes_in_part(step);
+        const struct prepared_insn *const prepared = &entry->prepared;
+        entry->is_needed = prepared->meaning->action != ACTION_VALU || !entry->runs_wrapper;
+        for (unsigned i = 0; i < prepared->result.count; i++) {
+            entry->is_needed |= is_read[prepared->result.code + i];
+            is_read[prepared->result.code + i] = writes_in_part(prepared);
         }
         for (enum slot slot = SLOT_SOURCE0; slot < SLOT_COUNT && entry->is_needed; slot++)
-            memset(&is_read[step->insn.operands[slot].code], true, step->insn.operands[slot].count);
+            memset(&is_read[prepared->insn.operands[slot].code], true,
+                   prepared->insn.operands[slot].count);
     }
 }
 
@@ -122,16 +126,16 @@ static bool record_wave(struct model *model) {
         const struct decoded *const decoded = wave_fetch(model);
         if (!decoded)
             return false;
-        if (decoded->step.meaning->action == ACTION_END)
+        if (decoded->prepared.meaning->action == ACTION_END)
             return true;
-        if (is_scalar_work(&decoded->step)) {
+        if (is_scalar_work(&decoded->prepared)) {
             if (!wave_execute(model, decoded))
                 return false;
             continue;
         }
         if (!suits_tape(model, decoded) || !add_entry(model, decoded))
             return false;
-        model->wave->pc += decoded->step.insn.length;
+        model->wave->pc += decoded->prepared.insn.length;
     }
     return false;
 }
@@ -160,12 +164,12 @@ static bool play_once(struct model *model, uint32_t first_lane) {
         wave->pc = entry->pc;
         wave->modes = entry->modes;
         model->runs_wrapper = entry->runs_wrapper;
-        if (entry->step.meaning->action == ACTION_VALU) {
-            execute_vector(model, &entry->step);
+        if (entry->prepared.meaning->action == ACTION_VALU) {
+            execute_vector(model, &entry->prepared);
             continue;
         }
-        write_scalar(model, entry->step.insn.operands[SLOT_BASE], entry->base);
-        if (!execute_vector_memory(model, &entry->step))
+        write_scalar(model, entry->prepared.insn.operands[SLOT_BASE], entry->base);
+        if (!execute_vector_memory(model, &entry->prepared))
             return false;
         land_flights(model, QUEUE_LOADS, 0);
     }

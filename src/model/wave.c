@@ -29,13 +29,13 @@ static bool check_registers(struct model *model, const struct insn *insn) {
                model->allocated.vgprs, model->allocated.agprs, sgprs);
 }
 
-static bool prepare(struct model *model, struct step *step) {
-    const struct insn *const insn = &step->insn;
+static bool prepare(struct model *model, struct prepared_insn *prepared) {
+    const struct insn *const insn = &prepared->insn;
     if (!is_modelled(model->isa.target, insn->op))
         return refuse_unmodelled(model, opcode_name(insn->op));
     if (insn_field(insn, FIELD_GDS))
         return refuse_unmodelled(model, "GDS");
-    step_prepare(model->isa, step);
+    prepare_insn(model->isa, prepared);
     return check_registers(model, insn);
 }
 
@@ -53,7 +53,7 @@ static bool may_use_host_floats(const struct meaning *meaning) {
 __attribute__((noinline)) static bool decode(struct model *model, struct decoded *decoded) {
     const size_t pc = model->wave->pc;
     const size_t total = model->kernel->code_size / sizeof(uint32_t);
-    struct insn *const insn = &decoded->step.insn;
+    struct insn *const insn = &decoded->prepared.insn;
     uint32_t words[INSN_MAX_WORDS];
     if (pc >= total)
         return model_fail(model, COP_FAULT,
@@ -69,15 +69,16 @@ __attribute__((noinline)) static bool decode(struct model *model, struct decoded
     if (!insn_is_legal(model->isa, insn))
         return refuse_unmodelled(model, "an instruction that breaks the rules of its encoding");
     decoded->is_dual = insn_second_half(model->isa, insn, &decoded->second.insn);
-    if (!prepare(model, &decoded->step) || (decoded->is_dual && !prepare(model, &decoded->second)))
+    if (!prepare(model, &decoded->prepared) ||
+        (decoded->is_dual && !prepare(model, &decoded->second)))
         return false;
-    if (decoded->step.meaning->action == ACTION_WAIT)
+    if (decoded->prepared.meaning->action == ACTION_WAIT)
         decoded->counts = counts_of_wait(model->isa.target, insn_mnemonic(insn),
                                          insn_field(insn, FIELD_IMMEDIATE));
-    decoded->evidence =
-        (uint8_t)(computes(decoded->step.meaning->action) ? evidence_of(insn->op, model->isa.target)
-                                                          : EVIDENCE_MEASURED);
-    decoded->uses_host_floats = decoded->is_dual || may_use_host_floats(decoded->step.meaning);
+    decoded->evidence = (uint8_t)(computes(decoded->prepared.meaning->action)
+                                      ? evidence_of(insn->op, model->isa.target)
+                                      : EVIDENCE_MEASURED);
+    decoded->uses_host_floats = decoded->is_dual || may_use_host_floats(decoded->prepared.meaning);
     decoded->configuration = model->configuration;
     return true;
 }
@@ -86,7 +87,7 @@ __attribute__((noinline)) static bool decode(struct model *model, struct decoded
 static const struct decoded *fetch(struct model *model) {
     const size_t at = sizeof(uint32_t) * model->wave->pc;
     struct decoded *const decoded = &model->decoded[model->wave->pc % DECODED_ENTRIES];
-    const struct insn *const insn = &decoded->step.insn;
+    const struct insn *const insn = &decoded->prepared.insn;
     bool still_holds = decoded->configuration == model->configuration &&
                        at + sizeof(uint32_t) * insn->length <= model->kernel->code_size;
     for (size_t i = 0; still_holds && i < insn->length; i++)
@@ -100,21 +101,21 @@ static void end_wave(struct model *model) {
         barrier_end_wave(model);
 }
 
-static void execute_alu(struct model *model, const struct step *step) {
-    const enum action action = step->meaning->action;
-    struct step indexed;
-    if ((step->meaning->flags & (RELATIVE_SOURCE | RELATIVE_RESULT)) ||
+static void execute_alu(struct model *model, const struct prepared_insn *prepared) {
+    const enum action action = prepared->meaning->action;
+    struct prepared_insn indexed;
+    if ((prepared->meaning->flags & (RELATIVE_SOURCE | RELATIVE_RESULT)) ||
         (action != ACTION_SALU && model->wave->vector_modes)) {
-        if (!index_registers(model, step, &indexed))
+        if (!index_registers(model, prepared, &indexed))
             return;
-        step = &indexed;
+        prepared = &indexed;
     }
     if (action == ACTION_SALU)
-        execute_scalar(model, step);
+        execute_scalar(model, prepared);
     else if (action == ACTION_VALU)
-        execute_vector(model, step);
+        execute_vector(model, prepared);
     else
-        execute_lanes(model, step);
+        execute_lanes(model, prepared);
 }
 
 static bool is_skipped(const struct model *model, const struct insn *insn) {
@@ -126,30 +127,30 @@ static bool is_skipped(const struct model *model, const struct insn *insn) {
 
 /* `*next` is the pc of the instruction that follows. */
 static bool execute(struct model *model, const struct decoded *decoded, uint32_t *next) {
-    const struct step *const step = &decoded->step;
-    const struct insn *const insn = &step->insn;
-    switch (step->meaning->action) {
+    const struct prepared_insn *const prepared = &decoded->prepared;
+    const struct insn *const insn = &prepared->insn;
+    switch (prepared->meaning->action) {
     case ACTION_SALU:
     case ACTION_VALU:
     case ACTION_LANES:
         if (decoded->is_dual)
-            execute_dual(model, step, &decoded->second);
+            execute_dual(model, prepared, &decoded->second);
         else
-            execute_alu(model, step);
+            execute_alu(model, prepared);
         return true;
     case ACTION_LOAD:
     case ACTION_TRANSPOSE:
     case ACTION_COPY:
     case ACTION_STORE:
     case ACTION_ATOMIC:
-        return opcode_unit(insn->op) == UNIT_SMEM ? execute_scalar_memory(model, step)
-                                                  : execute_vector_memory(model, step);
+        return opcode_unit(insn->op) == UNIT_SMEM ? execute_scalar_memory(model, prepared)
+                                                  : execute_vector_memory(model, prepared);
     case ACTION_MATRIX: return execute_matrix(model, insn);
     case ACTION_CACHE: execute_cache(model, insn); return true;
     case ACTION_WAIT: execute_wait(model, decoded); return true;
-    case ACTION_BRANCH: execute_branch(model, step, next); return true;
-    case ACTION_JUMP: return execute_jump(model, step, next);
-    case ACTION_MODE: return execute_mode(model, step);
+    case ACTION_BRANCH: execute_branch(model, prepared, next); return true;
+    case ACTION_JUMP: return execute_jump(model, prepared, next);
+    case ACTION_MODE: return execute_mode(model, prepared);
     case ACTION_HARDWARE_STATE: read_hardware_state(model, insn); return true;
     case ACTION_MESSAGE: return execute_message(model, insn);
     case ACTION_BARRIER:
@@ -166,7 +167,7 @@ static bool execute(struct model *model, const struct decoded *decoded, uint32_t
         return true;
     case ACTION_END: end_wave(model); return true;
     case ACTION_NOP: return true;
-    default: return execute_ds(model, step);
+    default: return execute_ds(model, prepared);
     }
 }
 
@@ -192,8 +193,8 @@ const struct decoded *wave_fetch(struct model *model) {
 }
 
 bool wave_execute(struct model *model, const struct decoded *decoded) {
-    uint32_t next = model->wave->pc + decoded->step.insn.length;
-    if (!is_skipped(model, &decoded->step.insn) && !execute(model, decoded, &next))
+    uint32_t next = model->wave->pc + decoded->prepared.insn.length;
+    if (!is_skipped(model, &decoded->prepared.insn) && !execute(model, decoded, &next))
         return false;
     model->wave->pc = next;
     return true;

@@ -4,20 +4,22 @@
 
 #include "model/alu/evaluate.h"
 
-void execute_scalar(struct model *model, const struct step *step);
-void execute_vector(struct model *model, const struct step *step);
-void execute_lanes(struct model *model, const struct step *step);
+void execute_scalar(struct model *model, const struct prepared_insn *prepared);
+void execute_vector(struct model *model, const struct prepared_insn *prepared);
+void execute_lanes(struct model *model, const struct prepared_insn *prepared);
 
-/* For a step that `has_fast_path`. False unless its operands are defined and all lanes active. */
-bool try_fast_scalar(struct model *model, const struct step *step);
-bool try_fast_vector(struct model *model, const struct step *step);
+/* For one that `has_fast_path`. False unless its operands are defined and all lanes active. */
+bool try_fast_scalar(struct model *model, const struct prepared_insn *prepared);
+bool try_fast_vector(struct model *model, const struct prepared_insn *prepared);
 
 /* VOPD: both halves read their sources before either writes. */
-void execute_dual(struct model *model, const struct step *first, const struct step *second);
+void execute_dual(struct model *model, const struct prepared_insn *first,
+                  const struct prepared_insn *second);
 
-/* Gives the step whose register numbers are moved by M0, as its row or the wave's indexing mode
- * asks. False if M0 is undefined, which spoils the workgroup's results. */
-bool index_registers(struct model *model, const struct step *step, struct step *indexed);
+/* Gives the instruction whose register numbers are moved by M0, as its row or the wave's indexing
+ * mode asks. False if M0 is undefined, which spoils the workgroup's results. */
+bool index_registers(struct model *model, const struct prepared_insn *prepared,
+                     struct prepared_insn *indexed);
 
 /* A source in every lane, before any modifier. The views may point into `scratch`. */
 struct wide_view read_source(struct model *model, const struct source *source,
@@ -41,6 +43,6 @@ void dpp_shuffle(const struct model *model, const struct insn *insn, struct shuf
                  struct exec *written);
 
 /* The source that DPP moves. */
-size_t shuffled_source(const struct step *step);
+size_t shuffled_source(const struct prepared_insn *prepared);
 
 #endif

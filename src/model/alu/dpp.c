@@ -29,11 +29,11 @@ void dpp_shuffle(const struct model *model, const struct insn *insn, struct shuf
 
 /* The hardware swaps the sources of the integer "rev" subtractions before DPP, and until gfx10
  * those of the "rev" shifts too (llvm/llvm-project, pull request 216835). */
-size_t shuffled_source(const struct step *step) {
-    const struct meaning *const meaning = step->meaning;
+size_t shuffled_source(const struct prepared_insn *prepared) {
+    const struct meaning *const meaning = prepared->meaning;
     return (meaning->function == FUNCTION_integer_sum ||
             (meaning->function == FUNCTION_integer_combine &&
-             target_in(step->operation.target, UNTIL_GFX10))) &&
+             target_in(prepared->operation.target, UNTIL_GFX10))) &&
            (meaning->variant & SWAPS);
 }
 

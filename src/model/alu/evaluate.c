@@ -19,9 +19,10 @@ static const struct function_entry {
 #include "model/functions.def"
 };
 
-wave_function *quick_function_of(const struct step *step) {
-    return step->operation.clamp || step->operation.omod ? NULL
-                                                         : functions[step->meaning->function].quick;
+wave_function *quick_function_of(const struct prepared_insn *prepared) {
+    return prepared->operation.clamp || prepared->operation.omod
+               ? NULL
+               : functions[prepared->meaning->function].quick;
 }
 
 /* abs and neg work on the top bit, also of an integer that v_cndmask or v_mov moves. */
@@ -88,17 +89,18 @@ static struct scalar reach_of_inputs(const struct function_entry *function,
     return reach;
 }
 
-static bool has_output_modifiers(const struct step *step, const struct operation *operation) {
-    return (operation->clamp || operation->omod) && !(step->meaning->flags & OWN_FINISH) &&
+static bool has_output_modifiers(const struct prepared_insn *prepared,
+                                 const struct operation *operation) {
+    return (operation->clamp || operation->omod) && !(prepared->meaning->flags & OWN_FINISH) &&
            (element_is_float(operation->result) || operation->result == ELEMENT_F16_PAIR ||
             operation->result == ELEMENT_BF16_PAIR);
 }
 
-static struct tracked_outcome call_exact(struct model *model, const struct step *step,
+static struct tracked_outcome call_exact(struct model *model, const struct prepared_insn *prepared,
                                          const struct operation *operation,
                                          const struct tracked_lane *inputs,
                                          struct lane_words *words) {
-    const struct function_entry *const function = &functions[step->meaning->function];
+    const struct function_entry *const function = &functions[prepared->meaning->function];
     struct lane lane = {.flag = inputs->flag.value, .index = inputs->index};
     for (size_t i = 0; i < MOST_SOURCES; i++) {
         lane.sources[i] = inputs->sources[i].value;
@@ -106,7 +108,7 @@ static struct tracked_outcome call_exact(struct model *model, const struct step 
     }
     lane.result_words = words ? words->result : NULL;
     struct outcome outcome = function->exact(operation, &lane);
-    if (has_output_modifiers(step, operation))
+    if (has_output_modifiers(prepared, operation))
         float_finish(operation, &outcome);
     note_evidence(model, outcome.evidence);
     const struct scalar reach =
@@ -129,18 +131,19 @@ static struct tracked_outcome call_exact(struct model *model, const struct step 
 }
 
 /* What comes out alike for two very different NaNs does not depend on their bits. */
-static struct tracked_outcome call_with_nans(struct model *model, const struct step *step,
+static struct tracked_outcome call_with_nans(struct model *model,
+                                             const struct prepared_insn *prepared,
                                              const struct operation *operation,
                                              const struct tracked_lane *inputs,
                                              struct lane_words *words) {
     struct tracked_lane lane = *inputs;
     struct tracked_lane other;
     if (words || !assume_nans(model, operation, &lane, &other))
-        return call_exact(model, step, operation, inputs, words);
-    struct tracked_outcome outcome = call_exact(model, step, operation, &lane, NULL);
-    const struct tracked_outcome second = call_exact(model, step, operation, &other, NULL);
+        return call_exact(model, prepared, operation, inputs, words);
+    struct tracked_outcome outcome = call_exact(model, prepared, operation, &lane, NULL);
+    const struct tracked_outcome second = call_exact(model, prepared, operation, &other, NULL);
     if (outcome.flag.value != second.flag.value)
-        return call_exact(model, step, operation, inputs, NULL);
+        return call_exact(model, prepared, operation, inputs, NULL);
     if (outcome.value.value == second.value.value)
         return outcome;
     const enum doubt doubt =
@@ -151,25 +154,25 @@ static struct tracked_outcome call_with_nans(struct model *model, const struct s
     return outcome;
 }
 
-static bool only_copies(const struct step *step, const struct tracked_lane *lane) {
-    return meaning_is_move(step->meaning) ||
-           (step->meaning->function == FUNCTION_integer_select && !is_undefined(lane->flag));
+static bool only_copies(const struct prepared_insn *prepared, const struct tracked_lane *lane) {
+    return meaning_is_move(prepared->meaning) ||
+           (prepared->meaning->function == FUNCTION_integer_select && !is_undefined(lane->flag));
 }
 
-struct tracked_outcome evaluate(struct model *model, const struct step *step,
+struct tracked_outcome evaluate(struct model *model, const struct prepared_insn *prepared,
                                 const struct operation *operation, const struct tracked_lane *lane,
                                 struct lane_words *words) {
-    tracking_function *const tracking = functions[step->meaning->function].tracking;
+    tracking_function *const tracking = functions[prepared->meaning->function].tracking;
     if (!tracking) {
         const bool is_defined =
             !(lane->sources[0].unknown | lane->sources[1].unknown | lane->sources[2].unknown);
-        return is_defined ? call_exact(model, step, operation, lane, words)
-                          : call_with_nans(model, step, operation, lane, words);
+        return is_defined ? call_exact(model, prepared, operation, lane, words)
+                          : call_with_nans(model, prepared, operation, lane, words);
     }
     struct tracked_outcome outcome = tracking(operation, lane);
     if (outcome.doubt && !is_undefined(outcome.value))
         outcome.value = undefined(UINT64_MAX, cause_here(model, CAUSE_DOUBT, outcome.doubt));
-    if (is_undefined(outcome.value) && !only_copies(step, lane))
+    if (is_undefined(outcome.value) && !only_copies(prepared, lane))
         outcome.value.value &= ~outcome.value.unknown;
     return outcome;
 }

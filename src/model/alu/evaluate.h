@@ -34,11 +34,11 @@ struct lane_words {
 
 /* Calls the row's function, and then omod and clamp. Doubts become causes. `words` may be NULL
  * unless an operand needs it. A source that does has bit 0 unknown if any of its bits is. */
-struct tracked_outcome evaluate(struct model *model, const struct step *step,
+struct tracked_outcome evaluate(struct model *model, const struct prepared_insn *prepared,
                                 const struct operation *operation, const struct tracked_lane *lane,
                                 struct lane_words *words);
 
 /* NULL if the row has none, or if the instruction's modifiers rule it out. */
-wave_function *quick_function_of(const struct step *step);
+wave_function *quick_function_of(const struct prepared_insn *prepared);
 
 #endif

@@ -32,31 +32,33 @@ static uint32_t indexes_of_row(const struct meaning *meaning, uint32_t m0,
 }
 
 /* Bits 15:12 say which operands the index in bits 7:0 moves, if they are vector registers. */
-static uint32_t indexes_of_mode(const struct step *step, uint32_t m0, struct indexes *indexes) {
+static uint32_t indexes_of_mode(const struct prepared_insn *prepared, uint32_t m0,
+                                struct indexes *indexes) {
     const uint32_t index = field_get(m0, 0, 8);
-    if (field_get(m0, 15, 1) && step->result.code >= REG_V0)
+    if (field_get(m0, 15, 1) && prepared->result.code >= REG_V0)
         indexes->result = index;
-    for (unsigned i = 0; i < step->source_count; i++) {
-        if ((step->meaning->flags & ACCUMULATES) && i + 1 == step->source_count)
+    for (unsigned i = 0; i < prepared->source_count; i++) {
+        if ((prepared->meaning->flags & ACCUMULATES) && i + 1 == prepared->source_count)
             indexes->sources[i] = indexes->result;
-        else if (field_get(m0, 12 + i, 1) && step->sources[i].operand.code >= REG_V0)
+        else if (field_get(m0, 12 + i, 1) && prepared->sources[i].operand.code >= REG_V0)
             indexes->sources[i] = index;
     }
     return 0xf0ff;
 }
 
-bool index_registers(struct model *model, const struct step *step, struct step *indexed) {
+bool index_registers(struct model *model, const struct prepared_insn *prepared,
+                     struct prepared_insn *indexed) {
     struct scalar m0 = read_scalar(model, (struct operand){REG_M0, 1});
     struct indexes indexes = {0};
-    m0.unknown &= step->meaning->flags & (RELATIVE_SOURCE | RELATIVE_RESULT)
-                      ? indexes_of_row(step->meaning, (uint32_t)m0.value, &indexes)
-                      : indexes_of_mode(step, (uint32_t)m0.value, &indexes);
+    m0.unknown &= prepared->meaning->flags & (RELATIVE_SOURCE | RELATIVE_RESULT)
+                      ? indexes_of_row(prepared->meaning, (uint32_t)m0.value, &indexes)
+                      : indexes_of_mode(prepared, (uint32_t)m0.value, &indexes);
     if (!can_steer(model, m0))
         return false;
-    *indexed = *step;
+    *indexed = *prepared;
     indexed->has_fast_path = false;
     indexed->cancels &= indexes.sources[0] == indexes.sources[1];
-    for (size_t i = 0; i < step->source_count; i++)
+    for (size_t i = 0; i < prepared->source_count; i++)
         if (!move_operand(model, &indexed->sources[i].operand, indexes.sources[i]))
             indexed->sources[i].cause = cause_here(model, CAUSE_INDEX_BEYOND, 0);
     if (!move_operand(model, &indexed->result, indexes.result))

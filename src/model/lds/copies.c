@@ -3,24 +3,26 @@
 #include "model/lds/lds.h"
 
 /* The DS store whose rules the write follows. All but the asynchronous loads widen to a word. */
-static struct step store_like(const struct model *model, const struct step *step) {
+static struct prepared_insn store_like(const struct model *model,
+                                       const struct prepared_insn *prepared) {
     static const enum mnemonic stores[] = {OP_DS_WRITE_B8, OP_DS_WRITE_B32, OP_DS_WRITE_B64,
                                            OP_DS_WRITE_B96, OP_DS_WRITE_B128};
-    const unsigned words = opcode_behaviour(step->insn.op)->bytes / 4;
-    struct step store = *step;
-    store.insn.op = opcode_find(model->isa.target,
-                                stores[opcode_has(step->insn.op, ASYNC) ? words : MAX(words, 1)]);
+    const unsigned words = opcode_behaviour(prepared->insn.op)->bytes / 4;
+    struct prepared_insn store = *prepared;
+    store.insn.op = opcode_find(
+        model->isa.target, stores[opcode_has(prepared->insn.op, ASYNC) ? words : MAX(words, 1)]);
     store.meaning = meaning_of(store.insn.op);
     return store;
 }
 
 /* An asynchronous load has an LDS address for each lane. In the others, the lanes follow one
  * another from M0, and three words take the room of four. */
-static struct view copy_base(struct model *model, const struct step *step, struct vector *scratch) {
-    if (opcode_has(step->insn.op, ASYNC))
-        return read_vector(model, step->insn.operands[SLOT_DATA0].code, scratch);
+static struct view copy_base(struct model *model, const struct prepared_insn *prepared,
+                             struct vector *scratch) {
+    if (opcode_has(prepared->insn.op, ASYNC))
+        return read_vector(model, prepared->insn.operands[SLOT_DATA0].code, scratch);
     const uint32_t used = target_in(model->isa.target, GFX942 | GFX950) ? 0x3fffc : 0xfffc;
-    const uint32_t pitch = opcode_behaviour(step->insn.op)->bytes > 4 ? 16 : 4;
+    const uint32_t pitch = opcode_behaviour(prepared->insn.op)->bytes > 4 ? 16 : 4;
     const struct scalar m0 = read_scalar(model, (struct operand){REG_M0, 1});
     for (uint32_t lane = 0; lane < model->isa.wave; lane++) {
         scratch->values[lane] = ((uint32_t)m0.value & used) + pitch * lane;
@@ -77,14 +79,15 @@ static void note_overlaps(struct model *model, struct copy *copy) {
     }
 }
 
-void start_copy(struct model *model, const struct step *step, const struct vector loaded[4]) {
+void start_copy(struct model *model, const struct prepared_insn *prepared,
+                const struct vector loaded[4]) {
     struct copies *const copies = &model->wave->copies;
-    const struct step like = store_like(model, step);
+    const struct prepared_insn like = store_like(model, prepared);
     struct vector scratch;
     struct store store = {0};
     if (copies->next - copies->oldest == QUEUE_LENGTH - 1) /* the counter holds no more */
         land_oldest(model);
-    lds_resolve(model, &like, copy_base(model, step, &scratch), (uint32_t)step->offsets[0],
+    lds_resolve(model, &like, copy_base(model, prepared, &scratch), (uint32_t)prepared->offsets[0],
                 NO_FOOTPRINT, &store.access);
     for (size_t word = 0; word < COUNT_OF(store.data); word++)
         store.data[word] = (struct view){loaded[word].values, loaded[word].causes};
@@ -99,7 +102,7 @@ void start_copy(struct model *model, const struct step *step, const struct vecto
     note_overlaps(model, &copy);
     mark(model, &copy, copy.mark);
     copies->items[copies->next++ % QUEUE_LENGTH] = copy;
-    if (!opcode_has(step->insn.op, ASYNC))
+    if (!opcode_has(prepared->insn.op, ASYNC))
         start_flight(model, QUEUE_LOADS, (struct operand){0}, 0);
 }
 

@@ -6,7 +6,8 @@
 #include "model/machine.h"
 
 /* Stores the words that a load has fetched. */
-void start_copy(struct model *model, const struct step *step, const struct vector loaded[4]);
+void start_copy(struct model *model, const struct prepared_insn *prepared,
+                const struct vector loaded[4]);
 
 /* Comes after a wait has landed its loads. `async_count` is what it allows of asynccnt. */
 void land_copies(struct model *model, unsigned async_count);

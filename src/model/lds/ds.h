@@ -4,12 +4,12 @@
 
 #include "model/machine.h"
 
-bool execute_ds(struct model *model, const struct step *step);
+bool execute_ds(struct model *model, const struct prepared_insn *prepared);
 
 /* Its parts. */
-void execute_ds_load(struct model *model, const struct step *step);
-void execute_ds_store(struct model *model, const struct step *step);
-bool execute_ds_atomic(struct model *model, const struct step *step);
-void execute_ds_shuffle(struct model *model, const struct step *step);
+void execute_ds_load(struct model *model, const struct prepared_insn *prepared);
+void execute_ds_store(struct model *model, const struct prepared_insn *prepared);
+bool execute_ds_atomic(struct model *model, const struct prepared_insn *prepared);
+void execute_ds_shuffle(struct model *model, const struct prepared_insn *prepared);
 
 #endif

@@ -28,11 +28,13 @@ static void make_ready(struct lds *lds, uint32_t from, uint32_t to) {
     }
 }
 
-struct view lds_base(struct model *model, const struct step *step, struct vector *scratch) {
-    if (step->insn.operands[SLOT_ADDRESS].count)
+struct view lds_base(struct model *model, const struct prepared_insn *prepared,
+                     struct vector *scratch) {
+    if (prepared->insn.operands[SLOT_ADDRESS].count)
         return accept_estimates(
-            model, read_vector(model, step->insn.operands[SLOT_ADDRESS].code, scratch), scratch);
-    const bool adds_lane = step->meaning->flags & ADDS_LANE;
+            model, read_vector(model, prepared->insn.operands[SLOT_ADDRESS].code, scratch),
+            scratch);
+    const bool adds_lane = prepared->meaning->flags & ADDS_LANE;
     const unsigned m0_bits = target_in(model->isa.target, GFX125X) ? 20 : 16;
     const struct scalar m0 =
         adds_lane
@@ -53,34 +55,35 @@ static void warn_once(struct model *model, unsigned lane, uint64_t end) {
         warn_of_reach(&model->warnings, model->isa.target, statement, row, end, model->lds.size);
 }
 
-static bool is_plain_access(const struct step *step) {
-    return step->meaning->action == ACTION_DS_LOAD || step->meaning->action == ACTION_DS_STORE;
+static bool is_plain_access(const struct prepared_insn *prepared) {
+    return prepared->meaning->action == ACTION_DS_LOAD ||
+           prepared->meaning->action == ACTION_DS_STORE;
 }
 
 /* HSA runs LDS in its unaligned mode, which frees plain loads and stores. The exception is LLVM's
  * "LDS misaligned bug" of gfx101x. */
-static uint32_t needed_alignment(const struct model *model, const struct step *step,
+static uint32_t needed_alignment(const struct model *model, const struct prepared_insn *prepared,
                                  uint32_t size) {
     const bool has_bug = size > 4 && target_in(model->isa.target, GFX101X) &&
                          (model->kernel->descriptor.rsrc1 & RSRC1_WGP_MODE);
-    if (is_plain_access(step) && !has_bug && !(step->meaning->flags & ADDS_LANE))
+    if (is_plain_access(prepared) && !has_bug && !(prepared->meaning->flags & ADDS_LANE))
         return 1;
     return ds_alignment(size);
 }
 
 /* An access that starts within LDS, and ends past it. RDNA4 takes each part by itself, and RDNA3
  * reads zeros for all of it. The earlier manuals leave that open. */
-static void sort_straddling_lane(struct model *model, const struct step *step,
+static void sort_straddling_lane(struct model *model, const struct prepared_insn *prepared,
                                  struct access *access, unsigned lane) {
     const lane_mask bit = UINT64_C(1) << lane;
     const uint32_t address = access->addresses[lane];
     const uint32_t end = address + access->size;
-    if (is_plain_access(step) && target_in(model->isa.target, FROM_GFX12)) {
+    if (is_plain_access(prepared) && target_in(model->isa.target, FROM_GFX12)) {
         access->inside |= bit;
         access->cut |= bit;
         make_ready(&model->lds, address, end);
-    } else if (step->meaning->action == ACTION_DS_LOAD && target_in(model->isa.target, GFX11XX) &&
-               end > model->lds.rounded_size) {
+    } else if (prepared->meaning->action == ACTION_DS_LOAD &&
+               target_in(model->isa.target, GFX11XX) && end > model->lds.rounded_size) {
         access->beyond |= bit;
     } else {
         access->causes[lane] =
@@ -88,8 +91,8 @@ static void sort_straddling_lane(struct model *model, const struct step *step,
     }
 }
 
-static void sort_lane(struct model *model, const struct step *step, struct access *access,
-                      unsigned lane, uint32_t causes) {
+static void sort_lane(struct model *model, const struct prepared_insn *prepared,
+                      struct access *access, unsigned lane, uint32_t causes) {
     const lane_mask bit = UINT64_C(1) << lane;
     const uint32_t address = access->addresses[lane];
     const uint64_t end = (uint64_t)address + access->size;
@@ -104,14 +107,14 @@ static void sort_lane(struct model *model, const struct step *step, struct acces
     } else if (address >= lds_end(&model->lds)) {
         access->causes[lane] = cause_here(model, CAUSE_LDS_EDGE, 0);
     } else if (end > lds_end(&model->lds)) {
-        sort_straddling_lane(model, step, access, lane);
+        sort_straddling_lane(model, prepared, access, lane);
     } else {
         access->inside |= bit;
         make_ready(&model->lds, address, (uint32_t)end);
     }
 }
 
-static void sort_lanes(struct model *model, const struct step *step, struct view base,
+static void sort_lanes(struct model *model, const struct prepared_insn *prepared, struct view base,
                        lane_mask active, struct access *access) {
     const uint32_t first_row = model->wave->index * model->isa.wave;
     unsigned farthest = 0;
@@ -119,7 +122,7 @@ static void sort_lanes(struct model *model, const struct step *step, struct view
     access->inside = 0;
     FOR_EACH_LANE (lane, active) {
         const uint64_t end = (uint64_t)access->addresses[lane] + access->size;
-        sort_lane(model, step, access, (unsigned)lane, view_causes(base, lane));
+        sort_lane(model, prepared, access, (unsigned)lane, view_causes(base, lane));
         if (end > reach && !has_lane(access->anywhere, lane) &&
             first_row + lane < model->dispatch->shown_lanes) {
             reach = end;
@@ -131,28 +134,28 @@ static void sort_lanes(struct model *model, const struct step *step, struct view
         warn_once(model, farthest, reach);
 }
 
-static void keep_footprint(struct model *model, const struct step *step, unsigned part,
+static void keep_footprint(struct model *model, const struct prepared_insn *prepared, unsigned part,
                            const struct access *access) {
     struct wave *const wave = model->wave;
     struct footprint *const footprint =
         &wave->footprints[wave->flights[QUEUE_DS].next % QUEUE_LENGTH];
-    const enum action action = step->meaning->action;
+    const enum action action = prepared->meaning->action;
     memcpy(footprint->addresses[part], access->addresses, sizeof access->addresses);
     footprint->lanes[part] = access->inside;
     footprint->size = access->size;
-    footprint->reads = step->insn.operands[SLOT_RESULT].count > 0;
+    footprint->reads = prepared->insn.operands[SLOT_RESULT].count > 0;
     footprint->writes = action != ACTION_DS_LOAD && action != ACTION_DS_TRANSPOSE;
 }
 
-void lds_resolve(struct model *model, const struct step *step, struct view base, uint32_t offset,
-                 unsigned part, struct access *access) {
+void lds_resolve(struct model *model, const struct prepared_insn *prepared, struct view base,
+                 uint32_t offset, unsigned part, struct access *access) {
     const lane_mask active = read_exec(model).active;
     const size_t lanes = model->isa.wave;
     uint32_t all_bits = 0;
     uint32_t out_of_order = 0;
     access->space = &lds_space;
-    access->size = opcode_behaviour(step->insn.op)->bytes;
-    access->alignment = needed_alignment(model, step, access->size);
+    access->size = opcode_behaviour(prepared->insn.op)->bytes;
+    access->alignment = needed_alignment(model, prepared, access->size);
     for (size_t lane = 0; lane < lanes; lane++) {
         access->addresses[lane] = base.values[lane] + offset;
         all_bits |= access->addresses[lane];
@@ -169,9 +172,9 @@ void lds_resolve(struct model *model, const struct step *step, struct view base,
         span_fits(highest, access->size, model->lds.size))
         make_ready(&model->lds, lowest, highest + access->size);
     else
-        sort_lanes(model, step, base, active, access);
+        sort_lanes(model, prepared, base, active, access);
     if (races_matter(model) && part < NO_FOOTPRINT)
-        keep_footprint(model, step, part, access);
+        keep_footprint(model, prepared, part, access);
 }
 
 static uint64_t load_bytes(const uint8_t *from, uint32_t size) {

@@ -18,11 +18,12 @@ enum { NO_FOOTPRINT = 2 }; /* a `part` that races.c does not follow */
 
 /* Sorts the lanes for the addresses `base` + `offset`. `part` says which of an instruction's two
  * addresses this is. */
-void lds_resolve(struct model *model, const struct step *step, struct view base, uint32_t offset,
-                 unsigned part, struct access *access);
+void lds_resolve(struct model *model, const struct prepared_insn *prepared, struct view base,
+                 uint32_t offset, unsigned part, struct access *access);
 
 /* The base addresses of an instruction: a register, or M0 and the lane's index. */
-struct view lds_base(struct model *model, const struct step *step, struct vector *scratch);
+struct view lds_base(struct model *model, const struct prepared_insn *prepared,
+                     struct vector *scratch);
 
 /* Makes undefined whatever the unknown lanes of a write might have changed. */
 void lds_spoil(struct model *model, const struct access *access);

@@ -49,16 +49,16 @@ static bool gather(struct model *model, const struct access *access, struct vect
     return any || access->unknown || access->cut || racing;
 }
 
-void execute_ds_load(struct model *model, const struct step *step) {
-    const unsigned parts = step->has_two_addresses ? 2 : 1;
+void execute_ds_load(struct model *model, const struct prepared_insn *prepared) {
+    const unsigned parts = prepared->has_two_addresses ? 2 : 1;
     struct vector scratch;
     struct vector loaded[4];
     struct access access;
     bool has_causes = false;
-    const struct view base = lds_base(model, step, &scratch);
+    const struct view base = lds_base(model, prepared, &scratch);
     for (unsigned part = 0; part < parts; part++) {
-        lds_resolve(model, step, base, (uint32_t)step->offsets[part], part, &access);
-        has_causes |= gather(model, &access, &loaded[part * step->result.count / 2]);
+        lds_resolve(model, prepared, base, (uint32_t)prepared->offsets[part], part, &access);
+        has_causes |= gather(model, &access, &loaded[part * prepared->result.count / 2]);
     }
-    finish_load(model, step, loaded, has_causes, QUEUE_DS);
+    finish_load(model, prepared, loaded, has_causes, QUEUE_DS);
 }

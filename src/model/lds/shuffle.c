@@ -60,19 +60,19 @@ static void permute_forward(const struct model *model, struct view addresses, ui
     }
 }
 
-void execute_ds_shuffle(struct model *model, const struct step *step) {
-    const struct meaning *const meaning = step->meaning;
-    const uint16_t offset = (uint16_t)insn_field(&step->insn, FIELD_OFFSET);
+void execute_ds_shuffle(struct model *model, const struct prepared_insn *prepared) {
+    const struct meaning *const meaning = prepared->meaning;
+    const uint16_t offset = (uint16_t)insn_field(&prepared->insn, FIELD_OFFSET);
     struct vector scratch[2];
     struct shuffle shuffle;
-    struct view first = read_vector(model, step->insn.operands[SLOT_ADDRESS].code, &scratch[0]);
+    struct view first = read_vector(model, prepared->insn.operands[SLOT_ADDRESS].code, &scratch[0]);
     if (meaning->action != ACTION_DS_SWIZZLE)
         first = accept_estimates(model, first, &scratch[0]);
     shuffle.exec =
         meaning->flags & READS_INACTIVE ? (struct exec){model->all_lanes, 0, 0} : read_exec(model);
     shuffle.data = meaning->action == ACTION_DS_SWIZZLE
                        ? first
-                       : read_vector(model, step->insn.operands[SLOT_DATA0].code, &scratch[1]);
+                       : read_vector(model, prepared->insn.operands[SLOT_DATA0].code, &scratch[1]);
     if (meaning->action == ACTION_DS_SWIZZLE)
         swizzle(model, offset, &shuffle);
     else if (meaning->action == ACTION_DS_BPERMUTE)
@@ -80,8 +80,8 @@ void execute_ds_shuffle(struct model *model, const struct step *step) {
     else
         permute_forward(model, first, offset, &shuffle);
     const bool has_causes = first.causes || shuffle.data.causes || shuffle.exec.doubtful;
-    write_vector(model, step->insn.operands[SLOT_RESULT].code,
+    write_vector(model, prepared->insn.operands[SLOT_RESULT].code,
                  (struct view){shuffle.result.values, has_causes ? shuffle.result.causes : NULL},
                  UINT32_MAX, QUEUE_DS);
-    start_flight(model, QUEUE_DS, step->insn.operands[SLOT_RESULT], UINT32_MAX);
+    start_flight(model, QUEUE_DS, prepared->insn.operands[SLOT_RESULT], UINT32_MAX);
 }

@@ -12,15 +12,15 @@ static void store_word_quickly(struct model *model, const struct store *part, ui
     }
 }
 
-void execute_ds_store(struct model *model, const struct step *step) {
+void execute_ds_store(struct model *model, const struct prepared_insn *prepared) {
     /* With equal offsets, the manuals have only the first data stored. */
-    const unsigned count = step->offsets[0] != step->offsets[1] ? 2 : 1;
+    const unsigned count = prepared->offsets[0] != prepared->offsets[1] ? 2 : 1;
     struct vector scratch;
     struct store parts[2];
-    const struct view base = lds_base(model, step, &scratch);
+    const struct view base = lds_base(model, prepared, &scratch);
     for (unsigned i = 0; i < count; i++) {
-        lds_resolve(model, step, base, (uint32_t)step->offsets[i], i, &parts[i].access);
-        store_read_data(model, step, SLOT_DATA0 + i, &parts[i]);
+        lds_resolve(model, prepared, base, (uint32_t)prepared->offsets[i], i, &parts[i].access);
+        store_read_data(model, prepared, SLOT_DATA0 + i, &parts[i]);
     }
     if (count == 1 && parts->access.rising && parts->access.size >= 4 && !races_matter(model) &&
         !read_exec(model).doubtful)

@@ -45,7 +45,7 @@ uint32_t widen_load(struct model *model, const struct meaning *meaning, struct v
 
 /* Widens or transposes the words that a load has fetched, writes them, and starts its flight.
  * Their causes may be stale only if it is a plain load of whole words, and `has_causes` false. */
-void finish_load(struct model *model, const struct step *step, struct vector loaded[4],
+void finish_load(struct model *model, const struct prepared_insn *prepared, struct vector loaded[4],
                  bool has_causes, enum queue queue);
 
 /* One address of a store, with its data. */
@@ -56,7 +56,7 @@ struct store {
     unsigned shift; /* of the data in its register */
 };
 
-void store_read_data(struct model *model, const struct step *step, enum slot slot,
+void store_read_data(struct model *model, const struct prepared_insn *prepared, enum slot slot,
                      struct store *store);
 
 /* Stores the inside lanes of one or two addresses. Bytes in which they differ become undefined. */

@@ -42,11 +42,12 @@ static void copy_bit(const struct vector *from, unsigned from_lane, unsigned fro
         field_set(to->causes[to_lane], to_bit & 24, 8, worse_cause((uint8_t)cause, old));
 }
 
-static void transpose(struct model *model, const struct step *step, struct vector loaded[4]) {
-    const unsigned bits = element_bits(step->meaning->result);
-    const unsigned elements = 32U * step->result.count / bits;
+static void transpose(struct model *model, const struct prepared_insn *prepared,
+                      struct vector loaded[4]) {
+    const unsigned bits = element_bits(prepared->meaning->result);
+    const unsigned elements = 32U * prepared->result.count / bits;
     /* In gfx120x's wave64, the upper lanes get the later half of what wave32 gives the lower. */
-    const unsigned span = step->meaning->action == ACTION_TRANSPOSE ? 32 : model->isa.wave;
+    const unsigned span = prepared->meaning->action == ACTION_TRANSPOSE ? 32 : model->isa.wave;
     const unsigned fetched = elements * model->isa.wave / span;
     const struct exec exec = read_exec(model);
     struct vector rows[4];
@@ -69,13 +70,13 @@ static void transpose(struct model *model, const struct step *step, struct vecto
     }
 }
 
-void finish_load(struct model *model, const struct step *step, struct vector loaded[4],
+void finish_load(struct model *model, const struct prepared_insn *prepared, struct vector loaded[4],
                  bool has_causes, enum queue queue) {
-    const struct meaning *const meaning = step->meaning;
-    const struct operand result = step->result;
+    const struct meaning *const meaning = prepared->meaning;
+    const struct operand result = prepared->result;
     uint32_t bytes = UINT32_MAX;
     if (meaning->action == ACTION_DS_TRANSPOSE || meaning->action == ACTION_TRANSPOSE) {
-        transpose(model, step, loaded);
+        transpose(model, prepared, loaded);
         has_causes = true;
     } else if (element_bits(meaning->result) < 32) {
         bytes = widen_load(model, meaning, loaded);

@@ -3,14 +3,15 @@
 #include "model/memory/map.h"
 
 /* Each part of the address loses the bits below a word, or below a narrower load's size. */
-static struct scalar address_of(struct model *model, const struct step *step, uint32_t size) {
-    const struct insn *const insn = &step->insn;
+static struct scalar address_of(struct model *model, const struct prepared_insn *prepared,
+                                uint32_t size) {
+    const struct insn *const insn = &prepared->insn;
     const uint64_t aligned = ~(uint64_t)(MIN(size, 4) - 1);
     const struct operand offset = insn->operands[SLOT_OFFSET];
     const struct scalar base = read_scalar(model, insn->operands[SLOT_BASE]);
     const struct scalar added = offset.count ? read_scalar(model, offset) : known(0);
-    const uint64_t address = (base.value & aligned) + (added.value * step->scale & aligned) +
-                             ((uint64_t)(int64_t)step->offsets[0] & aligned);
+    const uint64_t address = (base.value & aligned) + (added.value * prepared->scale & aligned) +
+                             ((uint64_t)(int64_t)prepared->offsets[0] & aligned);
     return scalar_spoiled_by(scalar_spoiled_by(known(address), base), added);
 }
 
@@ -18,13 +19,14 @@ static struct operand part_of(struct operand operand, unsigned first, unsigned c
     return (struct operand){(uint16_t)(operand.code + first), (uint8_t)count};
 }
 
-static void load(struct model *model, const struct step *step, uint32_t place, uint32_t size) {
-    const enum element element = step->meaning->result;
-    for (unsigned i = 0; i < step->result.count; i++)
-        write_scalar(model, part_of(step->result, i, 1),
+static void load(struct model *model, const struct prepared_insn *prepared, uint32_t place,
+                 uint32_t size) {
+    const enum element element = prepared->meaning->result;
+    for (unsigned i = 0; i < prepared->result.count; i++)
+        write_scalar(model, part_of(prepared->result, i, 1),
                      scalar_extend(global_space.read(model, place + 4 * i, MIN(size, 4), true),
                                    element_bits(element), element_is_signed(element)));
-    start_flight(model, QUEUE_SCALAR, step->result, UINT32_MAX);
+    start_flight(model, QUEUE_SCALAR, prepared->result, UINT32_MAX);
 }
 
 static void store(struct model *model, struct operand data, uint32_t place) {
@@ -36,11 +38,11 @@ static void store(struct model *model, struct operand data, uint32_t place) {
 }
 
 /* With glc, the old value comes back in the first of the data's registers. */
-static void update(struct model *model, const struct step *step, struct operand data,
+static void update(struct model *model, const struct prepared_insn *prepared, struct operand data,
                    uint32_t place, uint32_t size) {
     const struct operand first = part_of(data, 0, size / 4);
-    const bool returns = insn_field(&step->insn, FIELD_GLC);
-    struct update change = {step->meaning->variant, step->meaning->result, place, size,
+    const bool returns = insn_field(&prepared->insn, FIELD_GLC);
+    struct update change = {prepared->meaning->variant, prepared->meaning->result, place, size,
                             accept_estimate(model, read_scalar(model, first))};
     if (change.primitive == PRIMITIVE_CMPST) {
         change.second = change.first;
@@ -56,13 +58,13 @@ static void update(struct model *model, const struct step *step, struct operand 
     }
 }
 
-bool execute_scalar_memory(struct model *model, const struct step *step) {
-    const struct insn *const insn = &step->insn;
-    const enum action action = step->meaning->action;
+bool execute_scalar_memory(struct model *model, const struct prepared_insn *prepared) {
+    const struct insn *const insn = &prepared->insn;
+    const enum action action = prepared->meaning->action;
     const uint32_t size = opcode_behaviour(insn->op)->bytes;
     const struct operand data =
-        insn->operands[SLOT_DATA0].count ? insn->operands[SLOT_DATA0] : step->result;
-    const struct scalar address = address_of(model, step, size);
+        insn->operands[SLOT_DATA0].count ? insn->operands[SLOT_DATA0] : prepared->result;
+    const struct scalar address = address_of(model, prepared, size);
     uint32_t place;
     if (!can_steer(model, address))
         return true;
@@ -70,10 +72,10 @@ bool execute_scalar_memory(struct model *model, const struct step *step) {
                     &place))
         return false;
     if (action == ACTION_LOAD)
-        load(model, step, place, size);
+        load(model, prepared, place, size);
     else if (action == ACTION_STORE)
         store(model, data, place);
     else
-        update(model, step, data, place, size);
+        update(model, prepared, data, place, size);
     return !model->memory.must_restart;
 }

@@ -1,10 +1,10 @@
 /* Stores whose lanes may collide. */
 #include "model/memory/access.h"
 
-void store_read_data(struct model *model, const struct step *step, enum slot slot,
+void store_read_data(struct model *model, const struct prepared_insn *prepared, enum slot slot,
                      struct store *store) {
-    const struct operand data = step->insn.operands[slot];
-    store->shift = step->meaning->flags & HIGH_HALF ? 16 : 0;
+    const struct operand data = prepared->insn.operands[slot];
+    store->shift = prepared->meaning->flags & HIGH_HALF ? 16 : 0;
     for (unsigned word = 0; word < data.count; word++)
         store->data[word] = read_vector(model, data.code + word, &store->scratch[word]);
 }

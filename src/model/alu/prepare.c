@@ -1,10 +1,10 @@
-#include "model/alu/step.h"
+#include "model/alu/prepare.h"
 
 #include "isa/constant.h"
 #include "model/integer/integer.h"
 
-static bool is_packed(const struct step *step, enum element element) {
-    return (step->meaning->flags & PACKED) || element_is_pair(element);
+static bool is_packed(const struct prepared_insn *prepared, enum element element) {
+    return (prepared->meaning->flags & PACKED) || element_is_pair(element);
 }
 
 static bool field_bit(const struct insn *insn, enum field field, size_t bit) {
@@ -12,8 +12,9 @@ static bool field_bit(const struct insn *insn, enum field field, size_t bit) {
 }
 
 /* A 16-bit float gets its own form of a float constant, and a 16-bit integer the f32's bits. */
-static uint64_t narrow_constant(const struct step *step, enum element element, unsigned code) {
-    const struct target *const target = step->operation.target;
+static uint64_t narrow_constant(const struct prepared_insn *prepared, enum element element,
+                                unsigned code) {
+    const struct target *const target = prepared->operation.target;
     const uint32_t word = (uint32_t)inline_constant_value(code, TYPE_B32);
     uint32_t value = word;
     if (code >= CONSTANT_FLOATS && (element == ELEMENT_F16 || element == ELEMENT_F16_PAIR))
@@ -24,17 +25,18 @@ static uint64_t narrow_constant(const struct step *step, enum element element, u
         value = word >> 16;
     /* From gfx11, the packed forms that cannot select a half get the constant in both. */
     const bool repeats =
-        is_packed(step, element) && target_in(target, FROM_GFX11) &&
-        (element == ELEMENT_BF16_PAIR || !insn_takes(&step->insn, FIELD_OP_SEL_HI));
+        is_packed(prepared, element) && target_in(target, FROM_GFX11) &&
+        (element == ELEMENT_BF16_PAIR || !insn_takes(&prepared->insn, FIELD_OP_SEL_HI));
     return repeats ? (value & 0xffff) * 0x10001 : value;
 }
 
-static uint64_t constant_of(const struct step *step, enum element element, struct operand operand) {
-    const uint64_t literal = step->insn.literal;
+static uint64_t constant_of(const struct prepared_insn *prepared, enum element element,
+                            struct operand operand) {
+    const uint64_t literal = prepared->insn.literal;
     const bool is_wide = element_bits(element) == 64 && operand.type != TYPE_PK_F32;
     if (is_inline_constant(operand.code))
         return is_wide ? inline_constant_value(operand.code, TYPE_B64)
-                       : narrow_constant(step, element, operand.code);
+                       : narrow_constant(prepared, element, operand.code);
     if (!is_wide || operand.code == LITERAL64)
         return literal;
     return element == ELEMENT_F64   ? literal << 32
@@ -64,9 +66,9 @@ static enum element prepare_mixed(const struct insn *insn, enum element element,
     return element == ELEMENT_MIXED_F16 ? ELEMENT_F16 : ELEMENT_BF16;
 }
 
-static void prepare_halves(const struct step *step, enum element element, size_t index,
+static void prepare_halves(const struct prepared_insn *prepared, enum element element, size_t index,
                            struct source *source) {
-    const struct insn *const insn = &step->insn;
+    const struct insn *const insn = &prepared->insn;
     const uint8_t half = element_is_pair(element) ? 16 : (uint8_t)element_bits(element);
     const bool is_scalar = source->operand.code < REG_V0;
     source->shift[1] = half;
@@ -75,7 +77,7 @@ static void prepare_halves(const struct step *step, enum element element, size_t
         source->shift[1] = field_bit(insn, FIELD_OP_SEL_HI, index) ? half : 0;
     }
     /* gfx125x reads one word of a scalar, for both f32 (CDNA5 manual, 7.7.1). */
-    if (half == 32 && is_scalar && target_in(step->operation.target, GFX125X))
+    if (half == 32 && is_scalar && target_in(prepared->operation.target, GFX125X))
         source->shift[0] = source->shift[1] = 0;
     if (element_is_float(element) || element == ELEMENT_F16_PAIR || element == ELEMENT_BF16_PAIR) {
         source->negates[0] |= field_bit(insn, FIELD_NEG_LO, index);
@@ -83,11 +85,11 @@ static void prepare_halves(const struct step *step, enum element element, size_t
     }
 }
 
-static void add_source(struct step *step, struct operand operand) {
-    const struct insn *const insn = &step->insn;
-    const size_t index = step->source_count++;
-    struct source *const source = &step->sources[index];
-    enum element element = step->meaning->sources[index];
+static void add_source(struct prepared_insn *prepared, struct operand operand) {
+    const struct insn *const insn = &prepared->insn;
+    const size_t index = prepared->source_count++;
+    struct source *const source = &prepared->sources[index];
+    enum element element = prepared->meaning->sources[index];
     const bool negates = operand.flags & OPERAND_NEG;
     *source = (struct source){.operand = operand,
                               .width = 32,
@@ -96,117 +98,122 @@ static void add_source(struct step *step, struct operand operand) {
                               .negates = {negates, negates}};
     if (element == ELEMENT_MIXED_F16 || element == ELEMENT_MIXED_BF16)
         element = prepare_mixed(insn, element, index, source);
-    else if (is_packed(step, element))
-        prepare_halves(step, element, index, source);
+    else if (is_packed(prepared, element))
+        prepare_halves(prepared, element, index, source);
     else if (insn_extension(insn) == EXTENSION_SDWA && index < 2)
         select_part(insn_field(insn, index ? FIELD_SRC1_SEL : FIELD_SRC0_SEL), source->shift,
                     &source->width);
     else if (element_is_float(element) && insn_takes(insn, FIELD_NEG_HI))
         prepare_signs(insn, index, source);
     else if ((operand.flags & OPERAND_HIGH) && element_bits(element) <= 16 &&
-             !(step->meaning->flags & OWN_OP_SEL))
+             !(prepared->meaning->flags & OWN_OP_SEL))
         source->shift[0] = 16;
-    step->operation.op_sel |= (uint8_t)((operand.flags & OPERAND_HIGH ? 1U : 0U) << index);
-    step->operation.sources[index] = element;
+    prepared->operation.op_sel |= (uint8_t)((operand.flags & OPERAND_HIGH ? 1U : 0U) << index);
+    prepared->operation.sources[index] = element;
     if (is_inline_constant(operand.code) || is_literal(operand.code)) {
-        source->constant = constant_of(step, element, operand);
+        source->constant = constant_of(prepared, element, operand);
         source->operand.count = 0;
     }
     source->is_plain = element_bits(element) >= 32 && source->width == 32 && !source->shift[0] &&
-                       !is_packed(step, element) && !source->negates[0] && !source->takes_magnitude;
+                       !is_packed(prepared, element) && !source->negates[0] &&
+                       !source->takes_magnitude;
 }
 
 static struct operand lane_mask_at(struct isa isa, uint16_t code) {
     return (struct operand){code, (uint8_t)(isa.wave / 32)};
 }
 
-static void add_sources(struct isa isa, struct step *step) {
-    const struct insn *const insn = &step->insn;
-    const struct meaning *const meaning = step->meaning;
+static void add_sources(struct isa isa, struct prepared_insn *prepared) {
+    const struct insn *const insn = &prepared->insn;
+    const struct meaning *const meaning = prepared->meaning;
     if (meaning->flags & READS_FLAG)
-        step->flags_in = step->operation.is_scalar ? (struct operand){SOURCE_SCC, 1}
-                                                   : lane_mask_at(isa, REG_VCC);
+        prepared->flags_in = prepared->operation.is_scalar ? (struct operand){SOURCE_SCC, 1}
+                                                           : lane_mask_at(isa, REG_VCC);
     for (enum slot slot = SLOT_SOURCE0; slot <= SLOT_SOURCE2; slot++) {
         const struct operand operand = insn->operands[slot];
         if (operand.count && operand.type == TYPE_MASK && (meaning->flags & READS_FLAG))
-            step->flags_in = operand;
-        else if (operand.count && meaning->sources[step->source_count])
-            add_source(step, operand);
+            prepared->flags_in = operand;
+        else if (operand.count && meaning->sources[prepared->source_count])
+            add_source(prepared, operand);
     }
     if (meaning->flags & TAKES_IMMEDIATE) {
-        add_source(step, (struct operand){CONSTANT_ZERO, 1});
-        step->sources[step->source_count - 1].constant = insn_field(insn, FIELD_IMMEDIATE);
+        add_source(prepared, (struct operand){CONSTANT_ZERO, 1});
+        prepared->sources[prepared->source_count - 1].constant = insn_field(insn, FIELD_IMMEDIATE);
     }
-    if ((meaning->flags & ACCUMULATES) && step->source_count < MOST_SOURCES) {
-        const struct operand old = step->result;
-        add_source(step, (struct operand){old.code, old.count, old.type, old.flags & OPERAND_HIGH});
+    if ((meaning->flags & ACCUMULATES) && prepared->source_count < MOST_SOURCES) {
+        const struct operand old = prepared->result;
+        add_source(prepared,
+                   (struct operand){old.code, old.count, old.type, old.flags & OPERAND_HIGH});
     }
-    if (step->operation.is_scalar && (meaning->flags & SETS_EXEC))
-        add_source(step, (struct operand){REG_EXEC, step->result.count});
+    if (prepared->operation.is_scalar && (meaning->flags & SETS_EXEC))
+        add_source(prepared, (struct operand){REG_EXEC, prepared->result.count});
 }
 
 /* gfx9 clears the upper half, but for the instructions that can write either half. Those that
  * accumulate or hold a constant clear it by the manual, and keep it by LLVM's
  * zeroesHigh16BitsOfDest. From gfx10 on, it is kept. */
-static enum rest upper_half(const struct step *step) {
-    const struct target *const target = step->operation.target;
-    const unsigned flags = step->meaning->flags;
-    if (step->operation.is_scalar || ((flags & CLEARS_HIGH) && target_in(target, UNTIL_GFX10)))
+static enum rest upper_half(const struct prepared_insn *prepared) {
+    const struct target *const target = prepared->operation.target;
+    const unsigned flags = prepared->meaning->flags;
+    if (prepared->operation.is_scalar || ((flags & CLEARS_HIGH) && target_in(target, UNTIL_GFX10)))
         return REST_ZERO;
-    if (!target_in(target, ANY_GFX9) || (flags & LOW_HALF) || insn_takes(&step->insn, FIELD_OP_SEL))
+    if (!target_in(target, ANY_GFX9) || (flags & LOW_HALF) ||
+        insn_takes(&prepared->insn, FIELD_OP_SEL))
         return REST_KEPT;
-    return step->source_count == 3 &&
-                   ((flags & ACCUMULATES) || insn_format(&step->insn) == FORMAT_VOP2)
+    return prepared->source_count == 3 &&
+                   ((flags & ACCUMULATES) || insn_format(&prepared->insn) == FORMAT_VOP2)
                ? REST_DISPUTED
                : REST_ZERO;
 }
 
-static void prepare_result(struct step *step) {
-    const struct insn *const insn = &step->insn;
-    const unsigned flags = step->meaning->flags;
-    const bool is_high = (step->result.flags & OPERAND_HIGH) || (flags & HIGH_HALF);
-    step->result_width = 32;
-    step->operation.op_sel |= step->result.flags & OPERAND_HIGH ? 8 : 0;
+static void prepare_result(struct prepared_insn *prepared) {
+    const struct insn *const insn = &prepared->insn;
+    const unsigned flags = prepared->meaning->flags;
+    const bool is_high = (prepared->result.flags & OPERAND_HIGH) || (flags & HIGH_HALF);
+    prepared->result_width = 32;
+    prepared->operation.op_sel |= prepared->result.flags & OPERAND_HIGH ? 8 : 0;
     if (insn_takes(insn, FIELD_DST_SEL)) {
-        select_part(insn_field(insn, FIELD_DST_SEL), &step->result_shift, &step->result_width);
-        step->rest = (uint8_t)insn_field(insn, FIELD_DST_UNUSED);
-    } else if (element_bits(step->operation.result) == 16 && !(flags & PACKED)) {
-        step->result_width = 16;
-        step->result_shift = is_high ? 16 : 0;
-        step->rest = (uint8_t)(is_high ? REST_KEPT : upper_half(step));
+        select_part(insn_field(insn, FIELD_DST_SEL), &prepared->result_shift,
+                    &prepared->result_width);
+        prepared->rest = (uint8_t)insn_field(insn, FIELD_DST_UNUSED);
+    } else if (element_bits(prepared->operation.result) == 16 && !(flags & PACKED)) {
+        prepared->result_width = 16;
+        prepared->result_shift = is_high ? 16 : 0;
+        prepared->rest = (uint8_t)(is_high ? REST_KEPT : upper_half(prepared));
     }
 }
 
-static bool cancels(const struct step *step) {
-    const struct meaning *const meaning = step->meaning;
-    const struct source *const sources = step->sources;
+static bool cancels(const struct prepared_insn *prepared) {
+    const struct meaning *const meaning = prepared->meaning;
+    const struct source *const sources = prepared->sources;
     const enum primitive primitive = first_primitive(meaning->variant);
     return (meaning->function == FUNCTION_integer_sum
                 ? primitive == PRIMITIVE_SUB
                 : meaning->function == FUNCTION_integer_combine && primitive == PRIMITIVE_XOR) &&
-           !step->has_dpp && sources[0].is_plain && sources[1].is_plain &&
+           !prepared->has_dpp && sources[0].is_plain && sources[1].is_plain &&
            sources[0].operand.count && sources[0].operand.code == sources[1].operand.code;
 }
 
-static void prepare_address(struct isa isa, struct step *step) {
-    const struct insn *const insn = &step->insn;
-    step->has_two_addresses = insn_has_two_addresses(insn);
-    step->copies_to_lds = step->meaning->action == ACTION_COPY || insn_field(insn, FIELD_LDS);
-    step->offsets[0] = insn_byte_offset(isa, insn, 0);
-    step->offsets[1] = insn_byte_offset(isa, insn, step->has_two_addresses);
-    step->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? opcode_behaviour(insn->op)->bytes : 1;
+static void prepare_address(struct isa isa, struct prepared_insn *prepared) {
+    const struct insn *const insn = &prepared->insn;
+    prepared->has_two_addresses = insn_has_two_addresses(insn);
+    prepared->copies_to_lds =
+        prepared->meaning->action == ACTION_COPY || insn_field(insn, FIELD_LDS);
+    prepared->offsets[0] = insn_byte_offset(isa, insn, 0);
+    prepared->offsets[1] = insn_byte_offset(isa, insn, prepared->has_two_addresses);
+    prepared->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? opcode_behaviour(insn->op)->bytes : 1;
 }
 
-void step_prepare(struct isa isa, struct step *step) {
-    const struct insn *const insn = &step->insn;
+void prepare_insn(struct isa isa, struct prepared_insn *prepared) {
+    const struct insn *const insn = &prepared->insn;
     const struct meaning *const meaning = meaning_of(insn->op);
     const enum extension extension = insn_extension(insn);
-    *step = (struct step){*insn, meaning, .result = insn->operands[SLOT_RESULT]};
+    *prepared = (struct prepared_insn){*insn, meaning, .result = insn->operands[SLOT_RESULT]};
     if (opcode_space(insn->op) != SPACE_NONE)
-        prepare_address(isa, step);
+        prepare_address(isa, prepared);
     if (!meaning->sources[0])
         return;
-    step->operation = (struct operation){
+    prepared->operation = (struct operation){
         .target = isa.target,
         .result = meaning->result,
         .variant = meaning->variant,
@@ -218,13 +225,13 @@ void step_prepare(struct isa isa, struct step *step) {
         .selector = (uint8_t)(insn_field(insn, FIELD_BYTE_SEL) | insn_field(insn, FIELD_SCALE_SEL) |
                               insn_field(insn, FIELD_BITOP3)),
     };
-    step->has_dpp = extension == EXTENSION_DPP16 || extension == EXTENSION_DPP8;
-    add_sources(isa, step);
-    prepare_result(step);
+    prepared->has_dpp = extension == EXTENSION_DPP16 || extension == EXTENSION_DPP8;
+    add_sources(isa, prepared);
+    prepare_result(prepared);
     if ((meaning->flags & PACKED) && !element_is_float(meaning->result)) {
-        step->negates_integers[0] = insn_field(insn, FIELD_NEG_LO);
-        step->negates_integers[1] = insn_field(insn, FIELD_NEG_HI);
+        prepared->negates_integers[0] = insn_field(insn, FIELD_NEG_LO);
+        prepared->negates_integers[1] = insn_field(insn, FIELD_NEG_HI);
     }
-    step->cancels = cancels(step);
-    step->has_fast_path = step_has_fast_path(step);
+    prepared->cancels = cancels(prepared);
+    prepared->has_fast_path = suits_fast_path(prepared);
 }

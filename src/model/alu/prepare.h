@@ -1,7 +1,7 @@
-/* A step is an instruction made ready to run: what it means, and which bits of its operands its
+/* An instruction made ready to run: what it means, and which bits of its operands its
  * modifiers select. */
-#ifndef MODEL_ALU_STEP_H
-#define MODEL_ALU_STEP_H
+#ifndef MODEL_ALU_PREPARE_H
+#define MODEL_ALU_PREPARE_H
 
 #include "isa/insn.h"
 #include "model/meaning.h"
@@ -22,7 +22,7 @@ struct source {
 /* What becomes of the bits of a register that a narrow result leaves over. */
 enum rest { REST_ZERO, REST_SIGN, REST_KEPT, REST_RESERVED, REST_DISPUTED };
 
-struct step {
+struct prepared_insn {
     struct insn insn;
     const struct meaning *meaning;
     struct operation operation; /* but for the modes, which the wave has */
@@ -38,17 +38,17 @@ struct step {
     uint8_t scale;        /* of its address's offset in a register */
     bool has_two_addresses;
     bool copies_to_lds;
-    bool has_fast_path; /* as step_has_fast_path says */
+    bool has_fast_path; /* as suits_fast_path says */
     bool has_dpp;
     bool negates_integers[2]; /* in each half of a packed result */
     bool cancels;             /* x ^ x or x - x, which is 0 whatever x holds */
 };
 
-/* Fills in all but `step->insn`. */
-void step_prepare(struct isa isa, struct step *step);
+/* Fills in all but `prepared->insn`. */
+void prepare_insn(struct isa isa, struct prepared_insn *prepared);
 
 /* Whether it can skip the pipeline while its operands are defined. */
-bool step_has_fast_path(const struct step *step);
+bool suits_fast_path(const struct prepared_insn *prepared);
 
 static inline bool element_is_pair(enum element element) {
     return element == ELEMENT_U16_PAIR || element == ELEMENT_F16_PAIR ||
