@@ -228,7 +228,7 @@ static void warn_of_new_target(struct edit *edit) {
 
 static bool edit_kernel(struct edit *edit, cop_message *error) {
     edit->kernel = code_object_find_kernel(&edit->object, edit->options.kernel, error);
-    if (!edit->kernel)
+    if (!edit->kernel || !code_object_check_apart(&edit->object, error))
         return false;
     edit->code = code_of_kernel(&edit->object, edit->kernel);
     if (!blob_layout_read(&edit->object, edit->kernel, &edit->layout, error) ||

@@ -5,6 +5,7 @@
 #include "object/metadata.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { OSABI_HSA = 64, XNACK_SHIFT = 8, SRAMECC_SHIFT = 10 };
 
@@ -108,6 +109,42 @@ static bool check_layout(const struct code_object *object, cop_message *error) {
             return refuse_outside(object, "a segment", segment.p_offset, segment.p_filesz, error);
     }
     return true;
+}
+
+static int compare_offsets(const void *a, const void *b) {
+    const size_t first = ((const struct section *)a)->at;
+    const size_t second = ((const struct section *)b)->at;
+    return (first > second) - (first < second);
+}
+
+bool code_object_check_apart(const struct code_object *object, cop_message *error) {
+    const Elf64_Ehdr *const header = &object->header;
+    const struct section tables[] = {
+        {.size = sizeof *header},
+        {.at = header->e_phoff, .size = header->e_phnum * sizeof(Elf64_Phdr)},
+        {.at = header->e_shoff, .size = header->e_shnum * sizeof(Elf64_Shdr)}};
+    const size_t count = COUNT_OF(tables) + header->e_shnum;
+    struct section *const parts = calloc(count, sizeof *parts);
+    if (!parts)
+        return out_of_memory(error);
+    memcpy(parts + header->e_shnum, tables, sizeof tables);
+    for (size_t i = 1; i < header->e_shnum; i++) {
+        const Elf64_Shdr section = code_object_section_header(object, i);
+        if (section.sh_type != SHT_NOBITS)
+            parts[i] = (struct section){.at = section.sh_offset, .size = section.sh_size};
+    }
+    qsort(parts, count, sizeof *parts, compare_offsets);
+    bool ok = true;
+    for (size_t i = 0, end = 0; ok && i < count; i++) {
+        ok = !parts[i].size || parts[i].at >= end ||
+             refuse(error,
+                    "the code object is inconsistent: two of its sections or tables overlap at "
+                    "offset %zu, so a change to one would damage the other\ncopy or build it again",
+                    parts[i].at);
+        end = parts[i].size ? parts[i].at + parts[i].size : end;
+    }
+    free(parts);
+    return ok;
 }
 
 bool code_object_identify(struct code_object *object, const void *bytes, size_t size,

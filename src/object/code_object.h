@@ -107,6 +107,9 @@ void code_object_close(struct code_object *object);
 bool code_object_identify(struct code_object *object, const void *bytes, size_t size,
                           cop_message *error);
 
+/* Refuses an object whose parts overlap. Such a one can be read, but not changed. */
+bool code_object_check_apart(const struct code_object *object, cop_message *error);
+
 static inline size_t code_object_kernel_count(const struct code_object *object) {
     return object->kernels.size / sizeof(struct kernel);
 }

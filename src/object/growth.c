@@ -231,7 +231,7 @@ static bool check_growable(const struct code_object *object, const struct buffer
 
 bool object_grow(const struct code_object *object, const struct buffer *growths,
                  struct buffer *copy, bool *drops_debug, cop_message *error) {
-    if (!check_growable(object, growths, error))
+    if (!code_object_check_apart(object, error) || !check_growable(object, growths, error))
         return false;
     if (!copy_bytes(object, growths, copy))
         return out_of_memory(error);

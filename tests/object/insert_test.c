@@ -1,6 +1,8 @@
 /* Inserting instructions. The reference is the same source, built with them in place. */
 #include "object/objects.h"
 
+#include <elf.h>
+
 #define MOVING "'" SOURCE_DIR "/tests/object/moving.s'"
 
 static void build(const char *target, const char *script, const char *name) {
@@ -160,4 +162,22 @@ Test(insert, lint_fix_restores_the_waits_of_compiled_kernels) {
     const char *const others = "cop disassemble %s | grep -o '^  [a-z0-9_]*' | grep -v "
                                "'s_waitcnt\\|s_nop'";
     cr_assert_str_eq(sh_ok(others, "fixed.co"), sh_ok(others, "k.co"));
+}
+
+Test(insert, code_that_overlaps_other_sections_is_read_but_not_changed) {
+    size_t size;
+    write_text("b.s", "ds_load_b32 v3, v1\nv_add_nc_u32 v10, 1, v3\n");
+    sh_ok("cop patch --target gfx1100 --body b.s -o p.co");
+    char *const bytes = read_file("p.co", &size);
+    const Elf64_Ehdr *const header = (const Elf64_Ehdr *)bytes;
+    Elf64_Shdr *section = (Elf64_Shdr *)(bytes + header->e_shoff);
+    while (!(section->sh_flags & SHF_EXECINSTR))
+        section++;
+    section->sh_size = header->e_shoff - section->sh_offset;
+    write_bytes("p.co", bytes, size);
+    assert_contains(sh(INSPECT " p.co").out, "kernel probe");
+    assert_fails(sh("cop patch --in p.co --at 0 --insert --insn v_nop -o q.co"), 2, "overlap");
+    assert_fails(sh("cop patch --in p.co --lds 64 -o q.co"), 2, "overlap");
+    assert_fails(sh("cop lint p.co --fix -o q.co"), 2, "overlap");
+    cr_assert(!file_exists("q.co"));
 }
