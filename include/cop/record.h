@@ -65,13 +65,18 @@ const cop_message *cop_record_warning(const cop_record *record, size_t index);
 const cop_message *cop_record_note(const cop_record *record, size_t index);
 
 /* Gives the record a result of your own: `columns` values for each row of its probe, so set the
- * rows first. `values->undefined` may be NULL. Of an earlier result, only the id is kept. */
+ * rows first. `values->undefined` may be NULL. Of an earlier result, only its names are kept. */
 cop_status cop_record_set_out(cop_record *record, const cop_values *values, size_t columns,
                               cop_message *error);
 
 /* Sets the text under "id", "backend", "device" or "runtime". NULL takes it away. */
 cop_status cop_record_set_text(cop_record *record, const char *key, const char *text,
                                cop_message *error);
+
+/* Gives a result the names of the record that it ran again, by which 'cop diff' pairs and shows the
+ * two: the id, a sweep's variables, and the instruction that a sweep made the body for. */
+cop_status cop_record_copy_names(cop_record *record, const cop_record *original,
+                                 cop_message *error);
 
 typedef enum cop_verdict { COP_SAME = 0, COP_DIFFERENT = 1, COP_NOTHING_COMPARED = 2 } cop_verdict;
 

@@ -57,6 +57,7 @@ _warning = function("record_warning", POINTER(Message), c_void_p, c_size_t)
 _note = function("record_note", POINTER(Message), c_void_p, c_size_t)
 _set_out = checked("record_set_out", c_void_p, POINTER(_Values), c_size_t)
 _set_text = checked("record_set_text", c_void_p, c_char_p, c_char_p)
+_copy_names = checked("record_copy_names", c_void_p, c_void_p)
 _compare = function("record_compare", c_int, c_void_p, c_void_p, c_int64, POINTER(_Comparison))
 _body = function("probe_body", c_char_p, c_void_p)
 _target = function("probe_target", c_char_p, c_void_p)
@@ -242,8 +243,8 @@ class Record:
 
 
 def named_like(handle: Handle, original: Record) -> Record:
-    """The record in a handle, with the id of another."""
-    _set_text(handle, b"id", c_string(original.id or ""))
+    """The record in a handle, with the names of another."""
+    _copy_names(handle, original._handle)
     return Record._of(handle)
 
 

@@ -125,7 +125,10 @@ def replay(
     device: int | None = None,
     timeout: float | None = None,
 ) -> list[Record]:
-    """Runs the probes of records, in batches on a GPU. Ids stay; a failure has an `error`."""
+    """Runs the probes of records, in batches on a GPU. A failure has an `error`.
+
+    Each result has the id of its record, and what a sweep called it.
+    """
     given = list(records)
     results = [new_handle() for _ in given]
     pointers = c_void_p * len(given)

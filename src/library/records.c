@@ -2,12 +2,14 @@
 #include "base/utf8.h"
 #include "record/compare.h"
 
-/* All but the id and a sweep's variables tell of the old result. */
+/* All but the record's names tell of the old result. */
 static void forget_result(cop_record *record) {
     const struct buffer id = record->texts[TEXT_ID];
+    const struct buffer fitted = record->texts[TEXT_FITTED];
     const struct buffer more = record->more;
     record_clear_result(record);
     record->texts[TEXT_ID] = id;
+    record->texts[TEXT_FITTED] = fitted;
     record->more = more;
 }
 

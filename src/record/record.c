@@ -74,6 +74,20 @@ const char *cop_record_text(const cop_record *record, const char *key) {
     return NULL;
 }
 
+static bool copy(struct buffer *to, const struct buffer *from) {
+    return buffer_assign(to, from->data, from->size);
+}
+
+cop_status cop_record_copy_names(cop_record *record, const cop_record *original,
+                                 cop_message *error) {
+    return status_of(record == original ||
+                         (copy(&record->texts[TEXT_ID], &original->texts[TEXT_ID]) &&
+                          copy(&record->texts[TEXT_FITTED], &original->texts[TEXT_FITTED]) &&
+                          copy(&record->more, &original->more)) ||
+                         out_of_memory(error),
+                     error);
+}
+
 const cop_message *cop_record_error(const cop_record *record) {
     return record->error.status == COP_OK ? NULL : &record->error;
 }

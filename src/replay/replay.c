@@ -50,10 +50,6 @@ static void count_verdict(struct replay *replay, struct replayed *replayed) {
     totals->same_errors += comparison.errors_agree;
 }
 
-static bool copy(struct buffer *to, const struct buffer *from) {
-    return buffer_assign(to, from->data, from->size);
-}
-
 static bool judge(struct replay *replay, const char *file, size_t slot, cop_message *error) {
     const cop_record *const expected = replay->expected[slot];
     cop_record *const result = replay->results[slot];
@@ -70,9 +66,7 @@ static bool judge(struct replay *replay, const char *file, size_t slot, cop_mess
     count_verdict(replay, &replayed);
     count_backend(&replay->totals, &replayed);
     warning_tally_add(&replay->totals.warnings, result, file, replayed.line);
-    if (!copy(&result->texts[TEXT_ID], &expected->texts[TEXT_ID]) ||
-        !copy(&result->texts[TEXT_FITTED], &expected->texts[TEXT_FITTED]) ||
-        !copy(&result->more, &expected->more) || replay->totals.devices.failed ||
+    if (cop_record_copy_names(result, expected, error) != COP_OK || replay->totals.devices.failed ||
         replay->totals.missing_targets.failed)
         return out_of_memory(error);
     return replay->visit(replay->context, &replayed, error);

@@ -78,3 +78,12 @@ def test_an_error_names_its_file(tmp_path):
         cop.read_records(tmp_path / "absent")
     with pytest.raises(cop.Error, match="cannot write .*absent"):
         cop.write_records(tmp_path / "absent" / "new.jsonl", [])
+
+
+def test_a_replayed_sweep_pairs_with_its_original(tmp_path):
+    sweep = "cop sweep --target gfx1100 --backend model --insn @OP@ --set OP=ds_add_u32,v_min_f32"
+    subprocess.run(f"{sweep} -o a", shell=True, check=True, cwd=tmp_path)
+    cop.write_records(tmp_path / "b", cop.replay(cop.read_records(tmp_path / "a"), backend="model"))
+    diff = subprocess.run(["cop", "diff", "a", "b"], capture_output=True, cwd=tmp_path)
+    assert b"2 same, 0 different, 0 without a partner" in diff.stdout
+    assert json.loads((tmp_path / "b").read_text().splitlines()[1])["vars"] == {"OP": "v_min_f32"}
