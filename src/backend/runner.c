@@ -270,7 +270,7 @@ static void start_probe(cop_runner *runner, const cop_probe *given, cop_record *
         return;
     }
     messages_extend(&record->warnings, patcher_warnings(patcher));
-    settings_complete(probe->target.target, &probe->settings);
+    probe_complete_refused(probe);
 }
 
 cop_status runner_run_patched(cop_runner *runner, cop_patcher *patcher, const cop_probe *probe,

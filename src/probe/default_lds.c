@@ -69,3 +69,11 @@ uint32_t probe_lds(const cop_probe *probe) {
     body_free(&body);
     return lds;
 }
+
+void probe_complete_refused(cop_probe *probe) {
+    const int32_t lds = probe->settings.value[SETTING_LDS];
+    if (probe->target.target)
+        settings_complete(probe->target.target, &probe->settings);
+    if (probe_group_lanes(probe) * RESULT_BYTES > usual_lds())
+        probe->settings.value[SETTING_LDS] = lds;
+}

@@ -12,4 +12,8 @@ uint32_t default_lds(const struct body *body, uint32_t lanes);
 /* The size that the probe gives, or else the default. It may have to assemble the body. */
 uint32_t probe_lds(const cop_probe *probe);
 
+/* Fills in the defaults of a probe that could not be patched, for its record. The size of LDS stays
+ * open where it depends on the body. */
+void probe_complete_refused(cop_probe *probe);
+
 #endif

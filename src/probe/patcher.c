@@ -345,8 +345,10 @@ bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message 
     const struct column_types types = probe_column_types(probe);
     if (types.lacked_memory)
         return out_of_memory(error);
+    if (!add_edge_rows(probe, types.inputs, USUAL_EDGE_ROWS, error))
+        return false;
     probe->options[OPTION_EDGE_ROWS] = 0;
-    return add_edge_rows(probe, types.inputs, USUAL_EDGE_ROWS, error);
+    return true;
 }
 
 cop_status cop_patch(cop_patcher *patcher, const cop_probe *probe, const void **object,

@@ -34,7 +34,7 @@ static inline bool patcher_patch(cop_patcher *patcher, const cop_probe *probe, c
     return patcher_patch_for(patcher, probe, FOR_ANY_RUNNER, error);
 }
 
-/* Carries out the setting "edge-rows", if it is given: makes the rows, and takes it back. */
+/* If "edge-rows" is set, makes the rows and clears the option. */
 bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error);
 
 /* How many results a record shows. `body` is NULL for a kernel that cop did not make. */

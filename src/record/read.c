@@ -79,9 +79,9 @@ static bool read_fill(cop_record *record, const json_t *object, cop_message *err
 }
 
 static bool read_settings(cop_record *record, const json_t *object, cop_message *error) {
-    static const char *const keys[] = {"target", "wave",     "lds",      "group",
-                                       "vgprs",  "lds_dump", "strict",   "coarse",
-                                       "inputs", "outputs",  "edge_rows"};
+    static const char *const keys[] = {"target", "wave",     "lds",       "group",
+                                       "vgprs",  "lds_dump", "strict",    "coarse",
+                                       "inputs", "outputs",  "edge_rows", "outs"};
     const json_t *const modes = member(object, "modes");
     const json_t *const refused = member(object, "refused_setting");
     const char *const name = json_string_value(member(refused, "name"));
@@ -156,8 +156,8 @@ static bool read_out(cop_record *record, const json_t *list, cop_message *error)
     if (!json_is_array(list))
         return refuse_member("out", "a list with a list for each row", error);
     if (record->probe.options[OPTION_EDGE_ROWS])
-        return refuse(error, "\"out\" needs its rows, and \"edge_rows\" has yet to make them\nrun "
-                             "the probe, which writes both");
+        return refuse(error, "a record with \"out\" cannot ask for \"edge_rows\"\nremove that key, "
+                             "and give the \"rows\" that the values are for");
     if (rows != inputs && (rows > inputs || record->probe.rows.size))
         return refuse(error, "\"out\" has %zu rows, but the probe has %zu\ngive one for each", rows,
                       inputs);

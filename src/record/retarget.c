@@ -55,7 +55,7 @@ bool probe_retarget(cop_probe *probe, const struct target_id *id, unsigned *chan
     }
     if (target_check_wave(id->target, probe_wave(probe), &unused))
         return true;
-    if (!probe->rows.size &&
+    if (!probe->rows.size && !probe->options[OPTION_EDGE_ROWS] &&
         cop_probe_set_wide_rows(probe, probe_rows(probe), cop_probe_row_count(probe),
                                 probe->row_width, error) != COP_OK)
         return false;

@@ -122,6 +122,8 @@ static void put_result(struct buffer *out, const cop_record *record) {
             put_values(out, "about", cop_record_about(record), columns);
         if (record->probe.options[OPTION_DUMP])
             put_values(out, "lds_out", cop_record_lds(record), 0);
+    } else if (record->probe.options[OPTION_OUTS]) { /* which the width of "out" would tell */
+        json_add_unsigned(out, "outs", record->probe.options[OPTION_OUTS]);
     }
     put_messages(out, "warnings", &record->warnings);
     put_messages(out, "notes", &record->notes);

@@ -89,15 +89,15 @@ static bool emit(struct worker *worker, uint64_t index, cop_record *record,
     const void *object;
     size_t size, input_prefix, output_prefix;
     record_clear_result(record);
-    record->error.status = cop_patch(worker->patcher, probe, &object, &size, &record->error);
+    if (patcher_make_edge_rows(worker->patcher, probe, &record->error))
+        record->error.status = cop_patch(worker->patcher, probe, &object, &size, &record->error);
     for (size_t i = 0; (warning = cop_patcher_warning(worker->patcher, i)); i++)
         messages_push(&record->warnings, warning);
-    if (!cop_record_error(record))
-        probe->settings = worker->patcher->settings;
-    if (probe->target.target)
-        settings_complete(probe->target.target, &probe->settings);
-    if (cop_record_error(record))
+    if (cop_record_error(record)) {
+        probe_complete_refused(probe);
         return true;
+    }
+    probe->settings = worker->patcher->settings;
     cop_patcher_prefixes(worker->patcher, &input_prefix, &output_prefix);
     snprintf(name, sizeof name, "%08" PRIu64 ".co", index);
     json_add_string(members, "file", name);

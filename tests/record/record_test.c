@@ -42,13 +42,29 @@ Test(record, every_key_survives_a_round_trip) {
 Test(record, edge_rows_are_kept_until_they_are_made) {
     cr_expect_str_eq(reformat(UNRUN "}"), UNRUN "}\n");
     write_text("answered", UNRUN ",\"out\":[[1]]}\n");
-    assert_fails(sh("cop check answered --backend model"), 2, "has yet to make them");
+    assert_fails(sh("cop check answered --backend model"), 2, "cannot ask for");
     write_text("unrun", UNRUN "}\n");
+    assert_lacks(sh("cop check unrun --backend model --target gfx942").out, "refused");
     sh("cop check unrun --backend model -o run");
     cr_expect_str_eq(
         read_file("run", NULL),
         sh_ok("cop patch --target gfx1100 --insn 'v_not_b32 v10, v4' --edge-rows --run "
               "--backend model --format json"));
+}
+
+Test(record, outs_is_kept_until_there_is_a_result) {
+    const char *const line = "{\"schema\":1,\"modes\":{},\"body\":\"\",\"outs\":3}\n";
+    cr_expect_str_eq(reformat(line), line);
+}
+
+Test(record, a_refused_probe_replays_as_it_was_asked) {
+    sh("cop sweep --backend model --target gfx1100 --insn 'v_mov_b32 v10, @X@' --set X=1 "
+       "--edge-rows -o inputless");
+    assert_contains(sh_ok("cop check inputless --backend model"), "1 passed");
+    sh("seq 128 | cop sweep --backend model --target @T@ --set T=gfx1030 --rows - -o old --insn "
+       "'ds_write_b32 v2, v4' --insn 'v_minmax_f32 v10, v4, v4, v4'");
+    sh("cop check old --backend model --target gfx1100 -o new");
+    assert_contains(read_file("new", NULL), "\"lds\":8192");
 }
 
 Test(record, short_forms_are_completed) {

@@ -111,6 +111,11 @@ Test(sweep, a_terminal_gets_a_progress_bar) {
     cr_assert_str_eq(sh(MOVES "--set P=1..100 -o t").err, "");
 }
 
+Test(sweep, an_index_has_the_edge_rows) {
+    sh_ok(MOVES "--set P=v4 --edge-rows --emit d");
+    assert_contains(read_file("d/index.jsonl", NULL), "[4294967295,0,0,0]");
+}
+
 Test(sweep, a_folder_holds_the_objects_of_one_sweep) {
     sh_ok(MOVES "--set P=1..4 --emit d && touch d/mine.co && cp -r d before");
     assert_fails(sh(MOVES "--set P=5,6 --emit d --shard 1/2"), 2, "another sweep");
