@@ -59,16 +59,25 @@ static bool settle_indexes(const char *folder, const struct plan *plan, bool rep
     if (!entries)
         return file_failed(error, "write", folder);
     bool ok = true;
+    bool has_index = false;
+    bool has_object = false;
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
+        const size_t digits = strspn(entry->d_name, "0123456789");
         char path[PATH_MAX];
+        has_object |= digits >= 8 && strcmp(entry->d_name + digits, ".co") == 0;
         if (strcmp(entry->d_name, "index.jsonl") != 0 &&
             fnmatch("index-[0-9]*-of-[0-9]*.jsonl", entry->d_name, 0) != 0)
             continue;
         snprintf(path, sizeof path, "%s/%s", folder, entry->d_name);
+        has_index = true;
         ok = settle_index(folder, path, plan, replaces, error);
     }
     closedir(entries);
-    return ok;
+    return ok && (has_index || !has_object || replaces ||
+                  refuse(error,
+                         "%.200s has numbered objects, and no index says whose they are\nemit into "
+                         "another folder, or write over them with --force",
+                         folder));
 }
 
 static bool is_locked(int descriptor, off_t start, off_t length) {

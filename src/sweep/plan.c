@@ -51,6 +51,22 @@ static unsigned set_of(const struct plan *plan, const struct choice *choice) {
     return known ? 1U << id.target->set : 0;
 }
 
+bool plan_setting_value(const struct plan *plan, const struct swept_setting *setting,
+                        uint64_t index, struct buffer *value) {
+    struct choice choice;
+    if (!choose(plan, setting->value.uses, index, &choice))
+        return false;
+    template_fill(&setting->value, choice.texts, value);
+    return true;
+}
+
+const struct swept_setting *plan_setting(const struct plan *plan, const char *name) {
+    for (size_t i = 0; i < plan->setting_count; i++)
+        if (strcmp(plan->settings[i].name, name) == 0)
+            return &plan->settings[i];
+    return NULL;
+}
+
 bool plan_sets(const struct plan *plan, unsigned *sets, cop_message *error) {
     enum { MOST_TARGETS = 1 << 16 };
     struct choice choice;

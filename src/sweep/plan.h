@@ -51,6 +51,13 @@ static inline bool plan_fits_operands(const struct plan *plan, size_t variable) 
 
 void plan_release(struct plan *plan);
 
+/* NULL unless the setting is swept. */
+const struct swept_setting *plan_setting(const struct plan *plan, const char *name);
+
+/* Writes one of the texts that it takes, counted from 0. False past the last. */
+bool plan_setting_value(const struct plan *plan, const struct swept_setting *setting,
+                        uint64_t index, struct buffer *value);
+
 /* The instruction sets of all the targets. The variables that the target uses must have their
  * values. */
 bool plan_sets(const struct plan *plan, unsigned *sets, cop_message *error);

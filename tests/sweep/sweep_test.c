@@ -111,6 +111,15 @@ Test(sweep, a_terminal_gets_a_progress_bar) {
     cr_assert_str_eq(sh(MOVES "--set P=1..100 -o t").err, "");
 }
 
+Test(sweep, emitting_loses_no_file) {
+    sh_ok("mkdir d && echo mine > d/00000000.co");
+    assert_fails(sh(MOVES "--set P=1 --emit d"), 2, "no index says whose");
+    assert_fails(sh(MOVES "--set P=1 --emit d -o ./d/index.jsonl --force"), 2, "names the index");
+    assert_fails(sh(MOVES "--set P=1 --emit e -o e/index.jsonl --force"), 2, "names the index");
+    cr_assert_str_eq(read_file("d/00000000.co", NULL), "mine\n");
+    sh_ok(MOVES "--set P=1 --emit d --force && cop inspect --any-gpu d/00000000.co");
+}
+
 Test(sweep, an_index_has_the_edge_rows) {
     sh_ok(MOVES "--set P=v4 --edge-rows --emit d");
     assert_contains(read_file("d/index.jsonl", NULL), "[4294967295,0,0,0]");
@@ -131,6 +140,8 @@ Test(sweep, its_inputs_are_never_overwritten) {
     write_text("s", "s_nop 0\n");
     assert_fails(sh(SWEEP "--body s -o ./s --force"), 2, "would overwrite s");
     assert_fails(sh(MOVES "--set P=@s -o s --force"), 2, "would overwrite s");
+    assert_fails(sh(MOVES "--set P=1 --lds-fill @F@ --set F=zero,s -o s --force"), 2,
+                 "would overwrite s");
     cr_assert_str_eq(read_file("s", NULL), "s_nop 0\n");
 }
 

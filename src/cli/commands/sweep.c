@@ -11,6 +11,7 @@
 #include "sweep/engine.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -127,26 +128,28 @@ static enum exit_status write_records(struct request *request, struct sweep swee
 static enum exit_status emit_objects(struct request *request, const char *folder) {
     const size_t threads = pool_threads(&request->pool, &request->plan, request->share);
     const char *const output = argument(request->arguments, "output");
-    struct buffer index = {0};
+    char index[PATH_MAX];
     cop_message error;
     int claim;
+    if (request->shards > 1)
+        snprintf(index, sizeof index, "%s/index-%" PRIu64 "-of-%" PRIu64 ".jsonl", folder,
+                 request->shard, request->shards);
+    else
+        snprintf(index, sizeof index, "%s/index.jsonl", folder);
+    if (output && (strcmp(output, index) == 0 || file_outputs_collide(output, index)))
+        return usage_error(request->arguments,
+                           "-o names the index that --emit writes\ngive the results another file");
     plan_sign(&request->plan, 0);
     if ((output && request->if_present == PRESENT_REFUSE &&
          !results_check_absent(output, &error)) ||
         !emit_folder_claim(folder, &request->plan, request->if_present == PRESENT_REPLACE, &claim,
                            &error))
         return report_error(NULL, &error);
-    buffer_printf(&index, "%s/index", folder);
-    if (request->shards > 1)
-        buffer_printf(&index, "-%" PRIu64 "-of-%" PRIu64, request->shard, request->shards);
-    buffer_puts(&index, ".jsonl");
     request->emits_first = output != NULL;
-    const struct sweep sweep = {.threads = threads, .batch = 1, .emit_folder = folder};
-    const enum exit_status status =
-        index.failed ? report_out_of_memory() : write_records(request, sweep, index.data);
+    const enum exit_status status = write_records(
+        request, (struct sweep){.threads = threads, .batch = 1, .emit_folder = folder}, index);
     request->emits_first = false;
     close(claim);
-    buffer_free(&index);
     return status;
 }
 
@@ -188,6 +191,8 @@ static enum exit_status carry_out(struct request *request) {
         arguments_settle(request->arguments); /* the other options are for the real run */
         return EXIT_DONE;
     }
+    if (protect_fills(request->arguments, &request->plan))
+        return EXIT_BAD_INPUT;
     const enum exit_status emitted = folder ? emit_objects(request, folder) : EXIT_DONE;
     if (folder && (!output || emitted > EXIT_DIFFERENT || caught_signal))
         return emitted;

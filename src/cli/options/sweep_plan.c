@@ -126,10 +126,8 @@ enum exit_status load_plan(const struct arguments *arguments, struct plan *plan,
 }
 
 static bool names_fills(const struct plan *plan, size_t variable) {
-    for (size_t i = 0; i < plan->setting_count; i++)
-        if (strcmp(plan->settings[i].name, "lds-fill") == 0)
-            return plan->settings[i].value.uses >> variable & 1;
-    return false;
+    const struct swept_setting *const fill = plan_setting(plan, "lds-fill");
+    return fill && (fill->value.uses >> variable & 1);
 }
 
 /* Whether a setting that uses the variable takes this text, as --denorm32 takes "keep". */
@@ -197,6 +195,17 @@ enum exit_status protect_inputs(const struct arguments *arguments, const struct 
         if (file_of_values(plan, i) && check_not_overwritten(arguments, file_of_values(plan, i)))
             return EXIT_BAD_INPUT;
     return EXIT_DONE;
+}
+
+enum exit_status protect_fills(const struct arguments *arguments, const struct plan *plan) {
+    const struct swept_setting *const fill = plan_setting(plan, "lds-fill");
+    enum exit_status status = EXIT_DONE;
+    struct buffer path = {0};
+    for (uint64_t i = 0; !status && fill && plan_setting_value(plan, fill, i, &path); i++)
+        status = path.failed ? report_out_of_memory()
+                             : check_not_overwritten(arguments, buffer_text(&path));
+    buffer_free(&path);
+    return status;
 }
 
 enum exit_status load_values(struct plan *plan) {

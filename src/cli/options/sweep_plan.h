@@ -14,4 +14,7 @@ enum exit_status load_values(struct plan *plan);
 /* Refuses an -o that names a file which the sweep reads. */
 enum exit_status protect_inputs(const struct arguments *arguments, const struct plan *plan);
 
+/* Refuses an output that a swept --lds-fill reads. The values must be loaded. */
+enum exit_status protect_fills(const struct arguments *arguments, const struct plan *plan);
+
 #endif
