@@ -17,7 +17,7 @@ static void point(struct operand *operand, struct operand at) {
     operand->count = at.count;
 }
 
-/* Takes it even if it is what the draft has already. */
+/* A length of 0 keeps draft_take from turning down an instruction that has not changed. */
 static bool settle(struct draft *draft, const struct insn *changed) {
     draft->insn.length = 0;
     return draft_take(draft, changed);
@@ -125,7 +125,8 @@ static void show_copy(struct scaffold *scaffold, cop_probe *probe) {
     scaffold_add(scaffold, STAGE_DELIVER, "ds_read_b%u %s, v%u", 32 * words,
                  NAME(scaffold, scaffold_new_output(scaffold, words)),
                  is_async || words > 1 ? 1 : WORD_ADDRESS);
-    probe->fill = FILL_ZERO;
+    if (probe->fill == FILL_NONE)
+        probe->fill = FILL_ZERO;
 }
 
 static void write_back(struct scaffold *scaffold, enum stage stage) {
@@ -187,7 +188,7 @@ void scaffold_memory(struct scaffold *scaffold, cop_probe *probe) {
     if (copies_to_lds(insn))
         show_copy(scaffold, probe);
     /* No wave then shares memory with another. Not every atomic works on the host's memory. */
-    if (is_access)
+    if (is_access && !probe->options[OPTION_GROUP])
         probe->options[OPTION_GROUP] = scaffold->draft->isa.wave;
     if (unit != UNIT_LDS && meaning_of(insn->op)->action == ACTION_ATOMIC)
         probe->options[OPTION_COARSE] = true;

@@ -35,8 +35,10 @@ static bool fit_rows(cop_probe *probe, struct random_rows random, cop_message *e
 
 bool fit_probe(cop_probe *probe, const struct opcode *op, struct random_rows random,
                cop_message *error) {
-    const bool has_given_rows = probe->rows.size && !random.count;
     struct draft draft;
+    if (random.count) /* they are made again, for the instruction's own inputs */
+        buffer_clear(&probe->rows);
+    const bool has_given_rows = probe->rows.size;
     draft_start(&draft, (struct isa){probe->target.target, probe_wave(probe)}, op, 0);
     if (!draft_write(&draft, probe, error) || !fit_rows(probe, random, error))
         return false;

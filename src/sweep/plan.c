@@ -5,6 +5,7 @@
 #include "isa/example.h"
 #include "isa/renaming.h"
 #include "record/record.h"
+#include "sweep/random_rows.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -234,6 +235,10 @@ bool plan_expand(const struct plan *plan, uint64_t index, cop_probe *probe, stru
     choose(plan, UINT32_MAX, index, &choice);
     if (!probe_copy(probe, &plan->base, error))
         return false;
+    /* Random rows have a value for each input, so they wait for swept inputs. */
+    const bool remakes_rows = plan->random_rows.count && plan_setting(plan, "inputs");
+    if (remakes_rows)
+        buffer_clear(&probe->rows);
     for (size_t i = 0; i < plan->setting_count; i++) {
         const struct swept_setting *const setting = &plan->settings[i];
         struct buffer *const value = members; /* which is free until the end */
@@ -246,6 +251,9 @@ bool plan_expand(const struct plan *plan, uint64_t index, cop_probe *probe, stru
             return false;
         probe_keep_refused(probe, setting->name, buffer_text(value));
     }
+    if (remakes_rows &&
+        !probe_set_random_rows(probe, plan->random_rows.count, plan->random_rows.seed, error))
+        return false;
     const struct opcode *fitted = NULL;
     if (!write_body(plan, &choice, probe, &fitted, error))
         return false;

@@ -67,7 +67,8 @@ static struct surroundings around(struct text text, struct text name, bool (*ski
 static bool has_own_line(struct text text, struct text name) {
     const struct surroundings sides = around(text, name, is_blank);
     return (!sides.before.length || is_space(text_end(sides.before)[-1])) &&
-           (!sides.after.length || is_space(sides.after.start[0]) || sides.after.start[0] == ';');
+           (!sides.after.length || is_space(sides.after.start[0]) || sides.after.start[0] == ';' ||
+            text_starts_with(sides.after, "//"));
 }
 
 bool template_parse(struct text_template *template, struct text text, const struct text *names,

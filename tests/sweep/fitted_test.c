@@ -38,6 +38,9 @@ Test(sweep_fitted, among_other_lines_a_mnemonic_gets_its_example) {
     assert_contains(out, "v_mul_lo_u32 v10, v4, v5 ; it\",\"rows\":[[3,0,0,0]],\"out\":[[6]]");
     assert_contains(out, "\"out\":[[9]]");
     assert_lacks(out, "fitted");
+    assert_contains(
+        sh_ok("cop sweep --backend model --target gfx1100 --insn '@OP@ // it' --set OP=v_not_b32"),
+        "v10, v4 // it");
 }
 
 Test(sweep_fitted, what_could_harm_a_gpu_is_not_run) {
@@ -51,6 +54,12 @@ Test(sweep_fitted, the_other_options_are_respected_or_named) {
     sh_ok(SWEEP "--target gfx1100 --set OP=ds_nop,v_not_b32 --edge-rows");
     assert_fails(sh(SWEEP "--target gfx1100 --set OP=v_not_b32 --inputs v4"), 0,
                  "--inputs has no effect");
+    sh_ok(SWEEP "--target gfx1100 --set OP=v_not_b32 --inputs 'v[4:9]' --random-rows 2");
+    assert_contains(
+        sh_ok(SWEEP "--target gfx1100 --set OP=ds_load_b32 --group 128 --random-rows 256"),
+        "\"group\":128");
+    assert_contains(sh_ok(SWEEP "--target gfx942 --set OP=global_load_lds_dword --lds-fill index8"),
+                    "index8");
     assert_fails(sh("cop sweep --backend model --target gfx1100 --insn '@OP@ v10, v1, v5' --set "
                     "'OP=ds_add_*'"),
                  1, "with @OP@ alone on its line");

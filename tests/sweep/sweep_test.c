@@ -120,6 +120,12 @@ Test(sweep, emitting_loses_no_file) {
     sh_ok(MOVES "--set P=1 --emit d --force && cop inspect --any-gpu d/00000000.co");
 }
 
+Test(sweep, random_rows_fit_swept_inputs) {
+    const char *const sweep = MOVES "--set P=v8 --random-rows 2 --inputs %s | grep -o '\"rows.*'";
+    cr_assert_str_eq(sh_ok(sweep, "@I@ --set 'I=v[4:9],v[8:9]'"),
+                     format_text("%s%s", sh_ok(sweep, "'v[4:9]'"), sh_ok(sweep, "'v[8:9]'")));
+}
+
 Test(sweep, an_index_has_the_edge_rows) {
     sh_ok(MOVES "--set P=v4 --edge-rows --emit d");
     assert_contains(read_file("d/index.jsonl", NULL), "[4294967295,0,0,0]");
