@@ -1,8 +1,6 @@
 #include "sweep/values.h"
 
-#include "base/comment.h"
 #include "base/hash.h"
-#include "base/lines.h"
 #include "conform/fitting.h"
 #include "isa/renaming.h"
 
@@ -27,7 +25,7 @@ void values_free(struct value_list *list) {
     buffer_free(&list->starts);
 }
 
-static bool add_text(struct value_list *list, struct text text, unsigned sets, cop_message *error) {
+bool values_add(struct value_list *list, struct text text, unsigned sets, cop_message *error) {
     const struct run *const runs = list->runs.data;
     const size_t count = run_count(list);
     const uint32_t start = (uint32_t)list->texts.size;
@@ -124,7 +122,7 @@ static bool add_mnemonic(struct value_list *list, const struct opcode *row, cons
             is_left_out = true;
     }
     list->unfitting += is_left_out;
-    return !takers || add_text(list, text_of(opcode_name(row)), takers, error);
+    return !takers || values_add(list, text_of(opcode_name(row)), takers, error);
 }
 
 static bool add_matches(struct value_list *list, struct text text, unsigned sets,
@@ -136,7 +134,7 @@ static bool add_matches(struct value_list *list, struct text text, unsigned sets
     list->has_mnemonics |= !names_targets;
     for (size_t i = 0; names_targets && i < target_count; i++)
         if (!targets[i].generic && !fnmatch(pattern, targets[i].name, FNM_CASEFOLD) &&
-            !add_text(list, text_of(targets[i].name), EVERY_SET, error))
+            !values_add(list, text_of(targets[i].name), EVERY_SET, error))
             return false;
     for (size_t i = 0; !names_targets && i < opcode_count; i++)
         if (!add_mnemonic(list, &opcodes[i], pattern, sets, error))
@@ -157,7 +155,7 @@ static bool add_item(struct value_list *list, struct text item, unsigned sets, c
     if (dots && !memchr(item.start, '/', item.length))
         return add_range(list, item, dots, error);
     return is_pattern(item) ? add_matches(list, item, sets, error)
-                            : add_text(list, item, EVERY_SET, error);
+                            : values_add(list, item, EVERY_SET, error);
 }
 
 bool values_parse(struct value_list *list, struct text text, unsigned sets, cop_message *error) {
@@ -180,92 +178,9 @@ bool values_parse(struct value_list *list, struct text text, unsigned sets, cop_
     return add_item(list, text_trim(text_between(start, text_end(text))), sets, error);
 }
 
-/* A line without its comment, and without what a spreadsheet adds: empty cells and quotes. */
-static struct text value_of_line(struct text line) {
-    const char *end = text_end(text_before_comment(line));
-    while (end > line.start && end[-1] && strchr(" \t,;", end[-1]))
-        end--;
-    const struct text value = text_trim(text_between(line.start, end));
-    const bool quoted = value.length >= 2 && value.start[0] == '"' && end[-1] == '"' &&
-                        !memchr(value.start + 1, '"', value.length - 2);
-    return quoted ? text_trim(text_between(value.start + 1, end - 1)) : value;
-}
-
-static bool is_register(struct text word) {
-    static const char *const names[] = {"vcc",     "vcc_lo", "vcc_hi", "exec", "exec_lo",
-                                        "exec_hi", "m0",     "scc",    "null"};
-    uint64_t number;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_is(word, names[i]))
-            return true;
-    return word.length > 1 && strchr("vsa", to_lower(word.start[0])) &&
-           (word.start[1] == '[' ||
-            text_to_unsigned(text_between(word.start + 1, text_end(word)), &number));
-}
-
-/* Whether it starts as "Offsets to try" does: a capitalised word, and then another word. */
-static bool reads_as_prose(const char *line) {
-    if (!is_letter(line[0]) || line[0] == to_lower(line[0]))
-        return false;
-    const size_t length = 1 + strspn(line + 1, "abcdefghijklmnopqrstuvwxyz");
-    if (length == 1 || line[length] != ' ')
-        return false;
-    const struct text next = {line + length + 1, strcspn(line + length + 1, " ,")};
-    return (is_letter(*next.start) || is_digit(*next.start) || *next.start == '(') &&
-           !is_register(next);
-}
-
-/* Where later lines read as prose too, they are all values, such as calls of a macro. */
-static bool is_title(const struct value_list *list) {
-    char room[NUMBER_TEXT_SIZE];
-    for (uint64_t i = 0; i < list->count; i++)
-        if (reads_as_prose(values_at(list, i, room).text.start) != (i == 0))
-            return false;
-    return list->count > 1;
-}
-
-static bool is_header(const struct value_list *list, struct text name) {
-    char room[NUMBER_TEXT_SIZE];
-    int64_t unused;
-    if (!list->count)
-        return false;
-    const struct text first = values_at(list, 0, room).text;
-    if (first.length == name.length && !strncasecmp(first.start, name.start, name.length))
-        return true;
-    for (uint64_t i = 1; i < list->count; i++)
-        if (!read_integer(values_at(list, i, room).text, &unused))
-            return false;
-    return list->count > 1 && is_letter(first.start[0]) &&
-           !memchr(first.start, '(', first.length) && !is_register(first);
-}
-
-static void drop_first(struct value_list *list) {
+void values_drop_first(struct value_list *list) {
     ((struct run *)list->runs.data)->first++;
     list->count--;
-}
-
-bool values_read(struct value_list *list, const char *path, struct text name,
-                 struct skipped_lines *skipped, cop_message *error) {
-    struct lines lines;
-    uint32_t first_lines[2] = {0};
-    bool ok = lines_open(&lines, path, LIMIT_LINE, error);
-    for (struct text line; ok && lines_next(&lines, &line, error);) {
-        line = value_of_line(line);
-        if (list->count < COUNT_OF(first_lines))
-            first_lines[list->count] = lines.number;
-        ok = !line.length || add_text(list, line, EVERY_SET, error);
-        error->line = lines.number;
-    }
-    lines_close(&lines);
-    if (!ok || lines.failed)
-        return false;
-    skipped->title = is_title(list) ? first_lines[0] : 0;
-    if (skipped->title)
-        drop_first(list);
-    skipped->header = is_header(list, name) ? first_lines[skipped->title != 0] : 0;
-    if (skipped->header)
-        drop_first(list);
-    return list->count || refuse(error, "there are no values\nwrite one on each line");
 }
 
 char *put_integer(char out[NUMBER_TEXT_SIZE], int64_t number) {

@@ -34,15 +34,11 @@ struct value {
 /* A pattern such as ds_*_b32 is matched against the instructions of `sets`. */
 bool values_parse(struct value_list *list, struct text text, unsigned sets, cop_message *error);
 
-/* The numbers of the lines above the values; 0 where the file has none. */
-struct skipped_lines {
-    uint32_t title;  /* the only line of prose */
-    uint32_t header; /* the variable's name, or a word above numbers */
-};
+/* Adds one value as it is, for the targets of `sets`. */
+bool values_add(struct value_list *list, struct text text, unsigned sets, cop_message *error);
 
-/* Reads a value from each line, for the variable `name`. */
-bool values_read(struct value_list *list, const char *path, struct text name,
-                 struct skipped_lines *skipped, cop_message *error);
+/* For a list that only values_add has filled, with the same `sets` each time. */
+void values_drop_first(struct value_list *list);
 
 void values_free(struct value_list *list);
 

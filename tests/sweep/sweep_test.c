@@ -157,6 +157,8 @@ Test(sweep, values_are_not_mistaken_for_files_or_headers) {
     const struct outcome outcome = sh(MOVES "--set P=keep --dry-run");
     cr_assert_str_eq(outcome.out, "3\n");
     assert_contains(outcome.err, "from the file keep");
+    write_text("modes", "flush\n1\n2\n");
+    cr_assert_str_eq(sh_ok(MOVES "--set P=1 --denorm32 @D@ --set D=@modes --dry-run"), "3\n");
 }
 
 Test(sweep, a_skipped_title_and_header_are_told_by_their_lines) {

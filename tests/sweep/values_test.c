@@ -1,6 +1,6 @@
 #include "support/llvm.h"
 #include "sweep/random_rows.h"
-#include "sweep/values.h"
+#include "sweep/values_file.h"
 
 static const char *joined(struct value_list *list, bool ok, const cop_message *error) {
     const char *text = ok ? "" : format_text("error: %s", error->text);
@@ -21,9 +21,9 @@ static const char *parsed(const char *text, const char *target) {
 static const char *from_file(const char *content) {
     struct value_list list = {0};
     cop_message error;
-    struct skipped_lines skipped;
+    struct values_file file = {"values", text_of("OP")};
     write_text("values", content);
-    return joined(&list, values_read(&list, "values", text_of("OP"), &skipped, &error), &error);
+    return joined(&list, values_read(&list, &file, &error), &error);
 }
 
 Test(sweep_values, lists_ranges_and_patterns) {
@@ -80,6 +80,15 @@ Test(sweep_values, a_title_is_no_value) {
         {"Offsets (bytes),,\r\n,,\r\n1\r\n", "1"},
         {"Run 7\nOP\nds_nop\n", "ds_nop"},
         {"\"Atomics of gfx1100\"\nds_add_u32\nds_sub_u32\n", "ds_add_u32|ds_sub_u32"},
+        {"LDS offsets to try\noffset\n1\n", "1"},
+        {"Offsets: first run\nByte offset\n1\n", "1"},
+        {"offset (bytes)\n1\n", "1"},
+        {"value\n1.5\ninf\n", "1.5|inf"},
+        {"inf\n1.5\n", "inf|1.5"},
+        {"ttmp0\n1\n", "ttmp0|1"},
+        {"src_shared_base\n1\n", "src_shared_base|1"},
+        {"v[4:5]\n1\n", "v[4:5]|1"},
+        {"swizzle(SWAP,1)\n1\n", "swizzle(SWAP,1)|1"},
         {"Load 4\nLoad 8\n", "Load 4|Load 8"},
         {"Store v1, v4\nds_nop\n", "Store v1, v4|ds_nop"},
         {"Size + 4\nv1\n", "Size + 4|v1"},

@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "cli/options/named_files.h"
 #include "sweep/random_rows.h"
+#include "sweep/values_file.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -130,14 +131,21 @@ static bool names_fills(const struct plan *plan, size_t variable) {
     return fill && (fill->value.uses >> variable & 1);
 }
 
+struct variable {
+    const struct plan *plan;
+    size_t index;
+};
+
 /* Whether a setting that uses the variable takes this text, as --denorm32 takes "keep". */
-static bool is_setting_value(const struct plan *plan, size_t variable, const char *text) {
+static bool is_setting_value(const void *variable, const char *text) {
+    const struct plan *const plan = ((const struct variable *)variable)->plan;
+    const size_t index = ((const struct variable *)variable)->index;
     bool is_taken = false;
     cop_message unused;
     cop_probe probe;
     probe_init(&probe);
     for (size_t i = 0; !is_taken && i < plan->setting_count; i++)
-        is_taken = (plan->settings[i].value.uses >> variable & 1) &&
+        is_taken = (plan->settings[i].value.uses >> index & 1) &&
                    plan->set(&probe, plan->settings[i].name, text, &unused);
     probe_release(&probe);
     return is_taken;
@@ -154,7 +162,8 @@ static const char *file_of_values(const struct plan *plan, size_t variable) {
     if (*text == '@' || is_standard_stream(text))
         return text + (*text == '@');
     if (names_fills(plan, variable) || text_to_unsigned(text_of(text), &number) ||
-        target_id_parse(text, &target, &unused) || is_setting_value(plan, variable, text))
+        target_id_parse(text, &target, &unused) ||
+        is_setting_value(&(struct variable){plan, variable}, text))
         return NULL;
     if (suffix && (text_is(text_of(suffix), ".txt") || text_is(text_of(suffix), ".csv")))
         return text;
@@ -165,11 +174,11 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
     const char *const path = file_of_values(plan, variable);
     const struct text name = plan->names[variable];
     struct value_list *const list = &plan->values[variable];
-    struct skipped_lines skipped = {0};
+    struct values_file file = {path, name, is_setting_value, &(struct variable){plan, variable}};
     char place[LIMIT_NAME + 16];
     cop_message error;
     list->wants_fitting = plan_fits_operands(plan, variable);
-    if (path ? values_read(list, path, name, &skipped, &error)
+    if (path ? values_read(list, &file, &error)
              : values_parse(list, text_of(values_text(plan, variable)), sets, &error)) {
         if (path == values_text(plan, variable) && !strpbrk(path, "./-"))
             notice("the values of " QUOTE " come from the file %s; write @%s to say so",
@@ -178,10 +187,10 @@ static enum exit_status load_variable(struct plan *plan, size_t variable, unsign
             notice(QUOTE " leaves out %" PRIu64
                          " instruction%s that the model does not know, or that cannot run alone",
                    QUOTED(name), list->unfitting, plural(list->unfitting));
-        if (skipped.title)
-            notice("%s:%u is taken for a title, and skipped", input_name(path), skipped.title);
-        if (skipped.header)
-            notice("%s:%u is taken for a header, and skipped", input_name(path), skipped.header);
+        if (file.title_line)
+            notice("%s:%u is taken for a title, and skipped", input_name(path), file.title_line);
+        if (file.header_line)
+            notice("%s:%u is taken for a header, and skipped", input_name(path), file.header_line);
         return EXIT_DONE;
     }
     snprintf(place, sizeof place, "cop: --set " QUOTE, QUOTED(name));
