@@ -38,6 +38,7 @@ bool conform_open(struct conformance *conformance, const struct conform_options 
     struct placement first;
     *conformance = (struct conformance){.options = *options};
     if (cop_runner_open(&options->run, &conformance->runner, error) != COP_OK ||
+        (options->needs_gpu && !runner_native_target(conformance->runner, &target, error)) ||
         !runner_place(conformance->runner, &target, &first, error))
         return false;
     const struct backend *const backend = first.backend;

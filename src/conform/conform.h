@@ -11,6 +11,7 @@ struct conform_options {
     cop_run_options run;
     bool on_all_devices;     /* that can run the target */
     struct target_id target; /* whose target is NULL for each GPU's own */
+    bool needs_gpu;          /* to give the target, so that the default one will not do */
     struct suite_options suite;
     uint64_t ulps;      /* how far an approximate value may be off; ANY_DISTANCE for no limit */
     const char *output; /* the path of the records, or NULL */

@@ -7,6 +7,7 @@
 #include "conform/selection.h"
 #include "conform/twists.h"
 #include "isa/mnemonic.h"
+#include "probe/blob.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -173,6 +174,8 @@ bool suite_plan(struct suite *suite, const struct target_id *target,
     const char *const only = options->only ? options->only : "*";
     struct id_pattern pattern;
     *suite = (struct suite){.target = *target, .seed = options->seed};
+    if (!blob_check_target(target->target, error))
+        return false;
     if (selection_has(only, NULL, NULL))
         add_kernel_cases(suite);
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)

@@ -2,6 +2,8 @@
 
 #include "isa/tables.h"
 
+#include <stdio.h>
+
 /* Different instructions that do one job in different families. The first row that fits counts. */
 static const struct counterpart {
     const char *names[2];
@@ -110,6 +112,18 @@ static const char *nearest_name(const struct target *target, struct text name, u
     return nearest;
 }
 
+/* Stores of 8 and 16 bits end in _b8 and _b16, so people write the loads like that too. */
+static bool names_unsigned_load(const struct target *target, struct text name,
+                                char load[NAME_ROOM]) {
+    snprintf(load, NAME_ROOM, "%.*s", (int)MIN(name.length, NAME_ROOM), name.start);
+    char *const type = strrchr(load, '_');
+    if (!type || to_lower(type[1]) != 'b')
+        return false;
+    type[1] = 'u';
+    const struct opcode *const op = opcode_named(target, text_of(load));
+    return op && opcode_has(op, LOADS) && !opcode_has(op, STORES);
+}
+
 bool mnemonic_is_plausible(struct text word) {
     static const char *const starts[] = {"v_",     "s_",       "ds_",     "global_",
                                          "flat_",  "scratch_", "buffer_", "tbuffer_",
@@ -124,8 +138,10 @@ bool mnemonic_explain(const struct target *target, struct text name, cop_message
     const struct spelling *const elsewhere = spelling_find(name);
     if (elsewhere)
         return explain_other_target(target, elsewhere, error);
-    unsigned slips;
-    const char *const nearest = nearest_name(target, name, &slips);
+    char load[NAME_ROOM];
+    unsigned slips = 1;
+    const char *const nearest =
+        names_unsigned_load(target, name, load) ? load : nearest_name(target, name, &slips);
     if (slips <= MAX(2, name.length / 3))
         return refuse(error, "unknown instruction '" QUOTE "'\ndid you mean %s?", QUOTED(name),
                       nearest);

@@ -67,3 +67,11 @@ bool blob_layout_read(const struct code_object *object, const struct kernel *ker
     return (layout->place_count <= MOST_PARAMETER_PLACES && is_consistent(layout, kernel)) ||
            refuse(error, "the object's .cop.probe section is inconsistent\npatch the probe again");
 }
+
+bool blob_check_target(const struct target *target, cop_message *error) {
+    return !target->generic ||
+           refuse(error,
+                  "%s stands for several GPUs, and has no code object to patch\nname one GPU; "
+                  "'cop targets' lists them",
+                  target->name);
+}

@@ -78,4 +78,7 @@ struct blob_layout {
 bool blob_layout_read(const struct code_object *object, const struct kernel *kernel,
                       struct blob_layout *layout, cop_message *error);
 
+/* Refuses a generic target, which has no blob. */
+bool blob_check_target(const struct target *target, cop_message *error);
+
 #endif

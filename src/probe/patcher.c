@@ -53,11 +53,8 @@ void cop_patcher_free(cop_patcher *patcher) {
 static bool open_blob(const struct target_id *id, struct opened_blob *blob, cop_message *error) {
     const struct blob *const packed = blob_find(id->target);
     struct code_object object;
-    if (id->target->generic)
-        return refuse(error,
-                      "%s stands for several GPUs, and has no code object to patch\nname one GPU; "
-                      "'cop targets' lists them",
-                      id->target->name);
+    if (!blob_check_target(id->target, error))
+        return false;
     if (!packed)
         return refuse(error,
                       "this build of cop leaves out %s\nbuild it with that target in COP_TARGETS",

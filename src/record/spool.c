@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *spool_folder(void) {
@@ -39,7 +40,12 @@ bool spool_open(FILE **spool, cop_message *error) {
 bool spool_open_for(const char *path, FILE **spool, cop_message *error) {
     const char *const slash = strrchr(path, '/');
     char folder[PATH_MAX];
+    struct stat status;
     snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    if (!is_standard_stream(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        errno = EISDIR;
+        return file_failed(error, "write", path);
+    }
     if (!is_standard_stream(path) && access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
         return file_failed(error, "write", path);
     return spool_open(spool, error);

@@ -37,6 +37,7 @@ Test(options, one_without_effect_is_told) {
     warns(SWEEP "--emit objects --backend model", "--backend has no effect");
     warns(SWEEP "--force --backend model", "--force has no effect");
     warns("cop inspect p.co --extract --any-gpu -o q.co", "--any-gpu has no effect");
+    warns("cop patch --in p.co --lds-fill none -o q.co", "--lds-fill has no effect");
     is_quiet(SWEEP "--backend model --jobs 2 --dry-run");
     is_quiet("cop encode --target gfx900 --insn ds_nop --strict");
     standin_use("gfx1100");

@@ -54,6 +54,9 @@ Test(check, a_bad_line_gives_status_2_and_no_file) {
     cr_assert(!file_exists("new") && !file_exists("xml"));
     assert_fails(sh(CHECK "missing"), 2, "cannot read missing");
     assert_fails(sh(CHECK "cases --junit no/such"), 2, "cannot write no/such");
+    const struct outcome early = sh(CHECK "cases --junit .");
+    assert_fails(early, 2, "cannot write .: Is a directory");
+    cr_assert_str_empty(early.out);
     assert_fails(sh(CHECK "cases -o ./cases"), 2, "would overwrite");
 }
 

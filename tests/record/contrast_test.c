@@ -66,6 +66,7 @@ Test(check, records_for_other_gpus_take_one_line) {
     write_text("cases",
                MOVE("gfx942", "1") MOVE("gfx1100", "2") MOVE("gfx942", "1") MOVE("gfx950", "1"));
     assert_fails(sh("cop check cases --target native"), 3, "no GPU is found");
+    assert_fails(sh("cop conform --only v_nop --target native"), 3, "no GPU is found");
     standin_use("gfx1100");
     const char *const out = sh("cop check cases --backend hsa").out;
     assert_contains(out, "cases:2: failed");

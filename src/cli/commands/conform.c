@@ -65,8 +65,8 @@ static enum exit_status load_options(const struct arguments *arguments,
     if (!argument_number(arguments, "seed", 0, UINT64_MAX - 1, &options->suite.seed) ||
         !argument_number(arguments, "ulps", 0, ANY_DISTANCE - 1, &options->ulps))
         return EXIT_BAD_INPUT;
-    if (target && !text_is(text_of(target), "native") &&
-        !target_id_parse(target, &options->target, &error))
+    options->needs_gpu = target && text_is(text_of(target), "native");
+    if (target && !options->needs_gpu && !target_id_parse(target, &options->target, &error))
         return report_error(NULL, &error);
     const enum exit_status status = load_devices(arguments, options);
     return status ? status : load_output(arguments, options);
@@ -97,7 +97,7 @@ static void announce(const struct arguments *arguments, const struct conformance
     const struct conform_options *const options = &conformance->options;
     const struct station *const first = &conformance->stations[0];
     const char *const target = first->suite.target.target->name;
-    if (first->is_model && !options->target.target)
+    if (first->is_model && !options->target.target && !options->needs_gpu)
         announce_target(target, false);
     if (first->is_model && text_is(text_of(options->run.backend), "auto"))
         announce_model(target);

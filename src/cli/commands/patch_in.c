@@ -50,6 +50,8 @@ enum exit_status patch_in(const struct arguments *arguments, cop_probe *probe) {
     size_t size;
     if (load_options(arguments, &options))
         return EXIT_BAD_INPUT;
+    if (argument(arguments, "lds-fill") && probe->fill == FILL_NONE)
+        argument_drop(arguments, "lds-fill", "as none with --in, which cannot take a fill away");
     /* To the library an empty body is none, unless it has a place; a blank line clears a sled. */
     if (has_body(arguments) && !*cop_probe_body(probe) &&
         cop_probe_set_body(probe, "\n", 1, &error) != COP_OK)

@@ -42,7 +42,6 @@ static void show_failure(struct conform_report *report, const struct trial *tria
         json_open_object(&report->failures, NULL);
         json_add_record_name(&report->failures, measured);
         json_add_unsigned(&report->failures, "device", trial->station->device);
-        json_add_string(&report->failures, "body", cop_probe_body(&measured->probe));
         json_add_differences(&report->failures, trial->records, &report->style);
         json_close_object(&report->failures);
         return;
