@@ -61,11 +61,22 @@ def _word(value: Any, place: list[int]) -> int:  # noqa: ANN401
     return int(value) % 2**32
 
 
+def _cells(row: Any) -> list[Any]:  # noqa: ANN401
+    """One row of a list. An array gives its words, and a masked value None."""
+    if row is np.ma.masked:
+        return [None]
+    if isinstance(row, np.ndarray) and row.ndim == 1 and row.size:
+        words, is_open = as_results(row[np.newaxis])
+        return list(np.where(is_open, np.array(None), words[0]))
+    cells = row if isinstance(row, Iterable) else [row]
+    return [None if value is np.ma.masked else value for value in cells]
+
+
 def _table(rows: Any, padding: int | None) -> list[list[Any]]:  # noqa: ANN401
     """A list of rows of one length, from one of rows or of single values."""
     if not isinstance(rows, Iterable) or isinstance(rows, str):
         raise Error("the rows are not a table of numbers", "give a list for each lane")
-    table = [list(row) if isinstance(row, Iterable) else [row] for row in rows]
+    table = [_cells(row) for row in rows]
     width = max(map(len, table), default=0)
     return [row + [padding] * (width - len(row)) for row in table]
 
@@ -83,7 +94,8 @@ def _list_array(rows: Any) -> npt.NDArray[Any]:  # noqa: ANN401
 
 def as_rows(rows: npt.ArrayLike) -> Words:
     """A row a lane. A float goes in as its bits, so an array's float64 fills two registers."""
-    if np.ma.is_masked(rows):
+    parts = rows if isinstance(rows, list | tuple) else [rows]
+    if any(map(np.ma.is_masked, parts)):
         raise Error("some values are masked", "give them a value, as with array.filled(0)")
     array = np.asarray(rows) if hasattr(rows, "dtype") else _list_array(rows)
     if array.ndim not in (1, 2) or not array.size:

@@ -13,6 +13,7 @@ from ._library import (
     T,
     c_string,
     checked,
+    comma_list,
     function,
     listed,
     opened,
@@ -121,8 +122,7 @@ def lint(
     file: File, *, target: str | None = None, kernel: str | None = None, disable: Iterable[str] = ()
 ) -> list[Finding]:
     """The missing waits, hazards and descriptor faults in a file, or in its bytes."""
-    rules = disable if isinstance(disable, str) else ",".join(disable)
-    return _survey(_lint, file, _options(target, kernel, rules), _finding)
+    return _survey(_lint, file, _options(target, kernel, comma_list(disable)), _finding)
 
 
 def kernel_banks(
@@ -133,7 +133,7 @@ def kernel_banks(
     group: int | Sequence[int] = (),
 ) -> list[KernelAccess]:
     """The bank conflicts of every LDS access. `group` is the workgroup, such as 64 or (16, 16)."""
-    group = [group] if isinstance(group, int) else group
+    group = list(group) if isinstance(group, Iterable) else [group]
     if len(group) > 3:
         raise Error(f"the workgroup has {len(group)} sizes", "give one to three")
     options = _options(target, kernel)

@@ -118,9 +118,15 @@ def c_string(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
+def comma_list(items: str | Iterable[str]) -> str:
+    return items if isinstance(items, str) else ",".join(items)
+
+
 def source_bytes(source: Source) -> bytes:
     """Assembly, given as one text or as its lines."""
-    text = source if isinstance(source, str) else "\n".join(source)
+    text = (
+        source if isinstance(source, str) else "\n".join(line.removesuffix("\n") for line in source)
+    )
     return text.encode(errors="surrogateescape")
 
 

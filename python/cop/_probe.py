@@ -33,7 +33,7 @@ def describe(
         elif name == "extra":
             raise Error(f"extra cannot be {value!r}", "give bytes, or an array")
         else:
-            text = str(int(value) if isinstance(value, bool) else value)
+            text = str(int(value) if isinstance(value, bool | np.bool_) else value)
             _set(probe, c_string(name), c_string(text))
     source = source_bytes(body)
     _set_body(probe, source, len(source))

@@ -173,7 +173,7 @@ class Record:
 
     @property
     def rows(self) -> Words:
-        """The input, a row a lane."""
+        """The input, a row a lane. Edge rows are made by a run, and only its result has them."""
         probe, width = probe_of(self._handle), c_size_t()
         address = _rows(probe, byref(width))
         words = view(self._handle, address, _row_count(probe) * width.value, np.uint32)
@@ -276,7 +276,7 @@ def write_records(path: str | os.PathLike[str], records: Iterable[Record]) -> No
 
 @dataclass(frozen=True)
 class Comparison:
-    """Counts of values. It is true if the records agree, and something was compared.
+    """Counts of values. It is true if some were compared and all agree, or if two errors do.
 
     `verdict` is "same", "different" or "nothing compared". `first` is the index of the first value
     that differs: a row and a column of `out`, or one word of `lds`.

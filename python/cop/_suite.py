@@ -1,10 +1,10 @@
 """The conformance suite."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from ctypes import POINTER, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 
-from ._library import Handle, c_string, checked, function, opened, unsigned
+from ._library import Handle, c_string, checked, comma_list, function, opened, unsigned
 from ._records import Record, new_handle
 
 
@@ -30,13 +30,13 @@ def _record(suite: Handle, index: int) -> Record:
 
 
 def conformance_suite(
-    target: str, *, only: str | None = None, seed: int = 0, exhaustive: bool = False
+    target: str, *, only: Iterable[str] | None = None, seed: int = 0, exhaustive: bool = False
 ) -> Iterator[Record]:
     """The probes that `cop conform` runs, as records without results; `replay` gives those.
 
-    `only` holds mnemonics or patterns, such as "v_cvt_*,s_add_u32".
+    `only` holds mnemonics or patterns, as a list or like "v_cvt_*,s_add_u32".
     """
-    patterns = c_string(only) if only else None
+    patterns = c_string(comma_list(only)) if only else None
     options = _Options(ctypes.sizeof(_Options), patterns, unsigned("seed", seed, 64), exhaustive)
     suite = opened(_open, _close, c_string(target), options)
     return (_record(suite, index) for index in range(_count(suite)))

@@ -87,3 +87,12 @@ def test_a_replayed_sweep_pairs_with_its_original(tmp_path):
     diff = subprocess.run(["cop", "diff", "a", "b"], capture_output=True, cwd=tmp_path)
     assert b"2 same, 0 different, 0 without a partner" in diff.stdout
     assert json.loads((tmp_path / "b").read_text().splitlines()[1])["vars"] == {"OP": "v_min_f32"}
+
+
+def test_the_suite_asks_the_same_from_a_file(tmp_path):
+    suite = list(cop.conformance_suite("gfx1250", only=["global_load_block", "v_nop"]))
+    cop.write_records(tmp_path / "suite", suite)
+    again = cop.replay(cop.read_records(tmp_path / "suite"), backend="model")
+    assert [r.to_json() for r in again] == [r.to_json() for r in cop.replay(suite, backend="model")]
+    with pytest.raises(cop.Error, match="several GPUs"):
+        cop.conformance_suite("gfx11-generic")

@@ -168,3 +168,23 @@ def test_a_mistyped_setting_gets_the_nearest():
 def test_edge_rows_do_not_replace_given_rows():
     with pytest.raises(cop.Error, match="rows are given"):
         run("v_add_f32 v10, v4, v5", [[1, 2]], edge_rows=True)
+
+
+def test_a_list_of_arrays_reads_as_their_array():
+    add = "v_add_f64 v[10:11], v[4:5], v[6:7]"
+    assert run(add, [np.array([1.5, 2.5])]).out.filled(0).view(np.float64).tolist() == [[4.0]]
+    undefined = run("v_mov_b32 v10, v4\nds_load_b32 v11, v1", [1, 2]).out
+    with pytest.raises(cop.Error, match="masked"):
+        run(COPY, list(undefined))
+    assert cop.Record(COPY, [1, 2], list(undefined)).out.tolist() == [[1, None], [2, None]]
+    assert cop.Record(COPY, [1], [[np.ma.masked, 3]]).out.tolist() == [[None, 3]]
+
+
+def test_numpy_scalars_serve_as_settings():
+    assert run(COPY, lds_dump=np.True_, lds=np.int64(8)).lds.size == 2
+
+
+def test_lines_that_keep_their_ends_keep_their_numbers():
+    with pytest.raises(cop.Error) as raised:
+        run(["v_nop\n", "v_nop\r\n", "oops\n"])
+    assert raised.value.line == 3
