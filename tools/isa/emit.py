@@ -137,8 +137,8 @@ class Emitter:
         lists = (self.item_lists.add(map(self.items.add, part)) for part in form.parts())
         masks = (self.masks.add(mask) for mask in (form.template, form.checked, form.stray))
         members = [*lists, *masks, self.layouts.add(layout), *map(len, form.parts())]
-        members += [form.words, f"F{self.form_flags.add(bit_set('FORM_', form.flags()))}"]
-        return "{" + ", ".join(map(str, members)) + "}"
+        flags = self.form_flags.add(bit_set("FORM_", form.flags()))
+        return "{" + ", ".join(map(str, [*members, form.words, f"F{flags}"])) + "}"
 
     def rows_text(self) -> str:
         rows = []
