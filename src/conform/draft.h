@@ -20,6 +20,12 @@ struct draft {
 /* Starts with the instruction's plain form. False if there is no probe for it. */
 bool draft_start(struct draft *draft, struct isa isa, const struct opcode *op, uint64_t random);
 
+/* Whether the model knows the instruction, and cop can run it on a GPU without harm. */
+static inline bool draft_exists(struct isa isa, const struct opcode *op) {
+    struct draft draft;
+    return draft_start(&draft, isa, op, 0);
+}
+
 /* Takes another of the instruction's encodings, as opcode_form_count numbers them. */
 bool draft_take_form(struct draft *draft, unsigned form);
 
@@ -27,7 +33,9 @@ bool draft_take_form(struct draft *draft, unsigned form);
  * words than the draft has. */
 bool draft_take(struct draft *draft, const struct insn *changed);
 
-/* In scaffold.c. Sets the probe's body, inputs, outputs and settings. */
+/* In scaffold.c. Sets the probe's body, inputs, outputs and settings. Each row is then one case:
+ * its values reach the instruction's sources, and all that the instruction writes ends in the
+ * result. */
 bool draft_write(const struct draft *draft, cop_probe *probe, cop_message *error);
 
 /* In draft_rows.c, for a probe that draft_write has set. The first gives it edge and random rows.

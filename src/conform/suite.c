@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/input_limits.h"
-#include "conform/fitting.h"
 #include "conform/kernel_cases.h"
 #include "conform/selection.h"
 #include "conform/twists.h"
@@ -119,7 +118,7 @@ static bool check_subject(const struct suite *suite, const struct id_pattern *pa
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++) {
         if (!opcode_exists(op, target) || !id_pattern_matches(pattern, op, NULL))
             continue;
-        if (fitting_exists(usual_isa(suite), op))
+        if (draft_exists(usual_isa(suite), op))
             return true;
         exists = true;
     }
@@ -180,7 +179,7 @@ bool suite_plan(struct suite *suite, const struct target_id *target,
         add_kernel_cases(suite);
     for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
         if (opcode_exists(op, target->target) && selection_has(only, op, NULL) &&
-            fitting_exists(usual_isa(suite), op))
+            draft_exists(usual_isa(suite), op))
             add_instruction(suite, op, options->is_exhaustive);
     if (suite->cases.failed)
         return out_of_memory(error);

@@ -1,7 +1,6 @@
 #include "sweep/fitted.h"
 
 #include "conform/draft.h"
-#include "conform/fitting.h"
 #include "isa/example.h"
 #include "probe/edge_rows.h"
 #include "sweep/random_rows.h"
@@ -14,7 +13,7 @@ const struct opcode *bare_mnemonic(const cop_probe *probe, struct text value) {
     if (!op || !probe_check(probe, &unused))
         return NULL;
     const struct isa isa = {target, probe_wave(probe)};
-    return strchr(insn_example_text(isa, op, example), ' ') && fitting_exists(isa, op) ? op : NULL;
+    return strchr(insn_example_text(isa, op, example), ' ') && draft_exists(isa, op) ? op : NULL;
 }
 
 static bool fit_rows(cop_probe *probe, struct random_rows random, cop_message *error) {

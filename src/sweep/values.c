@@ -1,7 +1,7 @@
 #include "sweep/values.h"
 
 #include "base/hash.h"
-#include "conform/fitting.h"
+#include "conform/draft.h"
 #include "isa/renaming.h"
 
 #include <fnmatch.h>
@@ -116,7 +116,7 @@ static bool add_mnemonic(struct value_list *list, const struct opcode *row, cons
         if (strcmp(own, opcode_name(row)) != 0 && fnmatch(pattern, own, FNM_CASEFOLD) == 0)
             continue;
         if (!list->wants_fitting ||
-            fitting_exists((struct isa){target, target_default_wave(target)}, op))
+            draft_exists((struct isa){target, target_default_wave(target)}, op))
             takers |= 1U << target->set;
         else
             is_left_out = true;

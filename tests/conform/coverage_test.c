@@ -1,4 +1,4 @@
-#include "conform/fitting.h"
+#include "conform/draft.h"
 #include "conform/scripts.h"
 #include "model/meaning.h"
 
@@ -9,7 +9,7 @@ Test(conform_suite, every_modelled_instruction_has_a_probe_unless_it_is_unsafe) 
         const struct isa isa = {&targets[i], target_default_wave(&targets[i])};
         for (const struct opcode *op = opcodes; op < opcodes + opcode_count; op++)
             if (opcode_exists(op, isa.target) && is_modelled(isa.target, op) &&
-                !is_unsafe_alone(op) && !fitting_exists(isa, op))
+                !is_unsafe_alone(op) && !draft_exists(isa, op))
                 cr_expect_fail("%s on %s", opcode_name(op), isa.target->name);
     }
 }
@@ -23,6 +23,6 @@ Test(conform_suite, nothing_jumps_to_a_rows_value_or_sends_a_message) {
     cr_assert(target_id_parse("gfx900", &id, &error));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         cr_assert_not(
-            fitting_exists((struct isa){id.target, 64}, opcode_named(id.target, text_of(names[i]))),
+            draft_exists((struct isa){id.target, 64}, opcode_named(id.target, text_of(names[i]))),
             "%s", names[i]);
 }

@@ -1,5 +1,5 @@
 /* The probes that cop conform makes. */
-#include "conform/fitting.h"
+#include "conform/draft.h"
 #include "conform/sample.h"
 #include "conform/suite.h"
 #include "support/probes.h"
@@ -56,8 +56,10 @@ static const char *fitted_result(const char *target, const char *name, const cha
     cop_record *const record = cop_record_new();
     cop_runner *runner;
     cop_message error;
-    cr_assert(fitting_make(probe, opcode_named(probe->target.target, text_of(name)), &error), "%s",
-              error.text);
+    const struct isa isa = {probe->target.target, probe_wave(probe)};
+    struct draft draft;
+    cr_assert(draft_start(&draft, isa, opcode_named(isa.target, text_of(name)), 0), "%s", name);
+    cr_assert(draft_write(&draft, probe, &error), "%s", error.text);
     cr_assert_eq(cop_probe_parse_rows(probe, rows, strlen(rows), &error), COP_OK, "%s", error.text);
     cr_assert_eq(cop_runner_open(&options, &runner, &error), COP_OK);
     cop_run(runner, probe, record);
