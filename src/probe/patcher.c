@@ -18,7 +18,6 @@ enum { MOST_MFMA_WAIT_STATES = 20 };
 
 /* A blob, parsed once, with its note widened so that any settings fit. */
 struct opened_blob {
-    struct buffer unpacked; /* which holds the names in `program` */
     struct prepared_kernel kernel;
     struct blob_layout layout;
     struct blob_marks marks;
@@ -29,15 +28,10 @@ cop_patcher *cop_patcher_new(void) {
     return calloc(1, sizeof(cop_patcher));
 }
 
-static void opened_blob_free(struct opened_blob *blob) {
-    buffer_free(&blob->unpacked);
-    buffer_free(&blob->kernel.bytes);
-}
-
 void patcher_release(cop_patcher *patcher) {
     struct opened_blob *const blobs = patcher->blobs.data;
     for (size_t i = 0; i < patcher->blobs.size / sizeof *blobs; i++)
-        opened_blob_free(&blobs[i]);
+        buffer_free(&blobs[i].kernel.bytes);
     buffer_free(&patcher->blobs);
     buffer_free(&patcher->object);
     body_free(&patcher->body);
@@ -52,6 +46,7 @@ void cop_patcher_free(cop_patcher *patcher) {
 
 static bool open_blob(const struct target_id *id, struct opened_blob *blob, cop_message *error) {
     const struct blob *const packed = blob_find(id->target);
+    struct buffer unpacked = {0};
     struct code_object object;
     if (!blob_check_target(id->target, error))
         return false;
@@ -59,19 +54,23 @@ static bool open_blob(const struct target_id *id, struct opened_blob *blob, cop_
         return refuse(error,
                       "this build of cop leaves out %s\nbuild it with that target in COP_TARGETS",
                       id->target->name);
-    if (!blob_unpack(packed, &blob->unpacked, error) ||
-        !code_object_open(&object, blob->unpacked.data, blob->unpacked.size, error))
+    if (!blob_unpack(packed, &unpacked, error) ||
+        !code_object_open(&object, unpacked.data, unpacked.size, error)) {
+        buffer_free(&unpacked);
         return false;
+    }
     const struct kernel *const kernel = code_object_find_kernel(&object, NULL, error);
     const bool ok = kernel && blob_layout_read(&object, kernel, &blob->layout, error) &&
                     kernel_prepare(&object, kernel, id, NULL, &blob->kernel, error);
     if (ok) {
         blob->program = program_of_kernel(&object, kernel);
+        blob->program.bytes = NULL; /* each patch has its own */
         blob->program.target = *id;
         memcpy(&blob->marks, object.bytes + code_object_section(&object, ".cop.marks").at,
                sizeof blob->marks);
     }
     code_object_close(&object);
+    buffer_free(&unpacked);
     return ok;
 }
 
@@ -88,7 +87,7 @@ static const struct opened_blob *find_blob(cop_patcher *patcher, const struct ta
     }
     *blob = (struct opened_blob){0};
     if (!open_blob(id, blob, error)) {
-        opened_blob_free(blob);
+        buffer_free(&blob->kernel.bytes);
         return NULL;
     }
     patcher->blobs.size += sizeof *blob;

@@ -14,8 +14,6 @@ struct program program_of_kernel(const struct code_object *object, const struct 
         .version = object->version,
         .has_symtab = object->has_symtab,
         .has_metadata = kernel->metadata != NULL,
-        .name = kernel->name,
-        .symbol = kernel->symbol,
         .descriptor_at = kernel->descriptor_at,
         .code_at = kernel->code_at,
         .code_size = kernel->code_size,

@@ -12,8 +12,6 @@ struct program {
     unsigned version;
     bool has_symtab;
     bool has_metadata;
-    struct text name;
-    struct text symbol;
     size_t descriptor_at;
     size_t code_at;
     size_t code_size;

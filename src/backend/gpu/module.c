@@ -15,7 +15,6 @@ static bool take_whole(struct module *module, const struct program *program, cop
     struct code_object object;
     if (!code_object_open(&object, program->bytes, program->size, error))
         return false;
-    /* The program's names may point into memory that is gone. */
     for (size_t i = 0; i < code_object_kernel_count(&object) && !module->names.size; i++) {
         const struct kernel *const kernel = code_object_kernel(&object, i);
         if (kernel->descriptor_at != program->descriptor_at)
