@@ -127,15 +127,13 @@ static struct reading read_output(const cop_record *record, size_t row,
     const size_t first = row * record->columns + place->column;
     struct reading reading = {0};
     for (size_t i = 0; i < (place->type.bits == 64 ? 2U : 1U); i++) {
-        const bool is_approximate = record_is_approximate(record, first + i);
-        const struct values *const values = is_approximate ? &record->about : &record->out;
-        const unsigned undefined = ((const uint8_t *)values->undefined.data)[first + i];
+        const struct result_value value = record_value(record, first + i);
         const unsigned bytes = place->type.bits != 16           ? 0xf
                                : place->type.parts == HIGH_PART ? 0xc
                                                                 : 0x3;
-        reading.bits |= (uint64_t)((const uint32_t *)values->words.data)[first + i] << 32 * i;
-        reading.is_undefined |= (undefined & bytes) != 0;
-        reading.is_approximate |= is_approximate;
+        reading.bits |= (uint64_t)value.word << 32 * i;
+        reading.is_undefined |= (value.undefined & bytes) != 0;
+        reading.is_approximate |= value.is_approximate;
     }
     reading.bits = narrow(place->type, reading.bits);
     return reading;

@@ -27,13 +27,9 @@ bool works_on_own_row(const struct opcode *op) {
 }
 
 static bool is_same_value(const cop_record *a, const cop_record *b, size_t index) {
-    const struct values *const values[] = {record_is_approximate(a, index) ? &a->about : &a->out,
-                                           record_is_approximate(b, index) ? &b->about : &b->out};
-    return record_is_approximate(a, index) == record_is_approximate(b, index) &&
-           ((const uint32_t *)values[0]->words.data)[index] ==
-               ((const uint32_t *)values[1]->words.data)[index] &&
-           ((const uint8_t *)values[0]->undefined.data)[index] ==
-               ((const uint8_t *)values[1]->undefined.data)[index];
+    const struct result_value x = record_value(a, index);
+    const struct result_value y = record_value(b, index);
+    return x.word == y.word && x.undefined == y.undefined && x.is_approximate == y.is_approximate;
 }
 
 bool trials_agree_on(const struct camp *a, const struct camp *b, size_t row) {
@@ -44,8 +40,7 @@ bool trials_agree_on(const struct camp *a, const struct camp *b, size_t row) {
 }
 
 static bool is_unknown(const cop_record *record, size_t index) {
-    return ((const uint8_t *)record->out.undefined.data)[index] &&
-           !record_is_approximate(record, index);
+    return record_value(record, index).undefined;
 }
 
 enum likeness { UNLIKE, LESS_SURE, ALIKE };

@@ -63,10 +63,19 @@ static inline int32_t record_setting(const cop_record *record, enum setting sett
     return value == UNSET ? setting_infos[setting].fallback : value;
 }
 
-/* Whether the model gave only an approximation of this value of `out`. */
-static inline bool record_is_approximate(const cop_record *record, size_t index) {
-    return index < record->about.undefined.size &&
-           !((const uint8_t *)record->about.undefined.data)[index];
+struct result_value {
+    uint32_t word;
+    uint8_t undefined;   /* a bit for each byte */
+    bool is_approximate; /* the model gave only an approximation, which is the word */
+};
+
+/* A value of `out`, or the one of `about` that stands in for it. */
+static inline struct result_value record_value(const cop_record *record, size_t index) {
+    const bool is_approximate = index < record->about.undefined.size &&
+                                !((const uint8_t *)record->about.undefined.data)[index];
+    const struct values *const values = is_approximate ? &record->about : &record->out;
+    return (struct result_value){((const uint32_t *)values->words.data)[index],
+                                 ((const uint8_t *)values->undefined.data)[index], is_approximate};
 }
 
 /* What the record asks about: its body or, since that has each target's own waits, the instruction

@@ -96,10 +96,9 @@ static bool fetch_result(const cop_record *record, size_t row, size_t column, ui
     const size_t index = row * record->columns + column;
     if (column >= record->columns || index >= record->out.undefined.size)
         return false;
-    const bool is_approximate = record_is_approximate(record, index);
-    const struct values *const values = is_approximate ? &record->about : &record->out;
-    *word = ((const uint32_t *)values->words.data)[index];
-    return !((const uint8_t *)values->undefined.data)[index];
+    const struct result_value value = record_value(record, index);
+    *word = value.word;
+    return !value.undefined;
 }
 
 static void describe_value(const struct contrast *contrast, const struct difference *at,
