@@ -46,3 +46,14 @@ void buffer_printf(struct buffer *buffer, const char *format, ...) {
         va_end(values);
     }
 }
+
+void buffer_list_once(struct buffer *buffer, size_t start, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = buffer_text(buffer) + MIN(start, buffer->size); *at;) {
+        if (strncmp(at, name, length) == 0 && (at[length] == ',' || !at[length]))
+            return;
+        const char *const comma = strstr(at, ", ");
+        at = comma ? comma + 2 : "";
+    }
+    buffer_printf(buffer, "%s%s", buffer->size > start ? ", " : "", name);
+}

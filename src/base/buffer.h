@@ -18,6 +18,9 @@ void buffer_append(struct buffer *buffer, const void *bytes, size_t size);
 void buffer_puts(struct buffer *buffer, const char *text);
 PRINTF_LIKE(2, 3) void buffer_printf(struct buffer *buffer, const char *format, ...);
 
+/* Appends a name to the list "a, b" that begins at offset `start`, unless it is there already. */
+void buffer_list_once(struct buffer *buffer, size_t start, const char *name);
+
 /* Keeps the memory, so that a reused buffer does not allocate. */
 static inline void buffer_clear(struct buffer *buffer) {
     buffer->size = 0;

@@ -109,27 +109,17 @@ void describe_operands(const struct example *example, struct buffer *out) {
 }
 
 /* Forms share most of their modifiers. */
-static void put_once(struct buffer *out, size_t start, const char *name) {
-    const size_t length = strlen(name);
-    for (const char *at = buffer_text(out) + MIN(start, out->size); *at; at += strspn(at, ", ")) {
-        if (strncmp(at, name, length) == 0 && (at[length] == ',' || !at[length]))
-            return;
-        at = strchrnul(at, ',');
-    }
-    put_item(out, start, name);
-}
-
 static void put_modifiers_of(const struct form *form, size_t start, struct buffer *out) {
     for (unsigned i = 0; i < form->operand_count; i++) {
         const struct item *const item = form_operand(form, i);
         if (item->coding != CODING_VALUE && item->neg)
-            put_once(out, start, "neg");
+            buffer_list_once(out, start, "neg");
         if (item->coding != CODING_VALUE && item->abs)
-            put_once(out, start, "abs");
+            buffer_list_once(out, start, "abs");
     }
     for (unsigned i = 0; i < form->modifier_count; i++)
         if (!(form_modifier(form, i)->flags & ITEM_HIDDEN))
-            put_once(out, start, item_name(form_modifier(form, i)));
+            buffer_list_once(out, start, item_name(form_modifier(form, i)));
 }
 
 void describe_modifiers(const struct example *example, struct buffer *out) {
@@ -142,7 +132,7 @@ void describe_modifiers(const struct example *example, struct buffer *out) {
             put_modifiers_of(opcode_form(op, i), start, out);
     for (unsigned i = 0; i < opcode_form_count(op); i++)
         if (form_layout(opcode_form(op, i))->extension != EXTENSION_NONE)
-            put_once(out, start, extensions[form_layout(opcode_form(op, i))->extension]);
+            buffer_list_once(out, start, extensions[form_layout(opcode_form(op, i))->extension]);
 }
 
 const char *encoding_name(const struct example *example) {

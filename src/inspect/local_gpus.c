@@ -38,8 +38,7 @@ void local_gpus_conclude(const struct local_gpus *gpus, size_t members, struct f
     if (!gpus->count || !gpus->any_seen || gpus->is_served)
         return;
     for (size_t i = 0; i < gpus->count; i++)
-        if (!strstr(buffer_text(&list), gpus->devices[i].architecture))
-            buffer_printf(&list, "%s%s", i ? ", " : "", gpus->devices[i].architecture);
+        buffer_list_once(&list, 0, gpus->devices[i].architecture);
     add_fault(
         findings, "wrong-target",
         "the wrong target for this machine: the code is for %s%s, but the GPU is %s\nbuild it "

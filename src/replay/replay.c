@@ -7,14 +7,6 @@
 
 #include <stdio.h>
 
-static void list_once(struct buffer *list, const char *name) {
-    const size_t length = strlen(name);
-    for (const char *at = buffer_text(list); (at = strstr(at, name)) && length; at++)
-        if (at[length] == ',' || !at[length])
-            return;
-    buffer_printf(list, "%s%s", list->size ? ", " : "", name);
-}
-
 static void count_backend(struct replay_totals *totals, const struct replayed *replayed) {
     const char *const backend = cop_record_text(replayed->result, "backend");
     const char *const device = cop_record_text(replayed->result, "device");
@@ -24,9 +16,9 @@ static void count_backend(struct replay_totals *totals, const struct replayed *r
     else
         snprintf(totals->gpu_backend, sizeof totals->gpu_backend, "%s", backend);
     if (device)
-        list_once(&totals->devices, device);
+        buffer_list_once(&totals->devices, 0, device);
     if (replayed->lacks_gpu && target)
-        list_once(&totals->missing_targets, target);
+        buffer_list_once(&totals->missing_targets, 0, target);
     totals->lacking_gpu += replayed->lacks_gpu;
 }
 

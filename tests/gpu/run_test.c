@@ -103,6 +103,12 @@ Test(gpu_run, the_descriptor_decides_the_wave_size) {
     }
 }
 
+Test(gpu_run, inspect_names_each_kind_of_gpu_that_lacks_code) {
+    standin_use("gfx90a:xnack-,gfx90a,gfx90a");
+    sh_ok("cop patch --target gfx1100 --insn ds_nop -o p.co");
+    assert_contains(sh("cop inspect p.co").out, "the GPU is gfx90a:xnack-, gfx90a\n");
+}
+
 /* Passes v4 through LDS, and stores only that one result. Its
  * descriptor leaves the size of the arguments unstated. */
 static void build_foreign(const char *target, int version, bool has_metadata, unsigned stated_lds) {

@@ -157,3 +157,14 @@ Test(base, the_json_writer_agrees_with_jansson) {
     buffer_free(&line);
     buffer_free(&indented);
 }
+
+Test(base, a_list_holds_each_whole_name_once) {
+    static const char *const names[] = {"AMD Radeon", "Radeon", "AMD",        "x",
+                                        "A, Inc.",    "Radeon", "AMD Radeon", "A, Inc."};
+    struct buffer list = {0};
+    buffer_puts(&list, "x, y: ");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        buffer_list_once(&list, strlen("x, y: "), names[i]);
+    cr_assert_str_eq(buffer_text(&list), "x, y: AMD Radeon, Radeon, AMD, x, A, Inc.");
+    buffer_free(&list);
+}

@@ -161,6 +161,12 @@ Test(diff, block_comments_do_not_count) {
     diff(plain, RECORD("gfx1100", "ds_store_b32 v1, v4 /*\\nds_load_b32 v10, v1 */", ONE), 1);
 }
 
+Test(diff, names_a_backend_whose_name_is_part_of_another) {
+#define FROM(backend) RECORD("gfx1100", "x", "\"backend\":\"" backend "\",\"out\":[[1]]")
+    const char *const records = FROM("hip-emulator") FROM("hip") FROM("hip");
+    assert_contains(diff(records, records, 0), "A: a, from hip-emulator, hip\n");
+}
+
 Test(diff, says_that_the_wave_size_differs) {
     write_text("a", RECORD("gfx1100", "v_mov_b32 v10, 1", "\"rows\":[[1]],\"out\":[[1]]"));
     sh_ok("cop check a --backend model --target gfx942 -o b");

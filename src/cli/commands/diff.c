@@ -65,12 +65,12 @@ static struct buffer *add_finding(struct findings *findings, size_t most, uint32
 static void note_origin(struct buffer *origins, const cop_record *record) {
     enum { LONGEST = 200 };
     const char *const backend = cop_record_text(record, "backend");
-    if (!backend || origins->size > LONGEST || strstr(buffer_text(origins), backend))
+    char name[LONGEST + 1];
+    if (!backend || origins->size > LONGEST)
         return;
-    buffer_puts(origins, origins->size ? ", " : "");
-    buffer_puts(origins, strcmp(backend, "model") == 0 ? "the " : "");
-    put_printable(origins, (struct text){backend, MIN(strlen(backend), LONGEST)});
-    buffer_puts(origins, strcmp(backend, "model") == 0 ? " (predicted, not measured)" : "");
+    copy_printable(name, sizeof name, (struct text){backend, MIN(strlen(backend), LONGEST)});
+    buffer_list_once(origins, 0,
+                     strcmp(name, "model") == 0 ? "the model (predicted, not measured)" : name);
 }
 
 static void visit_pair(struct diff *diff, const cop_record *const records[2],
