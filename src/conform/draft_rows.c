@@ -18,8 +18,8 @@ static uint32_t sparsity_indices(uint32_t random) {
 }
 
 static bool holds(const struct draft *draft, struct register_range input, enum slot slot) {
-    const unsigned code = (unsigned)input.first + (input.kind == COLUMN_AGPR ? REG_A0 : REG_V0);
-    return operands_overlap((struct operand){(uint16_t)code, 1}, draft->insn.operands[slot]);
+    const struct operand held = {(uint16_t)column_code(input), 1};
+    return operands_overlap(held, draft->insn.operands[slot]);
 }
 
 /* The rows' types know nothing of what a matrix packs into bytes. */

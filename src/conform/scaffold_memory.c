@@ -93,15 +93,10 @@ static void seed_lds(struct scaffold *scaffold, struct place place) {
                      place.offset);
 }
 
-static const char *size_suffix(unsigned words) {
-    static const char suffixes[][3] = {"", "x2", "x3", "x4"};
-    return suffixes[words - 1];
-}
-
 static void seed_global(struct scaffold *scaffold, struct place place) {
     const struct opcode *const op = scaffold->draft->insn.op;
     scaffold_add(scaffold, STAGE_FETCH, "global_store_dword%s v%u, %s, s[6:7] offset:%u",
-                 size_suffix(place.words), place.address,
+                 dword_suffix(place.words), place.address,
                  NAME(scaffold, scaffold_new_input(scaffold, place.words)), place.offset);
     scaffold_pause(scaffold, STAGE_FETCH, WAIT_STORES);
     scaffold_pause(scaffold, STAGE_FETCH, WAIT_OPERANDS_READ);
@@ -109,7 +104,7 @@ static void seed_global(struct scaffold *scaffold, struct place place) {
         return;
     scaffold_pause(scaffold, STAGE_INSN, WAIT_STORES);
     scaffold_add(scaffold, STAGE_DELIVER, "global_load_dword%s %s, v%u, s[6:7] offset:%u",
-                 size_suffix(place.words),
+                 dword_suffix(place.words),
                  NAME(scaffold, scaffold_new_output(scaffold, place.words)), place.address,
                  place.offset);
 }
@@ -138,7 +133,7 @@ static void write_back(struct scaffold *scaffold, enum stage stage) {
 /* The scalar cache holds its stores until it is told, and must not write them over the results. */
 static void seed_scalar(struct scaffold *scaffold, unsigned words) {
     const struct operand held = scaffold_new_sgprs(scaffold, words);
-    const char *const suffix = size_suffix(words);
+    const char *const suffix = dword_suffix(words);
     scaffold_feed_scalar(scaffold, (struct use){held, SLOT_DATA0});
     scaffold_pause(scaffold, STAGE_FETCH, WAIT_ALU);
     scaffold_add(scaffold, STAGE_FETCH, "s_store_dword%s %s, s[6:7], 0", suffix,

@@ -161,14 +161,6 @@ static void follow(struct survey *survey, struct isa isa, const struct insn *ins
             note_write(survey, insn, uses[i]);
 }
 
-static unsigned code_of(struct register_range column) {
-    static const uint16_t firsts[] = {[COLUMN_VGPR] = REG_V0,   [COLUMN_AGPR] = REG_A0,
-                                      [COLUMN_SGPR] = 0,        [COLUMN_VCC] = REG_VCC,
-                                      [COLUMN_EXEC] = REG_EXEC, [COLUMN_M0] = REG_M0,
-                                      [COLUMN_SCC] = SOURCE_SCC};
-    return firsts[column.kind] + column.first;
-}
-
 static struct column_type type_of_content(const struct survey *survey, struct content content) {
     if (content.origin == FROM_MEMORY)
         return type_of(survey->in_memory, 2, content.is_odd ? 1 : 0, false);
@@ -194,7 +186,7 @@ static void survey_body(const struct body *body, const cop_probe *probe,
     const struct columns outputs = probe_outputs(probe);
     struct survey survey = {.inputs = types->inputs, .in_memory = TYPE_B32};
     for (unsigned i = 0; i < inputs.count; i++)
-        survey.registers[code_of(inputs.items[i])].origin = (uint8_t)(i + 1);
+        survey.registers[column_code(inputs.items[i])].origin = (uint8_t)(i + 1);
     for (size_t i = 0; i < body_statement_count(body); i++)
         if (body_statements(body)[i].insn.op)
             follow(&survey, body->assembler.isa, &body_statements(body)[i].insn);
@@ -203,7 +195,8 @@ static void survey_body(const struct body *body, const cop_probe *probe,
             types->inputs[i] = type_of_content(&survey, survey.stored[i]);
     split_broken_pairs(types->inputs, inputs.count);
     for (unsigned i = 0; i < outputs.count; i++)
-        types->outputs[i] = type_of_content(&survey, survey.registers[code_of(outputs.items[i])]);
+        types->outputs[i] =
+            type_of_content(&survey, survey.registers[column_code(outputs.items[i])]);
     split_broken_pairs(types->outputs, outputs.count);
 }
 

@@ -203,8 +203,7 @@ bool writes_a_result(const cop_probe *probe, const struct body *body) {
     if (body->unknown || (probe->options[OPTION_DUMP] && body_word_count(body)))
         return true;
     for (size_t i = 0; i < MAX(probe->outputs.count, 1U); i++) {
-        const unsigned file = ranges[i].kind == COLUMN_AGPR ? REG_A0 : REG_V0;
-        const struct operand registers = {(uint16_t)(file + ranges[i].first), ranges[i].count};
+        const struct operand registers = {(uint16_t)column_code(ranges[i]), ranges[i].count};
         for (size_t at = 0; at < body_statement_count(body); at++)
             if (!is_vector_column(ranges[i]) ||
                 insn_writes(body->assembler.isa, &body_statements(body)[at].insn, registers))

@@ -1,5 +1,6 @@
 #include "probe/registers.h"
 
+#include "isa/operand.h"
 #include "probe/convention.h"
 
 #include <stdio.h>
@@ -162,4 +163,17 @@ bool register_list_check(const struct register_list *list, const struct target *
                           target->family->sgprs - 1);
     }
     return list_width(list, wave) <= MOST_COLUMNS || refuse_length(error);
+}
+
+unsigned column_code(struct register_range range) {
+    static const uint16_t firsts[] = {[COLUMN_VGPR] = REG_V0,   [COLUMN_AGPR] = REG_A0,
+                                      [COLUMN_SGPR] = 0,        [COLUMN_VCC] = REG_VCC,
+                                      [COLUMN_EXEC] = REG_EXEC, [COLUMN_M0] = REG_M0,
+                                      [COLUMN_SCC] = SOURCE_SCC};
+    return firsts[range.kind] + range.first;
+}
+
+const char *dword_suffix(unsigned count) {
+    static const char suffixes[][3] = {"", "x2", "x3", "x4"};
+    return suffixes[count - 1];
 }

@@ -55,6 +55,12 @@ static inline bool is_vector_column(struct register_range range) {
     return range.kind <= COLUMN_AGPR;
 }
 
+/* The operand code of the range's first register. */
+unsigned column_code(struct register_range range);
+
+/* What follows "dword" in the mnemonic that loads or stores one to four registers. */
+const char *dword_suffix(unsigned count);
+
 /* LLVM's spelling of a column's register or of a range: "v4", "a[0:15]", "vcc_lo". */
 struct column_name {
     char text[16];

@@ -85,11 +85,6 @@ static struct register_range direct_run(const struct writer *writer, const struc
     return run;
 }
 
-static const char *size_suffix(struct register_range run) {
-    static const char suffixes[][3] = {"", "x2", "x3", "x4"};
-    return suffixes[run.count - 1];
-}
-
 static void zero_results(const struct writer *writer) {
     const struct wrapper_plan *const plan = writer->plan;
     for (unsigned number = FIRST_RESULT; number < plan->zeroed_end; number++)
@@ -117,7 +112,7 @@ static void write_loads(const struct writer *writer) {
     for (unsigned at = 0; at < inputs->count;) {
         const struct register_range direct = direct_run(writer, inputs, at);
         const struct register_range run = direct.count ? direct : helper;
-        emit(writer, "global_load_dword%s %s, v%u, s[4:5] offset:%u", size_suffix(run),
+        emit(writer, "global_load_dword%s %s, v%u, s[4:5] offset:%u", dword_suffix(run.count),
              column_name(run).text, offset, WORD * at);
         if (!direct.count) {
             pause_for(writer, WAIT_LDS_AND_LOADS);
@@ -189,8 +184,8 @@ static void write_stores(const struct writer *writer) {
         const struct register_range run = direct.count ? direct : helper;
         if (!direct.count)
             copy_to_helper(writer, outputs->items[at]);
-        emit(writer, "global_store_dword%s v%u, %s, s[6:7] offset:%u", size_suffix(run), offset,
-             column_name(run).text, WORD * at);
+        emit(writer, "global_store_dword%s v%u, %s, s[6:7] offset:%u", dword_suffix(run.count),
+             offset, column_name(run).text, WORD * at);
         at += run.count;
     }
 }
