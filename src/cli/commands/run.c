@@ -22,7 +22,7 @@ static enum exit_status load(const struct arguments *arguments, struct buffer *o
                              cop_probe *probe) {
     const char *const path = arguments->operands[0];
     cop_message error;
-    enum exit_status status = check_standard_input(arguments);
+    enum exit_status status = check_standard_input(arguments, 0);
     if (status)
         return status;
     if (!file_read(path, LIMIT_OBJECT, object, &error))

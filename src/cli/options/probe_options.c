@@ -95,9 +95,9 @@ enum exit_status load_body(const struct arguments *arguments, cop_probe *probe) 
     return ok ? EXIT_DONE : report_error(NULL, &error);
 }
 
-enum exit_status check_standard_input(const struct arguments *arguments) {
+enum exit_status check_standard_input(const struct arguments *arguments, size_t readers) {
     static const char *const inputs[] = {"body", "rows", "lds-fill", "extra", "in"};
-    size_t readers = arguments->operand_count && is_standard_stream(arguments->operands[0]);
+    readers += arguments->operand_count && is_standard_stream(arguments->operands[0]);
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         readers += argument_is_stream(arguments, inputs[i]);
     if (readers > 1)
@@ -107,7 +107,7 @@ enum exit_status check_standard_input(const struct arguments *arguments) {
 }
 
 enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe) {
-    enum exit_status status = check_standard_input(arguments);
+    enum exit_status status = check_standard_input(arguments, 0);
     status = status ? status : load_settings(arguments, probe);
     status = status ? status : load_body(arguments, probe);
     return status ? status : load_rows(arguments, probe);

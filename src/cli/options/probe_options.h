@@ -30,8 +30,8 @@ enum exit_status load_rows(const struct arguments *arguments, cop_probe *probe);
 /* The name of a given option that only a run can use, such as "rows"; NULL if there is none. */
 const char *given_run_input(const struct arguments *arguments);
 
-/* Refuses to read two things from it. */
-enum exit_status check_standard_input(const struct arguments *arguments);
+/* Refuses to read two things from it. `readers` counts those that only the command knows of. */
+enum exit_status check_standard_input(const struct arguments *arguments, size_t readers);
 
 /* That check, and then the settings, the body and the rows. */
 enum exit_status load_probe(const struct arguments *arguments, cop_probe *probe);

@@ -40,14 +40,12 @@ static const char *values_text(const struct plan *plan, size_t variable) {
 }
 
 static enum exit_status check_inputs(const struct arguments *arguments, const struct plan *plan) {
-    size_t readers =
-        (size_t)argument_is_stream(arguments, "body") + argument_is_stream(arguments, "rows") +
-        argument_is_stream(arguments, "extra") + argument_is_stream(arguments, "lds-fill");
+    size_t readers = 0;
     for (size_t i = 0; i < plan->variable_count; i++)
         readers += is_standard_stream(values_text(plan, i) + (*values_text(plan, i) == '@'));
-    if (readers > 1)
-        return usage_error(arguments, "standard input can be read only once\nname a file for all "
-                                      "but one of the inputs");
+    const enum exit_status status = check_standard_input(arguments, readers);
+    if (status)
+        return status;
     if (!has_body(arguments))
         return usage_error(arguments, "no body is given\nadd --insn 'INSTRUCTION' or --body FILE");
     if (argument(arguments, "seed") && !argument(arguments, "random-rows"))
