@@ -60,6 +60,12 @@ static inline bool buffer_assign(struct buffer *buffer, const void *bytes, size_
     return !buffer->failed;
 }
 
+static inline void buffer_swap(struct buffer *a, struct buffer *b) {
+    const struct buffer held = *a;
+    *a = *b;
+    *b = held;
+}
+
 /* The content as a string. It needs the terminator that append, assign, puts and printf write. */
 static inline const char *buffer_text(const struct buffer *buffer) {
     return buffer->size ? buffer->data : "";

@@ -125,12 +125,6 @@ static bool make_round(struct fixer *fixer, const struct buffer *bytes, bool may
     return ok;
 }
 
-static void swap(struct buffer *a, struct buffer *b) {
-    const struct buffer first = *a;
-    *a = *b;
-    *b = first;
-}
-
 /* Replaces the file in `whole` with one in which the member is fixed. */
 static bool fix_member(struct fixer *fixer, size_t member, struct buffer *whole,
                        cop_message *error) {
@@ -146,14 +140,14 @@ static bool fix_member(struct fixer *fixer, size_t member, struct buffer *whole,
     int rounds = 0;
     while (ok && (ok = make_round(fixer, &bytes, rounds < MOST_ROUNDS, &fixed, error)) &&
            fixed.size) {
-        swap(&bytes, &fixed);
+        buffer_swap(&bytes, &fixed);
         rounds++;
     }
     fixer->summary->remaining += fixer->findings;
     ok = ok && (!rounds || container_replace(&container, member, &bytes, &fixed, error));
     container_close(&container);
     if (ok && rounds)
-        swap(whole, &fixed);
+        buffer_swap(whole, &fixed);
     buffer_free(&bytes);
     buffer_free(&fixed);
     return ok;

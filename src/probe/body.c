@@ -53,9 +53,7 @@ static bool split_raw_words(struct body *body) {
         buffer_append(&body->spare, &statement, sizeof statement);
         at += statement.length;
     }
-    const struct buffer whole = assembler->statements;
-    assembler->statements = body->spare;
-    body->spare = whole;
+    buffer_swap(&assembler->statements, &body->spare);
     return !assembler->statements.failed;
 }
 

@@ -43,8 +43,7 @@ void probe_clear(cop_probe *probe) {
 }
 
 static bool copy(struct buffer *to, const struct buffer *from) {
-    buffer_clear(to);
-    return (!from->size || buffer_assign(to, from->data, from->size)) && !from->failed;
+    return buffer_assign(to, from->data, from->size) && !from->failed;
 }
 
 bool probe_copy(cop_probe *to, const cop_probe *from, cop_message *error) {

@@ -79,12 +79,6 @@ static bool make_default_rows(struct buffer *rows, uint32_t width) {
     return !rows->failed;
 }
 
-static void swap(struct buffer *a, struct buffer *b) {
-    const struct buffer held = *a;
-    *a = *b;
-    *b = held;
-}
-
 bool probe_set_inputs(cop_probe *probe, const struct register_list *inputs, cop_message *error) {
     const uint32_t width = inputs->count ? register_list_columns(inputs, 32).count : ROW_VALUES;
     struct buffer rows = {0};
@@ -95,8 +89,8 @@ bool probe_set_inputs(cop_probe *probe, const struct register_list *inputs, cop_
                        probe->row_width, error) &&
              (make_default_rows(&defaults, width) || out_of_memory(error));
         if (ok) {
-            swap(&rows, &probe->rows);
-            swap(&defaults, &probe->default_rows);
+            buffer_swap(&rows, &probe->rows);
+            buffer_swap(&defaults, &probe->default_rows);
         }
     }
     if (ok) {
