@@ -8,6 +8,8 @@
 #include <libelf.h>
 #include <msgpack.h>
 
+enum { KERNEL_ALIGNMENT = 256 }; /* of its entry, in bytes */
+
 /* The integers of a kernel's metadata that cop reads or writes. */
 enum meta_key {
     META_LDS,

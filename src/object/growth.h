@@ -5,8 +5,6 @@
 
 #include "object/code_object.h"
 
-enum { KERNEL_ALIGNMENT = 256 };
-
 /* Where several changes have one place, they come in this order. */
 enum growth_rank {
     GROWTH_AFTER,   /* belongs to what ends there: a branch to the place passes over it */

@@ -1,10 +1,10 @@
 /* Every address equals its offset in the file. */
 #include "backend/gpu/link.h"
 
-#include <libelf.h>
+#include "object/code_object.h"
 
 enum part { NONE, NOTE, DYNSYM, HASH, DYNSTR, RODATA, TEXT, DYNAMIC, SYMTAB, SHSTRTAB, PART_COUNT };
-enum { PAGE = 4096, ENTRY_ALIGNMENT = 256, SEGMENT_COUNT = 5, DYNAMIC_ENTRIES = 6, NAME_ROOM = 16 };
+enum { PAGE = 4096, SEGMENT_COUNT = 5, DYNAMIC_ENTRIES = 6, NAME_ROOM = 16 };
 
 static const struct {
     char name[NAME_ROOM];
@@ -37,7 +37,7 @@ struct linker {
 };
 
 static uint32_t code_room(const struct linked_kernel *kernel) {
-    return round_up((uint32_t)kernel->padded_size, ENTRY_ALIGNMENT);
+    return round_up((uint32_t)kernel->padded_size, KERNEL_ALIGNMENT);
 }
 
 static uint8_t *content(const struct linker *linker, enum part part) {
