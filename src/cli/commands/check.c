@@ -63,11 +63,11 @@ static void explain_failure(struct check *check, const struct replayed *replayed
         buffer_printf(details, "  %s\n", replayed->result->error.text);
         return;
     }
-    describe_differences((const cop_record *[]){replayed->expected, replayed->result},
-                         &check->style, details);
-    if (note && strstr(buffer_text(details), "(undefined)"))
+    const struct shown_values shown = describe_differences(
+        (const cop_record *[]){replayed->expected, replayed->result}, &check->style, details);
+    if (note && shown.has_undefined)
         buffer_printf(details, "  undefined: %s\n", note->text);
-    if (!check->style.rules.has_ulps && strstr(buffer_text(details), "got ~"))
+    if (!check->style.rules.has_ulps && shown.has_approximation)
         buffer_puts(details,
                     "  the model's value is approximate; --ulps N accepts one that is near\n");
 }

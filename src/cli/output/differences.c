@@ -101,13 +101,17 @@ static bool fetch_result(const cop_record *record, size_t row, size_t column, ui
     return !value.undefined;
 }
 
+static bool lacks_number(const struct difference *at, size_t side) {
+    return at->undefined[side] && !at->is_approximate[side];
+}
+
 static void describe_value(const struct contrast *contrast, const struct difference *at,
                            size_t side, struct buffer *out) {
     struct column_type type =
         at->in_lds ? (struct column_type){0} : contrast->types.outputs[at->column];
     uint32_t pair[2] = {0, at->words[side]};
     char digits[9] = "";
-    if (at->undefined[side] && !at->is_approximate[side]) {
+    if (lacks_number(at, side)) {
         put_value(digits, (cop_values){at->words, at->undefined, 2}, side);
         buffer_printf(out, "%s (undefined)", digits);
         return;
@@ -163,7 +167,8 @@ static void describe_example(const struct contrast *contrast, const struct diffe
 }
 
 static void describe_group(const struct contrast *contrast, const struct difference_group *group,
-                           const char *const labels[2], struct buffer *out) {
+                           const char *const labels[2], struct shown_values *shown,
+                           struct buffer *out) {
     const struct difference *const examples = group->examples.data;
     const size_t count = group->examples.size / sizeof *examples;
     const bool is_lds = count && examples->in_lds;
@@ -179,24 +184,28 @@ static void describe_group(const struct contrast *contrast, const struct differe
     }
     for (size_t i = 0; i < count; i++) {
         describe_example(contrast, &examples[i], labels, indent, out);
+        shown->has_undefined |= lacks_number(&examples[i], 0) || lacks_number(&examples[i], 1);
+        shown->has_approximation |= examples[i].is_approximate[1];
         if (!is_lds && (i + 1 == count || examples[i + 1].row != examples[i].row))
             describe_inputs(contrast, examples[i].row, indent, out);
     }
 }
 
-void describe_differences(const cop_record *const records[2], const struct difference_style *style,
-                          struct buffer *out) {
+struct shown_values describe_differences(const cop_record *const records[2],
+                                         const struct difference_style *style, struct buffer *out) {
     struct contrast contrast;
+    struct shown_values shown = {0};
     out->failed |=
         !contrast_records(&contrast, records[0], records[1], style->rules, style->most_values);
     for (size_t side = 0; side < 2 && contrast.comparison.outcomes_differ; side++)
         describe_outcome(records[side], style->labels[side], out);
     for (size_t i = 0; i < contrast.group_count; i++)
-        describe_group(&contrast, &contrast.groups[i], style->labels, out);
+        describe_group(&contrast, &contrast.groups[i], style->labels, &shown, out);
     if (contrast.comparison.differing > contrast.example_count)
         buffer_printf(out, "  and %" PRIu64 " more; --max-differences shows them\n",
                       contrast.comparison.differing - contrast.example_count);
     contrast_release(&contrast);
+    return shown;
 }
 
 void json_add_record_name(struct buffer *out, const cop_record *record) {
@@ -247,7 +256,7 @@ static void add_group(struct buffer *out, const struct contrast *contrast,
         json_open_object(out, NULL);
         add_place(out, contrast, at);
         for (size_t side = 0; side < 2; side++) {
-            if (at->undefined[side] && !at->is_approximate[side])
+            if (lacks_number(at, side))
                 json_add_null(out, labels[side]);
             else
                 json_add_unsigned(out, labels[side], at->words[side]);

@@ -24,10 +24,16 @@ bool load_difference_style(const struct arguments *arguments, struct difference_
 /* Appends the record's id, or else the start of its body, and its target. */
 void describe_record(const cop_record *record, struct buffer *out);
 
+/* What a description has among its examples. */
+struct shown_values {
+    bool has_undefined;     /* on either side */
+    bool has_approximation; /* on the second side */
+};
+
 /* Appends indented lines: the errors, or each group of like cases with examples and their inputs.
  */
-void describe_differences(const cop_record *const records[2], const struct difference_style *style,
-                          struct buffer *out);
+struct shown_values describe_differences(const cop_record *const records[2],
+                                         const struct difference_style *style, struct buffer *out);
 
 /* Each adds the same as members of an open JSON object. */
 void json_add_record_name(struct buffer *out, const cop_record *record);
