@@ -28,8 +28,8 @@ void advise_on_object(const struct program *program, bool was_placed, cop_record
         remedy = "use --backend model, or build the object for that GPU";
     else if (error->status == COP_FAULT && program->argument_count > 2)
         remedy = "only the first two arguments are set";
-    else if (!program->is_cop_probe && text_starts_with(text_of(error->text), "memory fault") &&
-             error->status == COP_FAULT)
+    else if (error->status == COP_FAULT && !program->is_cop_probe &&
+             strstr(error->text, "memory fault"))
         remedy = "a lane has 16 bytes at the first argument, and 64 at the second";
     if (remedy)
         snprintf(error->remedy, sizeof error->remedy, "%s", remedy);

@@ -155,6 +155,15 @@ Test(gpu_run, a_foreign_kernel_shows_what_it_stored_and_no_more) {
     assert_foreign_runs("hsa");
 }
 
+Test(gpu_run, a_foreign_kernels_memory_fault_recalls_the_convention) {
+    standin_use("gfx1100");
+    build_foreign("gfx1100", 4, true, 4096);
+    standin_trap(0xbfb00000, "fault"); /* s_endpgm */
+    const struct outcome outcome = sh("cop run k.co --backend hsa");
+    assert_fails(outcome, 3, "the probe caused a memory fault");
+    assert_contains(outcome.err, "a lane has 16 bytes at the first argument");
+}
+
 Test(gpu_run, only_hip_needs_metadata) {
     standin_use("gfx1100");
     build_foreign("gfx1100", 4, false, 0);
