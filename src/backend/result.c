@@ -2,7 +2,6 @@
 
 #include "isa/reach.h"
 #include "model/model.h"
-#include "probe/lint.h"
 
 void result_name_backend(cop_record *record, const struct backend *backend, uint32_t device) {
     buffer_puts(&record->texts[TEXT_BACKEND], backend_names[backend->kind]);
@@ -130,7 +129,7 @@ static bool collect(cop_record *record, const struct backend *backend, const str
         record->error = job->error;
         return false;
     }
-    if (!lint_conclude(&record->warnings, record->probe.options[OPTION_STRICT], &record->error))
+    if (!messages_conclude(&record->warnings, record->probe.options[OPTION_STRICT], &record->error))
         return false;
     if (job->evidence)
         buffer_puts(&record->texts[TEXT_EVIDENCE], job->evidence);
@@ -144,7 +143,7 @@ static bool collect(cop_record *record, const struct backend *backend, const str
             messages_push(&record->notes, &note);
         }
     }
-    return lint_conclude(&record->notes, false, &record->error);
+    return messages_conclude(&record->notes, false, &record->error);
 }
 
 void result_collect(cop_record *record, const struct backend *backend, const struct job *job) {

@@ -52,3 +52,23 @@ void messages_add(struct messages *list, uint32_t line, uint32_t column, const c
     message.column = column;
     messages_push(list, &message);
 }
+
+bool messages_conclude(struct messages *list, bool strict, cop_message *error) {
+    cop_message *const all = list->items.data;
+    if (list->items.failed)
+        return out_of_memory(error);
+    for (size_t i = 1; i < messages_count(list); i++) { /* stable, and without allocation */
+        const cop_message moved = all[i];
+        size_t at = i;
+        for (; at > 0 && all[at - 1].line > moved.line; at--)
+            all[at] = all[at - 1];
+        all[at] = moved;
+    }
+    if (!strict || !messages_count(list))
+        return true;
+    *error = all[0];
+    error->status = COP_REFUSED;
+    list->items.size -= sizeof *all;
+    memmove(all, all + 1, list->items.size);
+    return false;
+}

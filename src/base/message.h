@@ -43,4 +43,8 @@ void messages_extend(struct messages *list, const struct messages *more);
 PRINTF_LIKE(4, 5) void messages_add(struct messages *list, uint32_t line, uint32_t column,
                                     const char *format, ...);
 
+/* Puts the messages in the order of their lines. With `strict`, the first becomes the error. It
+ * also fails if the list has lacked memory. */
+bool messages_conclude(struct messages *list, bool strict, cop_message *error);
+
 #endif

@@ -245,8 +245,8 @@ static bool edit_kernel(struct edit *edit, cop_message *error) {
     return check_group(edit, error) &&
            (!edit->layout.section_at || finish_own_probe(edit, error)) &&
            (!edit->options.insert || insert_body(edit, error)) &&
-           lint_conclude(&edit->body.assembler.warnings, edit->probe->options[OPTION_STRICT],
-                         error);
+           messages_conclude(&edit->body.assembler.warnings, edit->probe->options[OPTION_STRICT],
+                             error);
 }
 
 /* A suffix narrows an object on its own. In a bundle it only chooses, for the table has it too. */

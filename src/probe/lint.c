@@ -103,23 +103,3 @@ void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds) {
         v1_is_intact &= !writes(graph, step, REG_V0 + 1, 1);
     }
 }
-
-bool lint_conclude(struct messages *warnings, bool strict, cop_message *error) {
-    cop_message *const all = warnings->items.data;
-    if (warnings->items.failed)
-        return out_of_memory(error);
-    for (size_t i = 1; i < messages_count(warnings); i++) { /* stable, and without allocation */
-        const cop_message moved = all[i];
-        size_t at = i;
-        for (; at > 0 && all[at - 1].line > moved.line; at--)
-            all[at] = all[at - 1];
-        all[at] = moved;
-    }
-    if (!strict || !messages_count(warnings))
-        return true;
-    *error = all[0];
-    error->status = COP_REFUSED;
-    warnings->items.size -= sizeof *all;
-    memmove(all, all + 1, warnings->items.size);
-    return false;
-}

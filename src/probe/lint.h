@@ -15,7 +15,4 @@ void lint_early_end(struct body *body);
  * must follow lint_body. */
 void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds);
 
-/* Puts the warnings in the order of their lines. With `strict`, the first becomes the error. */
-bool lint_conclude(struct messages *warnings, bool strict, cop_message *error);
-
 #endif

@@ -310,7 +310,7 @@ bool patcher_conclude(cop_patcher *patcher, const struct program *program, const
         return false;
     lint_private_addresses(&patcher->body, grid.group_rows,
                            (uint32_t)patcher->settings.value[SETTING_LDS]);
-    return lint_conclude(patcher_warnings(patcher), probe->options[OPTION_STRICT], error);
+    return messages_conclude(patcher_warnings(patcher), probe->options[OPTION_STRICT], error);
 }
 
 bool patcher_patch_for(cop_patcher *patcher, const cop_probe *probe, enum purpose purpose,

@@ -2,7 +2,6 @@
 #include "base/comment.h"
 #include "base/input_limits.h"
 #include "base/lines.h"
-#include "probe/lint.h"
 #include "probe/probe.h"
 #include "probe/row_value.h"
 
@@ -321,7 +320,7 @@ cop_status cop_probe_parse_rows(cop_probe *probe, const char *text, size_t lengt
     buffer_clear(&probe->row_warnings.items);
     if (ok)
         warn_of_hex(&reader, &probe->row_warnings);
-    ok = ok && lint_conclude(&probe->row_warnings, probe->options[OPTION_STRICT], error);
+    ok = ok && messages_conclude(&probe->row_warnings, probe->options[OPTION_STRICT], error);
     probe->row_headings = reader.headings;
     buffer_free(ok ? &probe->rows : &reader.rows);
     if (ok)
