@@ -92,7 +92,8 @@ typedef struct cop_comparison {
 
 /* Compares as 'cop check' does: an expected number differs from an undefined value, and errors are
  * the same if their kinds are. An approximate value may lie up to `ulps` from the other record's;
- * if that is negative, it counts as undefined. The records' probes are not compared. */
+ * if that is negative, it counts as undefined. The records' probes are not compared. Measuring
+ * that distance needs memory; without it, the verdict is COP_NOTHING_COMPARED. */
 cop_verdict cop_record_compare(const cop_record *expected, const cop_record *result, int64_t ulps,
                                cop_comparison *comparison);
 

@@ -90,7 +90,7 @@ static bool judge(struct run *run, size_t index, const cop_record *answer, struc
             tally_add(&station->tally, trial->subject, suite_twist(&station->suite, index),
                       &run->prediction, answer, conformance->options.ulps, &trial->comparison);
     }
-    if (station->tally.subjects.failed)
+    if (station->tally.subjects.failed || trial->comparison.lacked_memory)
         return out_of_memory(error);
     return !conformance->listener || conformance->listener(conformance->context, trial, error);
 }
@@ -111,9 +111,10 @@ static bool conclude(struct run *run, size_t index, size_t slot, cop_message *er
         return false;
     if (!run->conformance->options.output)
         return true;
-    if (suite_is_large(&run->station->suite, index))
-        record_keep_sample(answer, trial.comparison.differing ? trial.records[0] : NULL,
-                           tally_rules(run->conformance->options.ulps));
+    if (suite_is_large(&run->station->suite, index) &&
+        !record_keep_sample(answer, trial.comparison.differing ? trial.records[0] : NULL,
+                            tally_rules(run->conformance->options.ulps)))
+        return out_of_memory(error);
     buffer_printf(&answer->more, "%s%" PRIu64, run->plan.tag, trial.number);
     buffer_clear(&run->line);
     record_write(answer, &run->line);

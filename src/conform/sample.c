@@ -27,18 +27,19 @@ static void keep_rows(struct buffer *table, size_t count, const struct differing
     }
 }
 
-void record_keep_sample(cop_record *record, const cop_record *predicted,
+bool record_keep_sample(cop_record *record, const cop_record *predicted,
                         struct compare_rules rules) {
     struct buffer *const tables[] = {&record->probe.rows, &record->out.words,
                                      &record->out.undefined, &record->about.words,
                                      &record->about.undefined};
     const size_t count = cop_probe_row_count(&record->probe);
     struct differing_rows differing = {0};
-    struct comparison unused;
+    struct comparison comparison = {0};
     rules.visit = note_row;
     rules.context = &differing;
     if (predicted)
-        compare_records_by(predicted, record, rules, &unused);
+        compare_records_by(predicted, record, rules, &comparison);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         keep_rows(tables[i], count, &differing);
+    return !comparison.lacked_memory;
 }

@@ -108,5 +108,9 @@ enum verdict compare_records_by(const cop_record *a, const cop_record *b,
     if (!rules.has_ulps || (!cop_record_about(a).count && !cop_record_about(b).count))
         return compare(a, b, &(struct rules){rules}, comparison);
     const struct column_types types = probe_column_types(&b->probe);
+    if (types.lacked_memory) {
+        *comparison = (struct comparison){.lacked_memory = true};
+        return VERDICT_NOTHING_COMPARED;
+    }
     return compare(a, b, &(struct rules){rules, types.outputs}, comparison);
 }

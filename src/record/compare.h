@@ -18,6 +18,7 @@ struct difference {
 struct comparison {
     bool outcomes_differ; /* only one has an error, or the kinds are not the same */
     bool errors_agree;
+    bool lacked_memory; /* nothing is then compared; only rules with `has_ulps` need any */
     uint64_t compared;
     uint64_t approximate; /* of those, the ones that only had to be near */
     uint64_t differing;

@@ -275,12 +275,14 @@ static void keep_example(void *context, const struct difference *at) {
     }
 }
 
-static void visit_differences(struct sorting *sorting, struct compare_rules rules,
+/* False without memory. */
+static bool visit_differences(struct sorting *sorting, struct compare_rules rules,
                               difference_visitor *visit) {
     struct contrast *const contrast = sorting->contrast;
     rules.visit = visit;
     rules.context = sorting;
     compare_records_by(contrast->records[0], contrast->records[1], rules, &contrast->comparison);
+    return !contrast->comparison.lacked_memory;
 }
 
 static size_t result_rows(const cop_record *record) {
@@ -300,16 +302,15 @@ bool contrast_records(struct contrast *contrast, const cop_record *a, const cop_
     sorting.rows = contrast->types.lacked_memory ? NULL : calloc(sorting.row_count + 1, 1);
     if (!sorting.rows)
         return false;
-    visit_differences(&sorting, rules, note_symptom);
+    bool ok = visit_differences(&sorting, rules, note_symptom);
     make_groups(&sorting);
-    visit_differences(&sorting, rules, count_value);
+    ok = ok && visit_differences(&sorting, rules, count_value);
     deal_examples(&sorting, examples);
-    visit_differences(&sorting, rules, keep_example);
+    ok = ok && visit_differences(&sorting, rules, keep_example);
     free(sorting.rows);
     for (size_t i = 0; i < contrast->group_count; i++)
-        if (contrast->groups[i].examples.failed)
-            return false;
-    return true;
+        ok &= !contrast->groups[i].examples.failed;
+    return ok;
 }
 
 void contrast_release(struct contrast *contrast) {

@@ -28,7 +28,8 @@ static bool found_no_gpu(const cop_record *result) {
            backend && strcmp(backend, "model") != 0;
 }
 
-static void count_verdict(struct replay *replay, struct replayed *replayed) {
+/* False without memory. */
+static bool count_verdict(struct replay *replay, struct replayed *replayed) {
     struct replay_totals *const totals = &replay->totals;
     struct comparison comparison = {0};
     replayed->verdict =
@@ -40,6 +41,7 @@ static void count_verdict(struct replay *replay, struct replayed *replayed) {
     totals->approximate += comparison.approximate;
     totals->uncompared += comparison.uncompared;
     totals->same_errors += comparison.errors_agree;
+    return !comparison.lacked_memory;
 }
 
 static bool judge(struct replay *replay, const char *file, size_t slot, cop_message *error) {
@@ -55,7 +57,8 @@ static bool judge(struct replay *replay, const char *file, size_t slot, cop_mess
         message_format(&result->error, COP_UNSUPPORTED,
                        "hw-oracle ran this with --extra, and its report does not hold those "
                        "bytes\ngive that file with --extra");
-    count_verdict(replay, &replayed);
+    if (!count_verdict(replay, &replayed))
+        return out_of_memory(error);
     count_backend(&replay->totals, &replayed);
     warning_tally_add(&replay->totals.warnings, result, file, replayed.line);
     if (cop_record_copy_names(result, expected, error) != COP_OK || replay->totals.devices.failed ||

@@ -208,6 +208,15 @@ Test(allocation, check) {
     fail_each_allocation(ENDS_IN_ERROR, "cop check record --backend model");
 }
 
+/* The model gives 0x3feffffffffffffe, which is near 1.0 only if its two words count as one. */
+Test(allocation, check_within_ulps) {
+    write_text("near", "{\"target\":\"gfx1100\",\"body\":\"v_rcp_f64 v[10:11], v[4:5]\","
+                       "\"rows\":[[1,1072693248]],\"out\":[[0,1072693248]]}\n");
+    sh_ok("cop check near --backend model --ulps 2");
+    fail_each_allocation(ENDS_IN_ERROR, "cop check near --backend model --ulps 2");
+    fail_each_allocation(ENDS_IN_ERROR, "cop check near --backend model --ulps 1");
+}
+
 Test(allocation, diff) {
     sh_ok("sed 's/\"out\":..1/&0/' record >other");
     fail_each_allocation(ENDS_IN_ERROR, "cop diff record other");
