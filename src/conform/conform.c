@@ -12,7 +12,7 @@ struct run {
     struct conformance *conformance;
     struct station *station;
     cop_runner *model;
-    struct plan plan; /* only its tag, by which a file shows whose records it has */
+    char tag[TAG_SIZE]; /* by which a file shows whose records it has */
     struct results_file file;
     cop_reader *earlier; /* reads those back */
     cop_record questions[BATCH_JOBS];
@@ -115,7 +115,7 @@ static bool conclude(struct run *run, size_t index, size_t slot, cop_message *er
         !record_keep_sample(answer, trial.comparison.differing ? trial.records[0] : NULL,
                             tally_rules(run->conformance->options.ulps)))
         return out_of_memory(error);
-    buffer_printf(&answer->more, "%s%" PRIu64, run->plan.tag, trial.number);
+    buffer_printf(&answer->more, "%s%" PRIu64, run->tag, trial.number);
     buffer_clear(&run->line);
     record_write(answer, &run->line);
     return run->line.failed
@@ -189,16 +189,18 @@ static uint64_t fingerprint(const struct conformance *conformance) {
         hash = hash_bytes(hash + conformance->stations[i].device, name, strlen(name));
         hash = hash_bytes(hash + suite->seed, suite->cases.data, suite->cases.size);
     }
-    return hash;
+    /* Stored tags are those of a sweep over an empty probe. */
+    cop_probe empty;
+    probe_init(&empty);
+    return probe_fingerprint(&empty, hash);
 }
 
 static bool open_output(struct run *run, cop_message *error) {
     struct conformance *const conformance = run->conformance;
     const char *const path = conformance->options.output;
-    struct stretch todo = {0, conformance->total, conformance->total};
-    probe_init(&run->plan.base);
-    plan_sign(&run->plan, fingerprint(conformance));
-    if (!results_open(&run->file, path, conformance->options.if_present, &run->plan, &todo, error))
+    const struct record_series series = {run->tag, 0, conformance->total};
+    results_make_tag(run->tag, fingerprint(conformance));
+    if (!results_open(&run->file, path, conformance->options.if_present, series, error))
         return false;
     conformance->resumed = run->file.records;
     return !conformance->resumed || cop_reader_open(path, &run->earlier, error) == COP_OK;

@@ -5,7 +5,7 @@
 #include "backend/runner.h"
 #include "conform/suite.h"
 #include "conform/tally.h"
-#include "sweep/results_file.h"
+#include "record/results_file.h"
 
 struct conform_options {
     cop_run_options run;

@@ -243,6 +243,26 @@ uint64_t probe_hash_registers(const cop_probe *probe, uint64_t hash) {
                         hash_columns(probe_inputs(probe), FIRST_INPUT, hash));
 }
 
+uint64_t probe_fingerprint(const cop_probe *probe, uint64_t context) {
+    char target[TARGET_ID_SIZE] = "";
+    struct settings settings = probe->settings;
+    if (probe->target.target) {
+        target_id_format(&probe->target, target);
+        settings_complete(probe->target.target, &settings);
+    }
+    uint64_t hash = hash_bytes(context + probe->fill, target, strlen(target));
+    hash = hash_bytes(hash, &settings, sizeof settings);
+    hash = hash_bytes(hash, probe->options, OPTION_COARSE * sizeof *probe->options);
+    hash = hash_bytes(hash, probe->fill_bytes.data, probe->fill_bytes.size);
+    hash = hash_bytes(hash, probe->rows.data, probe->rows.size);
+    /* The rest leaves the hash alone unless it is given, since older files lack it. */
+    for (enum probe_option option = OPTION_COARSE; option < OPTION_COUNT; option++)
+        hash = probe->options[option] ? hash_mix(hash + option) : hash;
+    if (probe->extra_input.size)
+        hash = hash_bytes(hash, probe->extra_input.data, probe->extra_input.size);
+    return probe_hash_registers(probe, hash);
+}
+
 int cop_probe_output_name(const cop_probe *probe, size_t column, char name[16]) {
     const struct columns outputs = probe_outputs(probe);
     if (column < outputs.count)

@@ -81,6 +81,10 @@ struct columns probe_outputs(const cop_probe *probe);
 /* Leaves the hash as it is for the default registers, whether or not they are given. */
 uint64_t probe_hash_registers(const cop_probe *probe, uint64_t hash);
 
+/* Hashes all but the body into `context`. Files of results store what this gives, so a change to it
+ * keeps older ones from being resumed. */
+uint64_t probe_fingerprint(const cop_probe *probe, uint64_t context);
+
 /* An empty list stands for the default. Refuses one that is too short for the rows. */
 bool probe_set_inputs(cop_probe *probe, const struct register_list *inputs, cop_message *error);
 

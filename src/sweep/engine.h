@@ -2,7 +2,7 @@
 #ifndef SWEEP_ENGINE_H
 #define SWEEP_ENGINE_H
 
-#include "sweep/results_file.h"
+#include "sweep/plan.h"
 
 #include <cop/run.h>
 #include <stdatomic.h>

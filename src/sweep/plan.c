@@ -8,7 +8,6 @@
 #include "sweep/random_rows.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* One value of each variable. */
 struct choice {
@@ -107,30 +106,8 @@ bool plan_measure(struct plan *plan, cop_message *error) {
                   LIMIT_LISTED_VALUES, LIMIT_VALUE_TEXT / MIB);
 }
 
-/* Options that are not given leave the hash alone, so that older files can be resumed. */
-static uint64_t hash_wide_options(const cop_probe *probe, uint64_t hash) {
-    for (enum probe_option option = OPTION_COARSE; option < OPTION_COUNT; option++)
-        hash = probe->options[option] ? hash_mix(hash + option) : hash;
-    if (probe->extra_input.size)
-        hash = hash_bytes(hash, probe->extra_input.data, probe->extra_input.size);
-    return probe_hash_registers(probe, hash);
-}
-
 void plan_sign(struct plan *plan, uint64_t context) {
-    const cop_probe *const base = &plan->base;
-    char target[TARGET_ID_SIZE] = "";
-    struct settings settings = base->settings;
-    if (base->target.target) {
-        target_id_format(&base->target, target);
-        settings_complete(base->target.target, &settings);
-    }
-    uint64_t hash = hash_bytes(context + base->fill, target, strlen(target));
-    hash = hash_bytes(hash, &settings, sizeof settings);
-    hash = hash_bytes(hash, base->options, OPTION_COARSE * sizeof *base->options);
-    hash = hash_bytes(hash, base->fill_bytes.data, base->fill_bytes.size);
-    hash = hash_bytes(hash, base->rows.data, base->rows.size);
-    hash = hash_wide_options(base, hash);
-    hash = template_hash(&plan->body, hash);
+    uint64_t hash = template_hash(&plan->body, probe_fingerprint(&plan->base, context));
     for (size_t i = 0; i < plan->setting_count; i++) {
         const struct swept_setting *const setting = &plan->settings[i];
         hash =
@@ -139,12 +116,13 @@ void plan_sign(struct plan *plan, uint64_t context) {
     for (size_t i = 0; i < plan->variable_count; i++)
         hash = values_hash(&plan->values[i],
                            hash_bytes(hash, plan->names[i].start, plan->names[i].length));
-    snprintf(plan->tag, sizeof plan->tag, ",\"sweep\":\"%016" PRIx64 "\",\"index\":", hash);
+    results_make_tag(plan->tag, hash);
 }
 
 /* Whether the combination pairs a pattern's mnemonic with a target that lacks it. A value that is
  * no target at all is not skipped, since it must get its refusal. */
-static bool is_gap(const struct plan *plan, uint64_t index) {
+static bool is_gap(const void *context, uint64_t index) {
+    const struct plan *const plan = context;
     struct choice choice;
     choose(plan, UINT32_MAX, index, &choice);
     const unsigned set = set_of(plan, &choice);
@@ -166,6 +144,11 @@ struct stretch plan_take(const struct plan *plan, struct stretch *rest, uint64_t
     rest->first = taken.end;
     rest->count -= taken.count;
     return taken;
+}
+
+struct record_series plan_series(const struct plan *plan, struct stretch stretch) {
+    return (struct record_series){plan->tag, stretch.first, stretch.end,
+                                  plan->is_uneven ? is_gap : NULL, plan};
 }
 
 struct stretch plan_shard(const struct plan *plan, uint64_t number, uint64_t total) {

@@ -3,6 +3,7 @@
 #define SWEEP_PLAN_H
 
 #include "probe/probe.h"
+#include "record/results_file.h"
 #include "sweep/fitted.h"
 #include "sweep/template.h"
 #include "sweep/values.h"
@@ -10,7 +11,6 @@
 enum {
     MOST_SWEPT_SETTINGS = 24,
     LIMIT_UNEVEN_COMBINATIONS = 10000000, /* which must be counted one by one */
-    TAG_SIZE = 64,
 };
 
 struct swept_setting {
@@ -71,6 +71,9 @@ void plan_sign(struct plan *plan, uint64_t context);
 
 /* Takes up to `count` combinations off the front of `rest`. */
 struct stretch plan_take(const struct plan *plan, struct stretch *rest, uint64_t count);
+
+/* The records that a stretch gives. */
+struct record_series plan_series(const struct plan *plan, struct stretch stretch);
 
 /* Shard `number`, from 0, of `total`. The shards follow each other, and differ by one at most. */
 struct stretch plan_shard(const struct plan *plan, uint64_t number, uint64_t total);

@@ -1,6 +1,6 @@
 /* Sweeps that are stopped, and continued. */
+#include "record/results_file.h"
 #include "support/shell.h"
-#include "sweep/results_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -9,20 +9,20 @@
 #define ENDLESS MOVES "--set P=0..999999999 "
 
 Test(sweep_resume, every_cut_keeps_exactly_the_whole_lines) {
-    struct plan plan = {.size = 3};
+    char own_tag[TAG_SIZE] = "";
+    const struct record_series series = {own_tag, 0, 3};
     struct results_file file;
     cop_message error;
     size_t size;
     const char *const whole = sh_ok(MOVES "--set P=1..3 --random-rows 1");
     const char *const tag = strstr(whole, ",\"sweep\"");
-    memcpy(plan.tag, tag, strstr(tag, ":0,") + 1 - tag);
+    memcpy(own_tag, tag, strstr(tag, ":0,") + 1 - tag);
     for (size_t cut = 0, lines = 0, line_end = 0; cut <= strlen(whole); cut++) {
-        struct stretch todo = plan_shard(&plan, 0, 1);
         write_bytes("s", whole, cut);
-        cr_assert(results_open(&file, "s", PRESENT_RESUME, &plan, &todo, &error), "at %zu", cut);
+        cr_assert(results_open(&file, "s", PRESENT_RESUME, series, &error), "at %zu", cut);
         cr_assert(results_close(&file, &error));
         read_file("s", &size);
-        cr_assert(size == line_end && todo.first == lines, "at %zu", cut);
+        cr_assert(size == line_end && file.records == lines, "at %zu", cut);
         lines += whole[cut] == '\n';
         line_end = whole[cut] == '\n' ? cut + 1 : line_end;
     }

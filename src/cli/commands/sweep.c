@@ -107,8 +107,10 @@ static enum exit_status write_records(struct request *request, struct sweep swee
     sweep.file = &file;
     sweep.runners = request->pool.runners;
     sweep.interrupted = &caught_signal;
-    bool ok = results_open(&file, path, request->if_present, sweep.plan, &sweep.todo, &error);
+    bool ok =
+        results_open(&file, path, request->if_present, plan_series(sweep.plan, sweep.todo), &error);
     if (ok) {
+        plan_take(sweep.plan, &sweep.todo, file.records);
         struct progress progress =
             progress_start(!isatty(file.descriptor), file.records, request->share.count);
         sweep.wrote = show_progress;

@@ -3,7 +3,7 @@
 #define CLI_NAMED_FILES_H
 
 #include "cli/options/command.h"
-#include "sweep/results_file.h"
+#include "record/results_file.h"
 
 /* Refuses an output that is also an input, or another output. The outputs are -o, --svg and
  * --junit. The inputs are the operands and all other options that take a FILE. */

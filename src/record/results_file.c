@@ -1,19 +1,33 @@
-#include "sweep/results_file.h"
+#include "record/results_file.h"
 
 #include "base/file.h"
+#include "base/input_limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Whether the text could be the start of a line of this sweep: the one for `index`. */
-static bool starts_like(struct text line, const struct plan *plan, uint64_t index, bool is_whole) {
+void results_make_tag(char tag[TAG_SIZE], uint64_t fingerprint) {
+    snprintf(tag, TAG_SIZE, ",\"sweep\":\"%016" PRIx64 "\",\"index\":", fingerprint);
+}
+
+/* Moves on to an index that has a record. False if none is left. */
+static bool skip_gaps(struct record_series *todo) {
+    while (todo->first < todo->end && todo->is_gap && todo->is_gap(todo->context, todo->first))
+        todo->first++;
+    return todo->first < todo->end;
+}
+
+/* Whether the text could be the start of the series' first line. */
+static bool starts_like(struct text line, const struct record_series *todo, bool is_whole) {
     static const char opening[] = "{\"schema\":";
     static const char key[] = ",\"sweep\":";
-    char tag[TAG_SIZE + NUMBER_TEXT_SIZE];
+    char tag[TAG_SIZE + sizeof "18446744073709551615,"];
     const size_t length =
-        (size_t)(put_string(put_integer(put_string(tag, plan->tag), (int64_t)index), ",") - tag);
+        (size_t)snprintf(tag, sizeof tag, "%s%" PRIu64 ",", todo->tag, todo->first);
     const char *const found = memmem(line.start, line.length, key, strlen(key));
     if (memcmp(line.start, opening, MIN(line.length, strlen(opening))) != 0)
         return false;
@@ -43,13 +57,12 @@ static void count_warnings(struct results_file *file, struct text line) {
     record_release(&record);
 }
 
-static bool accept_line(struct results_file *file, struct text line, const struct plan *plan,
-                        struct stretch *todo) {
+static bool accept_line(struct results_file *file, struct text line, struct record_series *todo) {
     static const char error_key[] = ",\"error\":{";
-    const struct stretch next = plan_take(plan, todo, 1);
-    if (!next.count || !starts_like(line, plan, next.first, true) || text_end(line)[-1] != '}' ||
+    if (!skip_gaps(todo) || !starts_like(line, todo, true) || text_end(line)[-1] != '}' ||
         memchr(line.start, '\0', line.length))
         return false;
+    todo->first++;
     file->records++;
     count_warnings(file, line);
     file->errors += memmem(line.start, line.length, error_key, strlen(error_key)) != NULL;
@@ -57,17 +70,15 @@ static bool accept_line(struct results_file *file, struct text line, const struc
 }
 
 /* After a power cut, the end of a file can be zeros. */
-static bool is_unfinished_line(const struct buffer *rest, const struct plan *plan,
-                               struct stretch todo) {
+static bool is_unfinished_line(const struct buffer *rest, struct record_series todo) {
     const struct text line = text_of(buffer_text(rest));
-    const struct stretch next = plan_take(plan, &todo, 1);
     for (size_t i = line.length; i < rest->size; i++)
         if (line.start[i])
             return false;
-    return !line.length || (next.count && starts_like(line, plan, next.first, false));
+    return !line.length || (skip_gaps(&todo) && starts_like(line, &todo, false));
 }
 
-static bool skip_finished(struct results_file *file, const struct plan *plan, struct stretch *todo,
+static bool skip_finished(struct results_file *file, struct record_series todo,
                           struct buffer *window, cop_message *error) {
     off_t kept = 0;
     for (bool ended = false; !ended;) {
@@ -77,7 +88,7 @@ static bool skip_finished(struct results_file *file, const struct plan *plan, st
             return false;
         char *const bytes = window->data;
         for (char *end; (end = memchr(bytes + searched, '\n', window->size - searched));) {
-            if (!accept_line(file, text_between(bytes + used, end), plan, todo))
+            if (!accept_line(file, text_between(bytes + used, end), &todo))
                 return refuse_foreign(file, error);
             used = searched = (size_t)(end + 1 - bytes);
         }
@@ -87,7 +98,7 @@ static bool skip_finished(struct results_file *file, const struct plan *plan, st
         if (window->size > LIMIT_RECORD)
             return refuse_foreign(file, error);
     }
-    if (!is_unfinished_line(window, plan, *todo))
+    if (!is_unfinished_line(window, todo))
         return refuse_foreign(file, error);
     return !window->size || ftruncate(file->descriptor, kept) == 0 ||
            file_failed(error, "write", file->path);
@@ -117,7 +128,7 @@ bool results_check_absent(const char *path, cop_message *error) {
 }
 
 bool results_open(struct results_file *file, const char *path, enum if_present if_present,
-                  const struct plan *plan, struct stretch *todo, cop_message *error) {
+                  struct record_series series, cop_message *error) {
     const bool is_stream = is_standard_stream(path);
     struct buffer window = {0};
     struct stat status;
@@ -140,7 +151,7 @@ bool results_open(struct results_file *file, const char *path, enum if_present i
         return refuse_present(path, error);
     if (if_present == PRESENT_REPLACE)
         return ftruncate(file->descriptor, 0) == 0 || file_failed(error, "write", path);
-    const bool ok = skip_finished(file, plan, todo, &window, error);
+    const bool ok = skip_finished(file, series, &window, error);
     buffer_free(&window);
     return ok;
 }

@@ -1,9 +1,22 @@
-/* A sweep's file, which grows by whole records and can be continued. */
-#ifndef SWEEP_RESULTS_FILE_H
-#define SWEEP_RESULTS_FILE_H
+/* The file of a sweep or of 'cop conform', which grows by whole records and can be continued. */
+#ifndef RECORD_RESULTS_FILE_H
+#define RECORD_RESULTS_FILE_H
 
 #include "record/warning_tally.h"
-#include "sweep/plan.h"
+
+enum { TAG_SIZE = 64 };
+
+/* The JSON by which the records of one run mark themselves, up to each one's index. */
+void results_make_tag(char tag[TAG_SIZE], uint64_t fingerprint);
+
+/* The records that belong in a file: one for each index from `first` up to `end`, but for gaps. */
+struct record_series {
+    const char *tag;
+    uint64_t first;
+    uint64_t end;
+    bool (*is_gap)(const void *context, uint64_t index); /* may be NULL */
+    const void *context;
+};
 
 enum if_present { PRESENT_REFUSE, PRESENT_REPLACE, PRESENT_RESUME };
 
@@ -21,10 +34,11 @@ struct results_file {
 /* Refuses now what results_open would refuse later under PRESENT_REFUSE. */
 bool results_check_absent(const char *path, cop_message *error);
 
-/* Takes what the file already has off `todo`. A file that is refused is left as it was. The path
+/* `records` then counts those of the series that the file already has. A file that is refused is
+ * left as it was. The path
  * "-" is standard output. Close the file even if this fails. */
 bool results_open(struct results_file *file, const char *path, enum if_present if_present,
-                  const struct plan *plan, struct stretch *todo, cop_message *error);
+                  struct record_series series, cop_message *error);
 
 /* Appends whole lines. If a write fails, what it left of a line is taken back. */
 bool results_append(struct results_file *file, struct text lines, cop_message *error);
