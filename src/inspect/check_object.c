@@ -183,7 +183,8 @@ void check_object(const struct code_object *object, const char *listed_as,
     for (size_t section = 0; section < object->header.e_shnum; section++)
         check_symbols(object, section, findings);
     check_version(object, findings);
-    /* A known name on an unknown number is damage, and not a new GPU. */
+    /* A machine number that cop does not know may be a new GPU's, which is no fault. But if the
+     * object is listed under a target that cop knows, the number is wrong. */
     if (object->target.target != &unknown_target || target_id_parse(listed_as, &listed, &ignored))
         check_target(object, listed_as, findings);
     check_notes(object, findings);

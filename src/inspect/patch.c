@@ -249,7 +249,8 @@ static bool edit_kernel(struct edit *edit, cop_message *error) {
                              error);
 }
 
-/* A suffix narrows an object on its own. In a bundle it only chooses, for the table has it too. */
+/* In a lone object, a suffix such as :xnack- changes the target. In a bundle it only selects a
+ * member, because the bundle's table names the target too. */
 static struct target_id target_of_copy(const struct edit *edit, enum file_kind kind) {
     const struct target_id *const given = &edit->probe->target;
     struct target_id id = edit->object.target;

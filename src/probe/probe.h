@@ -12,7 +12,9 @@
 enum fill { FILL_NONE, FILL_ZERO, FILL_INDEX8, FILL_INDEX16, FILL_INDEX32, FILL_BYTES };
 extern const char *const fill_names[FILL_BYTES];
 
-/* Settings that are cop's own, and not the descriptor's. 0 means not given. */
+/* Settings that are cop's own, and not the descriptor's. 0 means not given.
+ * Add new ones at the end, since the order matters. probe_fingerprint hashes them by their numbers,
+ * and patching a probe again (inspect/own_probe.c) takes only those before OPTION_STRICT. */
 enum probe_option {
     OPTION_DUMP,
     OPTION_VGPRS,

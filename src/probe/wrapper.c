@@ -167,7 +167,7 @@ static void copy_to_helper(const struct writer *writer, struct register_range fr
         pause_for(writer, WAIT_ALU);
 }
 
-/* Of the lane's index, only v2 is sure to be left, which holds 64 times that. */
+/* The body may overwrite v0, so the lane's index comes from v2, which holds 64 times it. */
 static void write_stores(const struct writer *writer) {
     const struct columns *const outputs = &writer->plan->outputs;
     const unsigned offset = writer->offset_vgpr;
