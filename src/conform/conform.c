@@ -69,36 +69,36 @@ static bool is_stopped(const struct conformance *conformance) {
     return conformance->options.stop && *conformance->options.stop;
 }
 
-static bool judge(struct run *run, size_t index, const cop_record *answer, struct trial *trial,
-                  cop_message *error) {
+static bool judge(struct run *run, size_t index, const cop_record *answer,
+                  struct judged_probe *judged, cop_message *error) {
     struct conformance *const conformance = run->conformance;
     struct station *const station = run->station;
-    *trial = (struct trial){station,
-                            index,
-                            suite_subject(&station->suite, index),
-                            conformance->done++,
-                            {answer, answer},
-                            VERDICT_NOTHING_COMPARED};
+    *judged = (struct judged_probe){station,
+                                    index,
+                                    suite_subject(&station->suite, index),
+                                    conformance->done++,
+                                    {answer, answer},
+                                    VERDICT_NOTHING_COMPARED};
     if (station->is_model) {
         station->tally.probes[VERDICT_NOTHING_COMPARED]++;
         station->tally.errors += cop_record_error(answer) != NULL;
     } else {
         if (cop_run(run->model, &answer->probe, &run->prediction) == COP_NO_MEMORY)
             return out_of_memory(error);
-        trial->records[0] = &run->prediction;
-        trial->verdict =
-            tally_add(&station->tally, trial->subject, suite_twist(&station->suite, index),
-                      &run->prediction, answer, conformance->options.ulps, &trial->comparison);
+        judged->records[0] = &run->prediction;
+        judged->verdict =
+            tally_add(&station->tally, judged->subject, suite_twist(&station->suite, index),
+                      &run->prediction, answer, conformance->options.ulps, &judged->comparison);
     }
-    if (station->tally.subjects.failed || trial->comparison.lacked_memory)
+    if (station->tally.subjects.failed || judged->comparison.lacked_memory)
         return out_of_memory(error);
-    return !conformance->listener || conformance->listener(conformance->context, trial, error);
+    return !conformance->listener || conformance->listener(conformance->context, judged, error);
 }
 
 static bool conclude(struct run *run, size_t index, size_t slot, cop_message *error) {
     const struct buffer *const id = &run->questions[slot].texts[TEXT_ID];
     cop_record *const answer = &run->answers[slot];
-    struct trial trial;
+    struct judged_probe judged;
     /* These say nothing of the GPU. */
     if (answer->error.status == COP_REFUSED || answer->error.status >= COP_UNAVAILABLE) {
         *error = answer->error;
@@ -107,15 +107,15 @@ static bool conclude(struct run *run, size_t index, size_t slot, cop_message *er
     }
     if (!buffer_assign(&answer->texts[TEXT_ID], id->data, id->size))
         return out_of_memory(error);
-    if (!judge(run, index, answer, &trial, error))
+    if (!judge(run, index, answer, &judged, error))
         return false;
     if (!run->conformance->options.output)
         return true;
     if (suite_is_large(&run->station->suite, index) &&
-        !record_keep_sample(answer, trial.comparison.differing ? trial.records[0] : NULL,
+        !record_keep_sample(answer, judged.comparison.differing ? judged.records[0] : NULL,
                             tally_rules(run->conformance->options.ulps)))
         return out_of_memory(error);
-    buffer_printf(&answer->more, "%s%" PRIu64, run->tag, trial.number);
+    buffer_printf(&answer->more, "%s%" PRIu64, run->tag, judged.number);
     buffer_clear(&run->line);
     record_write(answer, &run->line);
     return run->line.failed
@@ -153,9 +153,9 @@ static bool run_batch(struct run *run, size_t first, size_t count, cop_message *
 }
 
 static bool judge_again(struct run *run, size_t index, cop_message *error) {
-    struct trial trial;
+    struct judged_probe judged;
     return cop_reader_next(run->earlier, &run->answers[0], error) &&
-           judge(run, index, &run->answers[0], &trial, error);
+           judge(run, index, &run->answers[0], &judged, error);
 }
 
 static bool visit(struct run *run, struct station *station, cop_message *error) {

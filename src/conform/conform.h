@@ -28,7 +28,7 @@ struct station {
 };
 
 /* What became of one probe. */
-struct trial {
+struct judged_probe {
     const struct station *station;
     size_t index; /* in its suite */
     const char *subject;
@@ -50,7 +50,7 @@ struct conformance {
     cop_runner *runner;                 /* of the station that is next */
 
     /* The caller sets these. It is called for each probe in turn, and stops the run by failing. */
-    bool (*listener)(void *context, const struct trial *trial, cop_message *error);
+    bool (*listener)(void *context, const struct judged_probe *judged, cop_message *error);
     void *context;
 };
 

@@ -7,14 +7,14 @@
 #include <cop/run.h>
 
 /* A case in one wave size. */
-struct self_trial {
+struct self_check {
     cop_record expected;
     cop_record result;
     char failure[sizeof(cop_message)]; /* empty if it passed */
 };
 
 struct self_test {
-    struct self_trial *trials;
+    struct self_check *checks;
     size_t count;
     size_t failed;
 };

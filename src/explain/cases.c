@@ -18,9 +18,9 @@ struct places {
     struct value_place items[MOST_COLUMNS];
 };
 
-/* What a row shows: the kinds of its inputs and of its first result, and which camps part from the
- * first. */
-struct lesson {
+/* What a row shows: the kinds of its inputs and of its first result, and which groups of targets
+ * differ from the first. */
+struct row_traits {
     unsigned input_kinds; /* a bit each */
     unsigned plain_inputs;
     unsigned result_kind;
@@ -32,7 +32,7 @@ struct chooser {
     struct places inputs;
     struct places outputs;
     size_t chosen[MOST_CASES];
-    struct lesson lessons[MOST_CASES];
+    struct row_traits chosen_traits[MOST_CASES];
     size_t count;
 };
 
@@ -189,78 +189,78 @@ static enum value_kind kind_of(struct column_type type, struct reading reading) 
                                                                                    : VALUE_OTHER;
 }
 
-static struct lesson lesson_of(const struct chooser *chooser, size_t row) {
-    const struct camp *const camps = chooser->trials->camps;
+static struct row_traits traits_of(const struct chooser *chooser, size_t row) {
+    const struct target_group *const groups = chooser->trials->groups;
     const struct value_place *const result = &chooser->outputs.items[0];
-    struct lesson lesson = {.result_kind =
-                                kind_of(result->type, read_output(&camps->record, row, result))};
+    struct row_traits traits = {
+        .result_kind = kind_of(result->type, read_output(&groups->record, row, result))};
     for (const struct value_place *input = chooser->inputs.items;
          input < chooser->inputs.items + chooser->inputs.count; input++) {
-        const enum value_kind kind = kind_of(input->type, read_input(&camps->record, row, input));
-        lesson.input_kinds |= 1U << kind;
-        lesson.plain_inputs += kind == VALUE_ONE;
+        const enum value_kind kind = kind_of(input->type, read_input(&groups->record, row, input));
+        traits.input_kinds |= 1U << kind;
+        traits.plain_inputs += kind == VALUE_ONE;
     }
-    for (size_t i = 1; i < chooser->trials->camp_count; i++)
-        lesson.dissent |= (unsigned)!trials_agree_on(camps, &camps[i], row) << i;
-    return lesson;
+    for (size_t i = 1; i < chooser->trials->group_count; i++)
+        traits.dissent |= (unsigned)!trials_agree_on(groups, &groups[i], row) << i;
+    return traits;
 }
 
-/* What the chosen rows have shown, in the terms of a lesson. */
+/* What the chosen rows have shown, in the same terms. */
 struct shown {
     unsigned input_kinds;
     unsigned result_kinds;
     bool has_dissent;
-    bool has_lesson;
+    bool has_same_traits;
 };
 
-static struct shown shown_of(const struct chooser *chooser, struct lesson lesson) {
+static struct shown shown_of(const struct chooser *chooser, struct row_traits traits) {
     struct shown shown = {.input_kinds = PLAIN_KINDS};
-    for (const struct lesson *old = chooser->lessons; old < chooser->lessons + chooser->count;
-         old++) {
+    for (const struct row_traits *old = chooser->chosen_traits;
+         old < chooser->chosen_traits + chooser->count; old++) {
         shown.input_kinds |= old->input_kinds;
         shown.result_kinds |= 1U << old->result_kind;
-        shown.has_dissent |= old->dissent == lesson.dissent;
-        shown.has_lesson |= old->input_kinds == lesson.input_kinds &&
-                            old->result_kind == lesson.result_kind &&
-                            old->dissent == lesson.dissent;
+        shown.has_dissent |= old->dissent == traits.dissent;
+        shown.has_same_traits |= old->input_kinds == traits.input_kinds &&
+                                 old->result_kind == traits.result_kind &&
+                                 old->dissent == traits.dissent;
     }
     return shown;
 }
 
-/* The weights put first a new difference between camps, then a special float that the instruction
+/* The weights put first a new difference between groups, then a special float that the instruction
  * makes, then a new kind of input. Among equals, the simplest row wins. */
-static int worth_of(const struct chooser *chooser, struct lesson lesson) {
-    const struct shown shown = shown_of(chooser, lesson);
-    const unsigned result = 1U << lesson.result_kind;
+static int worth_of(const struct chooser *chooser, struct row_traits traits) {
+    const struct shown shown = shown_of(chooser, traits);
+    const unsigned result = 1U << traits.result_kind;
     const unsigned passed_on =
-        lesson.input_kinds | (lesson.input_kinds & NAN_KINDS ? NAN_KINDS : 0);
-    const unsigned new_inputs = lesson.input_kinds & ~shown.input_kinds;
+        traits.input_kinds | (traits.input_kinds & NAN_KINDS ? NAN_KINDS : 0);
+    const unsigned new_inputs = traits.input_kinds & ~shown.input_kinds;
     const bool is_new_result = !(shown.result_kinds & result);
     const bool makes_special =
         chooser->outputs.items->type.is_float && !(result & (passed_on | PLAIN_KINDS));
     const bool has_both_zeros =
-        lesson.input_kinds == (1U << VALUE_ZERO | 1U << VALUE_NEGATIVE_ZERO);
-    if (shown.has_lesson)
+        traits.input_kinds == (1U << VALUE_ZERO | 1U << VALUE_NEGATIVE_ZERO);
+    if (shown.has_same_traits)
         return 0;
-    return 100 + (lesson.dissent && !shown.has_dissent ? 64 : 0) +
-           (makes_special && is_new_result && lesson.result_kind <= VALUE_INFINITE ? 32 : 0) +
+    return 100 + (traits.dissent && !shown.has_dissent ? 64 : 0) +
+           (makes_special && is_new_result && traits.result_kind <= VALUE_INFINITE ? 32 : 0) +
            (new_inputs ? 24 - __builtin_ctz(new_inputs) : 0) +
            (new_inputs && has_both_zeros ? 8 : 0) + (is_new_result ? 3 : 0) -
-           (lesson.input_kinds & 1U << VALUE_OTHER ? 8 : 0) -
-           4 * __builtin_popcount(lesson.input_kinds & ~PLAIN_KINDS) + (int)lesson.plain_inputs;
+           (traits.input_kinds & 1U << VALUE_OTHER ? 8 : 0) -
+           4 * __builtin_popcount(traits.input_kinds & ~PLAIN_KINDS) + (int)traits.plain_inputs;
 }
 
 static void choose_rows(struct chooser *chooser) {
-    const size_t rows = cop_probe_row_count(&chooser->trials->camps->record.probe);
+    const size_t rows = cop_probe_row_count(&chooser->trials->groups->record.probe);
     for (; chooser->count < MOST_CASES; chooser->count++) {
         int best_worth = 0;
         for (size_t row = 0; row < rows; row++) {
-            const struct lesson lesson = lesson_of(chooser, row);
-            if (worth_of(chooser, lesson) <= best_worth)
+            const struct row_traits traits = traits_of(chooser, row);
+            if (worth_of(chooser, traits) <= best_worth)
                 continue;
-            best_worth = worth_of(chooser, lesson);
+            best_worth = worth_of(chooser, traits);
             chooser->chosen[chooser->count] = row;
-            chooser->lessons[chooser->count] = lesson;
+            chooser->chosen_traits[chooser->count] = traits;
         }
         if (!best_worth)
             return;
@@ -304,10 +304,10 @@ static void fill_headings(const struct chooser *chooser, struct case_table *tabl
     const size_t inputs = chooser->inputs.count;
     for (size_t i = 0; i < inputs; i++)
         snprintf(table->cells[0][i], CELL_SIZE, "%s", chooser->inputs.items[i].label.text);
-    for (size_t camp = 0; camp < chooser->trials->camp_count; camp++) {
-        char *const cell = table->cells[0][inputs + camp];
-        if (chooser->trials->camp_count > 1)
-            snprintf(cell, CELL_SIZE, "%c: ", (char)('A' + camp));
+    for (size_t group = 0; group < chooser->trials->group_count; group++) {
+        char *const cell = table->cells[0][inputs + group];
+        if (chooser->trials->group_count > 1)
+            snprintf(cell, CELL_SIZE, "%c: ", (char)('A' + group));
         for (size_t i = 0; i < chooser->outputs.count; i++)
             snprintf(strchr(cell, '\0'), CELL_SIZE - strlen(cell), "%s%.16s", i ? ", " : "",
                      chooser->outputs.items[i].label.text);
@@ -315,22 +315,22 @@ static void fill_headings(const struct chooser *chooser, struct case_table *tabl
 }
 
 static void fill_table(const struct chooser *chooser, struct case_table *table) {
-    const struct camp *const camps = chooser->trials->camps;
+    const struct target_group *const groups = chooser->trials->groups;
     const struct places *const inputs = &chooser->inputs;
     const struct places *const outputs = &chooser->outputs;
     table->rows = 1 + chooser->count;
-    table->columns = inputs->count + chooser->trials->camp_count;
+    table->columns = inputs->count + chooser->trials->group_count;
     fill_headings(chooser, table);
     for (size_t line = 1; line < table->rows; line++) {
         const size_t row = chooser->chosen[line - 1];
         for (size_t i = 0; i < inputs->count; i++)
             put_value(table->cells[line][i], inputs->items[i].type,
-                      read_input(&camps->record, row, &inputs->items[i]), false);
-        for (size_t camp = 0; camp < chooser->trials->camp_count; camp++)
+                      read_input(&groups->record, row, &inputs->items[i]), false);
+        for (size_t group = 0; group < chooser->trials->group_count; group++)
             for (const struct value_place *output = outputs->items;
                  output < outputs->items + outputs->count; output++)
-                put_value(table->cells[line][inputs->count + camp], output->type,
-                          read_output(&camps[camp].record, row, output), true);
+                put_value(table->cells[line][inputs->count + group], output->type,
+                          read_output(&groups[group].record, row, output), true);
     }
 }
 
@@ -338,9 +338,9 @@ void choose_cases(const struct trials *trials, const struct example *example,
                   struct case_table *table) {
     struct chooser chooser = {.trials = trials};
     *table = (struct case_table){0};
-    if (!trials->camp_count || !works_on_own_row(example->insn.op))
+    if (!trials->group_count || !works_on_own_row(example->insn.op))
         return;
-    const cop_record *const record = &trials->camps->record;
+    const cop_record *const record = &trials->groups->record;
     const struct columns inputs = probe_inputs(&record->probe);
     const struct columns outputs = probe_outputs(&record->probe);
     find_places(example, &inputs, inputs.count, trials->types.inputs, OPERAND_READ,

@@ -32,7 +32,7 @@ static bool is_same_value(const cop_record *a, const cop_record *b, size_t index
     return x.word == y.word && x.undefined == y.undefined && x.is_approximate == y.is_approximate;
 }
 
-bool trials_agree_on(const struct camp *a, const struct camp *b, size_t row) {
+bool trials_agree_on(const struct target_group *a, const struct target_group *b, size_t row) {
     for (size_t column = 0; column < a->record.columns; column++)
         if (!is_same_value(&a->record, &b->record, row * a->record.columns + column))
             return false;
@@ -64,15 +64,15 @@ static bool has_other_number(const cop_record *a, const cop_record *b) {
 static bool add_rows(struct bench *bench, const struct draft *draft, cop_message *error) {
     struct trials *const trials = bench->trials;
     cop_probe *const probe = &bench->probe;
-    const cop_probe *const first = &trials->camps[0].record.probe;
+    const cop_probe *const first = &trials->groups[0].record.probe;
     uint64_t state = 0;
-    if (trials->camp_count && first->row_width == probe->row_width)
+    if (trials->group_count && first->row_width == probe->row_width)
         return buffer_assign(&probe->rows, first->rows.data, first->rows.size) ||
                out_of_memory(error);
     const struct column_types types = probe_column_types(probe);
     if (types.lacked_memory)
         return out_of_memory(error);
-    if (!trials->camp_count)
+    if (!trials->group_count)
         trials->types = types;
     if (!add_edge_rows(probe, types.inputs, (size_t)MOST_EDGES * MOST_EDGES, error))
         return error->status == COP_REFUSED; /* it has no input, so any rows do */
@@ -103,26 +103,27 @@ static bool try_modes(struct bench *bench, target_set family, cop_message *error
 }
 
 /* A target whose probe has another shape cannot be set beside the first. */
-static void join_camp(struct bench *bench, target_set family) {
+static void join_group(struct bench *bench, target_set family) {
     struct trials *const trials = bench->trials;
-    const cop_record *const first = &trials->camps[0].record;
+    const cop_record *const first = &trials->groups[0].record;
     const cop_record *const own = &bench->plain;
-    if (trials->camp_count &&
+    if (trials->group_count &&
         (own->columns != first->columns || own->probe.row_width != first->probe.row_width ||
          own->out.undefined.size != first->out.undefined.size))
         return;
-    for (struct camp *camp = trials->camps; camp < trials->camps + trials->camp_count; camp++) {
-        const enum likeness likeness = likeness_of(own, &camp->record);
+    for (struct target_group *group = trials->groups; group < trials->groups + trials->group_count;
+         group++) {
+        const enum likeness likeness = likeness_of(own, &group->record);
         if (likeness != UNLIKE) {
             trials->unsure |= likeness == LESS_SURE ? family : 0;
-            camp->targets |= family;
+            group->targets |= family;
             return;
         }
     }
-    for (size_t i = 0; i < trials->camp_count; i++)
-        trials->has_conflict |= has_other_number(&trials->camps[i].record, own);
-    if (trials->camp_count < MOST_CAMPS) {
-        trials->camps[trials->camp_count++] = (struct camp){family, *own};
+    for (size_t i = 0; i < trials->group_count; i++)
+        trials->has_conflict |= has_other_number(&trials->groups[i].record, own);
+    if (trials->group_count < MOST_TARGET_GROUPS) {
+        trials->groups[trials->group_count++] = (struct target_group){family, *own};
         record_init(&bench->plain);
     }
 }
@@ -146,9 +147,9 @@ static bool try_family(struct bench *bench, const struct opcode *op, const struc
     bench->trials->tried |= family;
     if (!try_modes(bench, family, error))
         return false;
-    if (!bench->trials->camp_count || works_on_own_row(op) ||
-        draft.isa.wave == probe_wave(&bench->trials->camps[0].record.probe))
-        join_camp(bench, family);
+    if (!bench->trials->group_count || works_on_own_row(op) ||
+        draft.isa.wave == probe_wave(&bench->trials->groups[0].record.probe))
+        join_group(bench, family);
     return true;
 }
 
@@ -176,6 +177,6 @@ bool trials_run(struct trials *trials, enum mnemonic mnemonic, const struct targ
 }
 
 void trials_release(struct trials *trials) {
-    for (size_t i = 0; i < trials->camp_count; i++)
-        record_release(&trials->camps[i].record);
+    for (size_t i = 0; i < trials->group_count; i++)
+        record_release(&trials->groups[i].record);
 }

@@ -7,23 +7,24 @@
 #include "probe/column_types.h"
 #include "record/record.h"
 
-enum { MOST_CAMPS = 10 };
+enum { MOST_TARGET_GROUPS = 10 };
 
 /* Targets that give the same results on all the rows, with the default modes. */
-struct camp {
+struct target_group {
     target_set targets;
     cop_record record;
 };
 
 struct trials {
     target_set tried;
-    target_set unsure; /* in a camp, although the model leaves some of its values undefined there */
-    bool has_conflict; /* two camps give different numbers, and not just one where the other has
-                          none */
+    target_set unsure; /* in a group, though the model leaves some of their values undefined */
+    bool has_conflict; /* two groups give different numbers, not just a number against none */
     target_set obeying[SETTING_COUNT]; /* for each mode, the targets on which it changes a result */
-    size_t camp_count;                 /* 0 if the model does not know the instruction */
-    struct camp camps[MOST_CAMPS];     /* the first has the target that was asked about */
-    struct column_types types;         /* of that one's probe */
+    size_t group_count;                /* 0 if the model does not know the instruction */
+
+    /* The first group has the target that was asked about, and the types are of its probe. */
+    struct target_group groups[MOST_TARGET_GROUPS];
+    struct column_types types;
 };
 
 /* Runs edge and random rows on one target of each family. Release them even after a failure. */
@@ -34,7 +35,7 @@ void trials_release(struct trials *trials);
 /* Whether a lane's result follows from its own row alone, whatever its place and the wave size. */
 bool works_on_own_row(const struct opcode *op);
 
-/* Whether two camps give the same for this row. */
-bool trials_agree_on(const struct camp *a, const struct camp *b, size_t row);
+/* Whether two groups give the same for this row. */
+bool trials_agree_on(const struct target_group *a, const struct target_group *b, size_t row);
 
 #endif

@@ -119,7 +119,7 @@ static enum exit_status carry_out(const struct arguments *arguments,
     announce(arguments, conformance);
     report->conformance = conformance;
     report->progress = progress_start(!is_stream, 0, conformance->total);
-    conformance->listener = conform_report_trial;
+    conformance->listener = conform_report_probe;
     conformance->context = report;
     catch_signals();
     const bool ok = conform_run(conformance, &error);

@@ -6,7 +6,7 @@
 #include "conform/self_test.h"
 
 static void print_table(const struct self_test *test, const char *target, FILE *stream) {
-    const cop_record *const first = &test->trials[0].result;
+    const cop_record *const first = &test->checks[0].result;
     const char *const override = buffer_text(&first->texts[TEXT_GFX_OVERRIDE]);
     if (cop_record_text(first, "device"))
         fprintf(stream, "Self-test for %s on %s, through %s (%s)\n", target,
@@ -16,15 +16,15 @@ static void print_table(const struct self_test *test, const char *target, FILE *
         fprintf(stream, "Self-test for %s on the model, which tests cop and no GPU\n", target);
     if (*override)
         fprintf(stream, "HSA_OVERRIDE_GFX_VERSION is %s, so the GPU may be another\n", override);
-    for (const struct self_trial *trial = test->trials; trial < test->trials + test->count; trial++)
-        if (*trial->failure)
-            fprintf(stream, "FAIL %s: %s\n", cop_record_text(&trial->result, "id"), trial->failure);
+    for (const struct self_check *check = test->checks; check < test->checks + test->count; check++)
+        if (*check->failure)
+            fprintf(stream, "FAIL %s: %s\n", cop_record_text(&check->result, "id"), check->failure);
     fprintf(stream, "%zu passed, %zu failed\n", test->count - test->failed, test->failed);
 }
 
 static enum exit_status print_as_json(const struct self_test *test, const char *target) {
     static const char *const origins[] = {"backend", "device", "runtime"};
-    const cop_record *const first = &test->trials[0].result;
+    const cop_record *const first = &test->checks[0].result;
     struct buffer out = {0};
     json_open_object(&out, NULL);
     json_add_string(&out, "target", target);
@@ -34,13 +34,13 @@ static enum exit_status print_as_json(const struct self_test *test, const char *
     json_add_unsigned(&out, "passed", test->count - test->failed);
     json_add_unsigned(&out, "failed", test->failed);
     json_open_array(&out, "failures");
-    for (const struct self_trial *trial = test->trials; trial < test->trials + test->count;
-         trial++) {
-        if (!*trial->failure)
+    for (const struct self_check *check = test->checks; check < test->checks + test->count;
+         check++) {
+        if (!*check->failure)
             continue;
         json_open_object(&out, NULL);
-        json_add_string(&out, "id", cop_record_text(&trial->result, "id"));
-        json_add_string(&out, "message", trial->failure);
+        json_add_string(&out, "id", cop_record_text(&check->result, "id"));
+        json_add_string(&out, "message", check->failure);
         json_close_object(&out);
     }
     json_close_array(&out);
@@ -56,7 +56,7 @@ static enum exit_status test_on(const struct arguments *arguments, cop_runner *r
     if (!self_test_run(test, runner, target, &error) ||
         (path && !self_test_write(test, path, &error)))
         return report_error(NULL, &error);
-    announce_backend(arguments, &test->trials[0].result, true);
+    announce_backend(arguments, &test->checks[0].result, true);
     target_id_format(target, name);
     if (!json)
         print_table(test, name, path && is_standard_stream(path) ? stderr : stdout);

@@ -34,15 +34,15 @@ static void print_heading(const struct conform_report *report, const cop_record 
                 override);
 }
 
-static void show_failure(struct conform_report *report, const struct trial *trial) {
-    const cop_record *const measured = trial->records[1];
+static void show_failure(struct conform_report *report, const struct judged_probe *judged) {
+    const cop_record *const measured = judged->records[1];
     report->shown++;
-    report->last_shown = trial->subject;
+    report->last_shown = judged->subject;
     if (report->style.json) {
         json_open_object(&report->failures, NULL);
         json_add_record_name(&report->failures, measured);
-        json_add_unsigned(&report->failures, "device", trial->station->device);
-        json_add_differences(&report->failures, trial->records, &report->style);
+        json_add_unsigned(&report->failures, "device", judged->station->device);
+        json_add_differences(&report->failures, judged->records, &report->style);
         json_close_object(&report->failures);
         return;
     }
@@ -51,32 +51,32 @@ static void show_failure(struct conform_report *report, const struct trial *tria
             buffer_text(&report->details));
 }
 
-bool conform_report_trial(void *context, const struct trial *trial, cop_message *error) {
+bool conform_report_probe(void *context, const struct judged_probe *judged, cop_message *error) {
     struct conform_report *const report = context;
-    const cop_record *const record = trial->records[1];
-    const bool has_failed = trial->verdict == VERDICT_DIFFERENT;
+    const cop_record *const record = judged->records[1];
+    const bool has_failed = judged->verdict == VERDICT_DIFFERENT;
     /* One probe of an instruction is enough to show, and the totals name them all. */
     const bool is_shown = has_failed && report->shown < report->style.most_records &&
-                          (report->style.json || trial->subject != report->last_shown);
-    if (report->station != trial->station) {
-        report->station = trial->station;
+                          (report->style.json || judged->subject != report->last_shown);
+    if (report->station != judged->station) {
+        report->station = judged->station;
         progress_erase(&report->progress);
         if (!report->style.json)
             print_heading(report, record);
     }
     buffer_clear(&report->details);
     if (has_failed && (is_shown || report->junit)) {
-        suite_describe(&trial->station->suite, trial->index, &record->probe, &report->details);
-        describe_differences(trial->records, &report->style, &report->details);
+        suite_describe(&judged->station->suite, judged->index, &record->probe, &report->details);
+        describe_differences(judged->records, &report->style, &report->details);
     }
     if (is_shown)
-        show_failure(report, trial);
+        show_failure(report, judged);
     if (report->junit)
-        junit_add_case(report->junit, cop_probe_target(&record->probe), (uint32_t)trial->number + 1,
-                       cop_record_text(record, "id"), trial->verdict,
+        junit_add_case(report->junit, cop_probe_target(&record->probe),
+                       (uint32_t)judged->number + 1, cop_record_text(record, "id"), judged->verdict,
                        buffer_text(&report->details));
-    report->progress.done_before = MIN(trial->number + 1, report->conformance->resumed);
-    progress_show(&report->progress, trial->number + 1);
+    report->progress.done_before = MIN(judged->number + 1, report->conformance->resumed);
+    progress_show(&report->progress, judged->number + 1);
     return !(report->details.failed || report->failures.failed) || out_of_memory(error);
 }
 

@@ -15,7 +15,7 @@ struct conform_report {
     FILE *junit; /* a spool, or NULL */
     struct progress progress;
 
-    const struct station *station; /* of the last trial */
+    const struct station *station; /* of the last probe */
     const char *last_shown;        /* the subject of the last failure that was shown */
     uint64_t shown;
     struct buffer failures; /* as JSON */
@@ -23,7 +23,7 @@ struct conform_report {
 };
 
 /* The listener for conform_run, with a report as its context. */
-bool conform_report_trial(void *report, const struct trial *trial, cop_message *error);
+bool conform_report_probe(void *report, const struct judged_probe *judged, cop_message *error);
 
 /* Prints the totals, and writes the JUnit report if there is a path. */
 enum exit_status conform_report_finish(struct conform_report *report, const char *junit_path);

@@ -125,22 +125,22 @@ static void print_cases(const struct case_table *table) {
     }
 }
 
-static void put_camps(const struct trials *trials, struct buffer *text) {
-    if (trials->camp_count == 1) {
+static void put_groups(const struct trials *trials, struct buffer *text) {
+    if (trials->group_count == 1) {
         buffer_puts(text, "The model gives the same results on ");
-        target_set_format(trials->camps->targets, text);
+        target_set_format(trials->groups->targets, text);
     } else {
         buffer_puts(text, trials->has_conflict
                               ? "The model's results differ between"
                               : "Only what the model leaves undefined differs between");
     }
-    for (size_t i = 0; trials->camp_count > 1 && i < trials->camp_count; i++) {
+    for (size_t i = 0; trials->group_count > 1 && i < trials->group_count; i++) {
         buffer_printf(text, "%s %c (",
-                      !i                           ? ""
-                      : i + 1 < trials->camp_count ? ","
-                                                   : " and",
+                      !i                            ? ""
+                      : i + 1 < trials->group_count ? ","
+                                                    : " and",
                       (char)('A' + i));
-        target_set_format(trials->camps[i].targets, text);
+        target_set_format(trials->groups[i].targets, text);
         buffer_puts(text, ")");
     }
     if (trials->unsure)
@@ -167,7 +167,7 @@ static void print_behaviour(const struct trials *trials, const struct example *e
     const struct target *const target = example->isa.target;
     const bool is_tried = trials->tried & targets_in(target->family->bit);
     struct case_table table;
-    if (trials->camp_count) {
+    if (trials->group_count) {
         put_modes(trials, text);
         print_entry("Modes", text);
     }
@@ -177,9 +177,9 @@ static void print_behaviour(const struct trials *trials, const struct example *e
         print_cases(&table);
     }
     putchar('\n');
-    if (trials->camp_count > 1 ||
+    if (trials->group_count > 1 ||
         (is_tried && (trials->tried & ~targets_in(target->family->bit)))) {
-        put_camps(trials, text);
+        put_groups(trials, text);
         print_entry("Compared", text);
     }
     put_evidence(example, text);
