@@ -1,6 +1,6 @@
 /* From a layout to LDS. The planned loads run on the model, over a tile of random bytes. */
+#include "banks/transfer.h"
 #include "matrix/support.h"
-#include "matrix/transfer.h"
 
 enum { PITCH = 256, TILE_BYTES = 128 * PITCH };
 

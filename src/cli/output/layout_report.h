@@ -2,8 +2,8 @@
 #ifndef CLI_LAYOUT_REPORT_H
 #define CLI_LAYOUT_REPORT_H
 
+#include "banks/transfer.h"
 #include "cli/output/tile_report.h"
-#include "matrix/transfer.h"
 
 enum { ANY = -1 };
 

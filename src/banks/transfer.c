@@ -1,4 +1,4 @@
-#include "matrix/transfer.h"
+#include "banks/transfer.h"
 
 #include "matrix/transpose.h"
 #include "model/lds/facts.h"

@@ -1,6 +1,6 @@
 /* The DS instructions that fill a matrix operand from a tile in LDS, or store a result there. */
-#ifndef MATRIX_TRANSFER_H
-#define MATRIX_TRANSFER_H
+#ifndef BANKS_TRANSFER_H
+#define BANKS_TRANSFER_H
 
 #include "banks/suggest.h"
 #include "matrix/matrix.h"
