@@ -5,6 +5,8 @@
 #include "isa/parse.h"
 #include "model/meaning.h"
 
+#include <inttypes.h>
+
 bool opcode_uses_banks(const struct opcode *op) {
     const enum action action = meaning_of(op)->action;
     return action == ACTION_DS_LOAD || action == ACTION_DS_STORE || action == ACTION_DS_TRANSPOSE ||
@@ -90,4 +92,26 @@ int access_misaligned_lane(const struct lds_access *access) {
         if (access_has_lane(access, lane) && (access->addresses[lane] + offset) % alignment)
             return (int)lane;
     return -1;
+}
+
+void access_find_doubts(const struct lds_access *access, struct messages *warnings) {
+    const struct target *const target = access->isa.target;
+    const int lane = access_misaligned_lane(access);
+    if (lane >= 0)
+        messages_add(warnings, 0, 0,
+                     "the address of lane %d is not a multiple of %u, and the tables are for "
+                     "aligned accesses\nalign it; a GPU may be slower than predicted, or fault",
+                     lane, access_alignment(access->insn.op));
+    if (access_reach(access) > target->family->max_lds)
+        messages_add(warnings, 0, 0,
+                     "the access reaches byte %" PRIu64 ", beyond the %u bytes of LDS that %s "
+                     "has\ncheck the addresses",
+                     access_reach(access) - 1, target->family->max_lds, target->name);
+}
+
+bool access_check_movable(const struct lds_access *access, cop_message *error) {
+    return !access_adds_lane(access) || refuse(error,
+                                               "%s has no address that a layout could move\nuse "
+                                               "the instruction that takes an address",
+                                               access_name(access));
 }

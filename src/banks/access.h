@@ -84,4 +84,10 @@ uint64_t access_reach(const struct lds_access *access);
 /* The first lane whose address is not aligned, or -1. */
 int access_misaligned_lane(const struct lds_access *access);
 
+/* Adds a warning if an address is misaligned, and one if the access reaches beyond LDS. */
+void access_find_doubts(const struct lds_access *access, struct messages *warnings);
+
+/* Refuses an access that no layout can change. */
+bool access_check_movable(const struct lds_access *access, cop_message *error);
+
 #endif

@@ -1,6 +1,5 @@
 #include "cli/options/access_options.h"
 
-#include "banks/cost.h"
 #include "banks/phases_file.h"
 #include "base/file.h"
 #include "cli/output/report.h"
