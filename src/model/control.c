@@ -1,7 +1,6 @@
 #include "model/control.h"
 
 #include "model/alu/evaluate.h"
-#include "model/lds/copies.h"
 #include "model/memory/map.h"
 #include "model/mode.h"
 
@@ -133,44 +132,4 @@ bool execute_jump(struct model *model, const struct prepared_insn *prepared, uin
         *next += distance;
         return jump != JUMP_TO_SOURCE || jump_to(model, source, next);
     }
-}
-
-/* The manuals add the register to the count, in six bits. An undefined one promises nothing. */
-__attribute__((noinline)) static struct counts counts_with_register(struct model *model,
-                                                                    const struct insn *insn) {
-    const struct scalar added = scalar_bits(read_scalar(model, insn->operands[SLOT_SOURCE0]), 0, 6);
-    if (added.unknown)
-        return counts_any();
-    return counts_of_wait(model->isa.target, insn_mnemonic(insn),
-                          insn_field(insn, FIELD_IMMEDIATE) + (unsigned)added.value);
-}
-
-void execute_wait(struct model *model, const struct decoded *decoded) {
-    struct wave *const wave = model->wave;
-    const struct insn *const insn = &decoded->prepared.insn;
-    const struct counts counts =
-        insn->operands[SLOT_SOURCE0].count ? counts_with_register(model, insn) : decoded->counts;
-    land_flights(model, QUEUE_DS, counts.most[COUNTER_DS]);
-    land_flights(model, QUEUE_LOADS, counts.most[COUNTER_LOAD]);
-    if (wave->copies.oldest != wave->copies.next)
-        land_copies(model, counts.most[COUNTER_ASYNC]);
-    if (counts.most[COUNTER_KM] == 0) { /* scalar loads finish in any order */
-        land_flights(model, QUEUE_SCALAR, 0);
-        if (wave->scc_flight.active)
-            land_scc(model);
-    }
-    wave->async_arrivals = MIN(wave->async_arrivals, counts.most[COUNTER_ASYNC]);
-}
-
-/* Kernels send this message as they end, to no visible effect. */
-bool execute_message(struct model *model, const struct insn *insn) {
-    enum { DEALLOCATE_VGPRS = 3 };
-    return (target_in(model->isa.target, FROM_GFX11) &&
-            insn_field(insn, FIELD_IMMEDIATE) == DEALLOCATE_VGPRS) ||
-           refuse_unmodelled(model, opcode_name(insn->op));
-}
-
-void read_hardware_state(struct model *model, const struct insn *insn) {
-    write_scalar(model, insn->operands[SLOT_RESULT],
-                 undefined(UINT64_MAX, cause_here(model, CAUSE_HARDWARE_STATE, 0)));
 }

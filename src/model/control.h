@@ -8,8 +8,4 @@
 void execute_branch(struct model *model, const struct prepared_insn *prepared, uint32_t *next);
 bool execute_jump(struct model *model, const struct prepared_insn *prepared, uint32_t *next);
 
-void execute_wait(struct model *model, const struct decoded *decoded);
-bool execute_message(struct model *model, const struct insn *insn);
-void read_hardware_state(struct model *model, const struct insn *insn);
-
 #endif

@@ -4,20 +4,6 @@
 
 const uint32_t zero_lanes[MAX_LANES] = {0};
 
-/* Loops over each unfinished access that has this register as its result. */
-#define FOR_EACH_FLIGHT(flight, flights, code)                                                     \
-    for (uint32_t at_ = (flights)->oldest; at_ != (flights)->next; at_++)                          \
-        if ((flight) = &(flights)->items[at_ % QUEUE_LENGTH],                                      \
-            operands_overlap((flight)->result, (struct operand){(uint16_t)(code), 1}))
-
-static uint8_t early_scalar_cause(struct model *model, unsigned code, enum cause_kind kind) {
-    const struct flight *flight;
-    kind = target_in(model->isa.target, FROM_GFX12) ? CAUSE_SCALAR_EARLY : kind;
-    FOR_EACH_FLIGHT (flight, &model->wave->flights[QUEUE_SCALAR], code)
-        return cause_here(model, kind, flight->pc);
-    return 0;
-}
-
 static struct scalar read_sgpr(struct model *model, unsigned code) {
     const struct wave *const wave = model->wave;
     if (wave->awaited[code])
@@ -37,10 +23,6 @@ static struct scalar read_sgprs(struct model *model, struct operand operand) {
 
 static struct scalar read_mask(struct model *model, uint16_t code) {
     return read_sgprs(model, (struct operand){code, (uint8_t)(model->isa.wave / 32)});
-}
-
-static struct scalar early_scc(struct model *model) {
-    return (struct scalar){0, 1, cause_here(model, CAUSE_SCALAR_EARLY, model->wave->scc_flight.pc)};
 }
 
 /* The kernel after a body does not wait for SCC: that is a hazard, of which the body is warned. */
@@ -107,21 +89,6 @@ static struct vector *make_mixed(struct model *model, unsigned code) {
                sizeof vector->causes);
     *state = VECTOR_MIXED;
     return vector;
-}
-
-/* Marks what unfinished loads, other than those of `skipped`, may yet write. */
-static void mark_in_flight(struct model *model, unsigned code, enum cause_kind kind,
-                           enum queue skipped, lane_mask lanes, uint32_t *causes) {
-    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
-        const struct flight *flight;
-        if (queue == skipped)
-            continue;
-        FOR_EACH_FLIGHT (flight, &model->wave->flights[queue], code) {
-            const uint32_t early = all_bytes(cause_here(model, kind, flight->pc)) & flight->bytes;
-            FOR_EACH_LANE (lane, flight->lanes & lanes)
-                causes[lane] = (causes[lane] & ~flight->bytes) | early;
-        }
-    }
 }
 
 struct view read_vector_slowly(struct model *model, unsigned code, struct vector *scratch) {
@@ -218,35 +185,6 @@ void write_lanes(struct model *model, unsigned code, struct view from, uint32_t 
     if (wave->awaited[code])
         mark_in_flight(model, code, CAUSE_OVERWRITTEN_EARLY, queue, exec.active,
                        make_mixed(model, code)->causes);
-}
-
-void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes) {
-    struct flights *const flights = &model->wave->flights[queue];
-    flights->items[flights->next++ % QUEUE_LENGTH] =
-        (struct flight){result, read_exec(model).active, bytes, model->wave->pc};
-    for (unsigned i = 0; i < result.count; i++)
-        model->wave->awaited[result.code + i]++;
-    land_flights(model, queue, QUEUE_LENGTH - 1); /* the hardware's counter holds no more */
-}
-
-/* While a write of SCC is in flight, SCC has these unknown bits. No instruction writes two, so
- * land_scc can tell if one came in between, and the many writers of SCC need no check. */
-enum { SCC_UNTOUCHED = 3 };
-
-void start_scc_flight(struct model *model, struct scalar value, int32_t barrier) {
-    struct wave *const wave = model->wave;
-    wave->scc_flight = (struct scc_flight){true, barrier, wave->pc,
-                                           wave->scc_flight.active ? early_scc(model) : value};
-    wave->scc = (struct scalar){0, SCC_UNTOUCHED, CAUSE_UNWRITTEN};
-}
-
-void land_scc(struct model *model) {
-    struct wave *const wave = model->wave;
-    wave->scc =
-        wave->scc.unknown == SCC_UNTOUCHED
-            ? wave->scc_flight.value
-            : (struct scalar){0, 1, cause_here(model, CAUSE_SCC_OVERWRITTEN, wave->scc_flight.pc)};
-    wave->scc_flight.active = false;
 }
 
 void forget_registers(struct model *model, const uint64_t kept_vectors[8], uint32_t kept_sgprs) {

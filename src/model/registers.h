@@ -2,7 +2,7 @@
 #ifndef MODEL_REGISTERS_H
 #define MODEL_REGISTERS_H
 
-#include "model/machine.h"
+#include "model/flights.h"
 
 /* A value in each lane, somewhere. `causes` is NULL when all of it is defined. */
 struct view {
@@ -127,23 +127,6 @@ static inline void write_vector(struct model *model, unsigned code, struct view 
  * this cause in `value`, unless they were zero anyway. */
 void doubt_cleared_bytes(const struct model *model, unsigned code, uint32_t bytes, uint8_t cause,
                          struct vector *value);
-
-/* Notes that an access has started, whose result no instruction may touch before a wait. */
-void start_flight(struct model *model, enum queue queue, struct operand result, uint32_t bytes);
-
-/* Finishes all but the youngest `left` accesses. */
-static inline void land_flights(struct model *model, enum queue queue, unsigned left) {
-    struct flights *const flights = &model->wave->flights[queue];
-    for (; flights->next - flights->oldest > left; flights->oldest++) {
-        const struct operand result = flights->items[flights->oldest % QUEUE_LENGTH].result;
-        for (unsigned i = 0; i < result.count; i++)
-            model->wave->awaited[result.code + i]--;
-    }
-}
-
-/* Starts a write of SCC that lands with the scalar loads, or at a wait for this barrier. */
-void start_scc_flight(struct model *model, struct scalar value, int32_t barrier);
-void land_scc(struct model *model);
 
 /* Makes all registers unwritten, but for EXEC and those whose bits are set. */
 void forget_registers(struct model *model, const uint64_t kept_vectors[8], uint32_t kept_sgprs);

@@ -118,6 +118,19 @@ static void execute_alu(struct model *model, const struct prepared_insn *prepare
         execute_lanes(model, prepared);
 }
 
+/* Kernels send this message as they end, to no visible effect. */
+static bool execute_message(struct model *model, const struct insn *insn) {
+    enum { DEALLOCATE_VGPRS = 3 };
+    return (target_in(model->isa.target, FROM_GFX11) &&
+            insn_field(insn, FIELD_IMMEDIATE) == DEALLOCATE_VGPRS) ||
+           refuse_unmodelled(model, opcode_name(insn->op));
+}
+
+static void read_hardware_state(struct model *model, const struct insn *insn) {
+    write_scalar(model, insn->operands[SLOT_RESULT],
+                 undefined(UINT64_MAX, cause_here(model, CAUSE_HARDWARE_STATE, 0)));
+}
+
 static bool is_skipped(const struct model *model, const struct insn *insn) {
     if (!(model->wave->vector_modes & MODE_SKIPS_VECTORS))
         return false;
