@@ -35,7 +35,7 @@ static unsigned if_same_register(const struct meeting *meeting) {
 }
 
 static unsigned if_trap_returns(const struct meeting *meeting) {
-    return step_hardware_register(meeting->first) == TRAP_STATUS_REGISTER &&
+    return step_hardware_register(meeting->first) == HWREG_TRAP_STATUS &&
            step_is(meeting->second, OP_S_RFE_B64);
 }
 

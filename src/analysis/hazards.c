@@ -4,6 +4,7 @@
 #include "analysis/checks.h"
 #include "analysis/counters.h"
 #include "analysis/hazard.h"
+#include "isa/generated/sets.h"
 
 struct pass {
     struct linter *linter;
@@ -194,7 +195,7 @@ static bool can_arise(const struct linter *linter, const struct hazard *hazard) 
     const uint64_t kinds = linter->graph.kinds;
     return target_in(target, hazard->families) && (kinds & hazard->first.any) &&
            (kinds & hazard->second.any) && (!hazard->via || (kinds & hazard->via)) &&
-           !(hazard->spares_gfx115x && strncmp(target->name, "gfx115", 6) == 0) &&
+           !(hazard->spares_gfx115x && target->set == SET_GFX1150) &&
            linter_wants(linter, hazard->rule);
 }
 

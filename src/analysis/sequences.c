@@ -3,8 +3,6 @@
 #include "analysis/checks.h"
 #include "analysis/counters.h"
 
-enum { MODE_REGISTER = 1 };
-
 /* The step so many places on in the code, or one of no kind. */
 static const struct step *beside(const struct graph *graph, const struct step *step, int places) {
     static const struct step none = {0};
@@ -70,9 +68,8 @@ static void check_async_barrier(struct linter *linter, const struct step *step) 
 
 /* These hardware registers change as earlier instructions finish. */
 static void check_status_read(struct linter *linter, const struct step *step) {
-    enum { STATUS = 2, STATE_PRIV = 4, EXCP_FLAG_PRIV = 17, EXCP_FLAG_USER = 18 };
-    const uint64_t changing =
-        1 << STATUS | 1 << STATE_PRIV | 1 << EXCP_FLAG_PRIV | 1 << EXCP_FLAG_USER;
+    const uint64_t changing = 1 << HWREG_STATUS | 1 << HWREG_STATE_PRIV |
+                              1 << HWREG_EXCP_FLAG_PRIV | 1 << HWREG_EXCP_FLAG_USER;
     const uint64_t idle = KIND(WAIT_VM_VSRC) | KIND(WAIT_VA_VDST) | KIND(WAIT_SDST);
     if (!(changing >> step_hardware_register(step) & 1) ||
         (beside(&linter->graph, step, -1)->kinds & idle) == idle)
@@ -89,7 +86,7 @@ static void check_mode_write(struct linter *linter, const struct step *step) {
     int nops = 0;
     while (nops < 2 && (beside(&linter->graph, step, -1 - nops)->kinds & KIND(V_NOP)))
         nops++;
-    if (step->immediate != MODE_REGISTER || nops == 2)
+    if (step->immediate != HWREG_MODE || nops == 2)
         return;
     for (; nops < 2; nops++)
         cure_add(&defect, "v_nop");
@@ -97,8 +94,7 @@ static void check_mode_write(struct linter *linter, const struct step *step) {
 }
 
 static void check_release(struct linter *linter, const struct step *step) {
-    enum { DEALLOCATE_VGPRS = 3 };
-    if (!step_is(step, OP_S_SENDMSG) || step->immediate != DEALLOCATE_VGPRS ||
+    if (!step_is(step, OP_S_SENDMSG) || step->immediate != MESSAGE_DEALLOC_VGPRS ||
         step_is(beside(&linter->graph, step, -1), OP_S_NOP))
         return;
     struct defect defect = defect_at(linter, RULE_STANDS_APART, step,

@@ -5,8 +5,8 @@
 
 enum { SDWA_WHOLE_WORD = 6, TRAP_THAT_ABORTS = 2 };
 
-/* gfx125x's two ways to read the scratch base, and the SGPRs that get in their way. */
-enum { SOURCE_SCRATCH_BASE = 230, SCRATCH_BASE_REGISTER = 20, FORWARDED_SGPR = 102 };
+/* gfx125x's operand for the scratch base, and the SGPRs that get in the way of reading that. */
+enum { SOURCE_SCRATCH_BASE = 230, FORWARDED_SGPR = 102 };
 
 static const uint8_t kind_of_unit[] = {
     [UNIT_CONTROL] = KIND_CONTROL, [UNIT_SALU] = KIND_SALU,     [UNIT_SMEM] = KIND_SMEM,
@@ -255,9 +255,8 @@ static uint64_t kinds_of_result(const struct touch *touch, uint64_t kinds) {
 
 /* Adds the touch that stands for a read of the scratch base, if the step has one. */
 static void add_scratch_base(const struct insn *insn, struct step *step, struct touch *touches) {
-    unsigned half = step->kinds & KIND(GETREG)
-                        ? step_hardware_register(step) - SCRATCH_BASE_REGISTER
-                        : UINT32_MAX;
+    unsigned half =
+        step->kinds & KIND(GETREG) ? step_hardware_register(step) - HWREG_SCRATCH_BASE : UINT32_MAX;
     uint8_t count = 1;
     for (enum slot slot = SLOT_SOURCE0; slot <= SLOT_SOURCE2 && half > 1; slot++) {
         half = insn->operands[slot].code - (unsigned)SOURCE_SCRATCH_BASE;

@@ -3,6 +3,7 @@
 #define ANALYSIS_STEP_H
 
 #include "isa/insn.h"
+#include "isa/numbers.h"
 
 /* The classes that rules speak of. An instruction has several. */
 enum kind {

@@ -19,7 +19,7 @@ enum flag { IS_EXPERT = 1 << 0, LDS_WAS_STORED = 1 << 1 };
 /* Loads of different tags may write their results out of order. */
 enum tag { TAG_PLAIN, TAG_SAMPLE, TAG_BVH, TAG_STORE };
 
-enum { SCHEDULING_MODE_REGISTER = 26, EXPERT_MODE = 2, ARGUMENT_SGPRS = 30 };
+enum { EXPERT_MODE = 2, ARGUMENT_SGPRS = 30 };
 
 /* One step's look at the facts. */
 struct visit {
@@ -378,7 +378,7 @@ static void start_accesses(const struct visit *visit) {
 }
 
 static void set_scheduling_mode(const struct step *step, struct facts *facts) {
-    if (step_hardware_register(step) != SCHEDULING_MODE_REGISTER)
+    if (step_hardware_register(step) != HWREG_SCHEDULING_MODE)
         return;
     facts->marks[FLAGS] &= ~(uint64_t)IS_EXPERT;
     facts->marks[FLAGS] |= (step->setting & 3) == EXPERT_MODE ? IS_EXPERT : 0;

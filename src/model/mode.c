@@ -1,5 +1,6 @@
 #include "model/mode.h"
 
+#include "isa/numbers.h"
 #include "model/alu/evaluate.h"
 
 enum {
@@ -10,8 +11,6 @@ enum {
     VGPR_BANK_BITS = 0xff000, /* on gfx125x */
     FP16_OVERFLOW_BIT = 1 << 23,
 };
-
-enum { REGISTER_MODE = 1, REGISTER_SCHEDULING = 26, REGISTER_CLUSTER = 28 };
 
 /* The bits that the model obeys. It does not know which of the others can be set. */
 static uint32_t modelled_bits(const struct target *target) {
@@ -82,9 +81,9 @@ static void get_register(struct model *model, const struct prepared_insn *prepar
     const struct hardware_field field = field_named(&prepared->insn);
     const uint32_t mode = model->wave->mode;
     struct scalar whole = {0, UINT32_MAX};
-    if (field.id == REGISTER_MODE)
+    if (field.id == HWREG_MODE)
         whole = (struct scalar){mode, mode & ~modelled_bits(target)};
-    else if (field.id == REGISTER_CLUSTER && target_in(target, GFX125X))
+    else if (field.id == HWREG_CLUSTER && target_in(target, GFX125X))
         whole.unknown &= ~(uint64_t)CLUSTER_ID_BITS;
     struct scalar part = scalar_bits(whole, field.shift, field.width);
     part.cause = part.unknown ? cause_here(model, CAUSE_HARDWARE_STATE, 0) : 0;
@@ -93,9 +92,9 @@ static void get_register(struct model *model, const struct prepared_insn *prepar
 
 static bool set_register(struct model *model, const struct prepared_insn *prepared) {
     const struct hardware_field field = field_named(&prepared->insn);
-    if (field.id == REGISTER_SCHEDULING && target_in(model->isa.target, FROM_GFX12))
+    if (field.id == HWREG_SCHEDULING_MODE && target_in(model->isa.target, FROM_GFX12))
         return true;
-    if (field.id != REGISTER_MODE)
+    if (field.id != HWREG_MODE)
         return refuse_unmodelled(model, "setting a hardware register other than MODE");
     return change_mode(
         model, (uint32_t)(low_bits(field.width) << field.shift),

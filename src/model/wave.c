@@ -1,5 +1,6 @@
 #include "model/wave.h"
 
+#include "isa/numbers.h"
 #include "model/alu/alu.h"
 #include "model/control.h"
 #include "model/flatten.h"
@@ -120,9 +121,8 @@ static void execute_alu(struct model *model, const struct prepared_insn *prepare
 
 /* Kernels send this message as they end, to no visible effect. */
 static bool execute_message(struct model *model, const struct insn *insn) {
-    enum { DEALLOCATE_VGPRS = 3 };
     return (target_in(model->isa.target, FROM_GFX11) &&
-            insn_field(insn, FIELD_IMMEDIATE) == DEALLOCATE_VGPRS) ||
+            insn_field(insn, FIELD_IMMEDIATE) == MESSAGE_DEALLOC_VGPRS) ||
            refuse_unmodelled(model, opcode_name(insn->op));
 }
 
