@@ -69,7 +69,7 @@ void access_write_op(const struct lds_access *access, struct buffer *text) {
 }
 
 bool access_find_formula(const struct lds_access *access, char text[FORMULA_SIZE], bool *failed) {
-    int32_t addresses[MOST_LANES];
+    int32_t addresses[MAX_LANES];
     for (unsigned lane = 0; lane < access->isa.wave; lane++)
         addresses[lane] =
             access_has_lane(access, lane) ? (int32_t)access->addresses[lane] : NO_VALUE;

@@ -9,8 +9,8 @@
 struct lds_access {
     struct isa isa;
     struct insn insn;
-    uint64_t active;                /* lanes, a bit each */
-    uint32_t addresses[MOST_LANES]; /* before the instruction's offsets */
+    uint64_t active;               /* lanes, a bit each */
+    uint32_t addresses[MAX_LANES]; /* before the instruction's offsets */
 };
 
 /* Whether it is a load, a store or an atomic at each lane's LDS address. */

@@ -97,7 +97,7 @@ static bool solve_phases(const uint64_t *collisions, struct phase_table *table) 
 
 bool discover_solve(const struct lds_access *subject, double *samples, struct phase_table *table,
                     cop_message *error) {
-    uint64_t collisions[MOST_LANES] = {0};
+    uint64_t collisions[MAX_LANES] = {0};
     double cycle;
     *table = (struct phase_table){.isa = subject->isa, .op = subject->insn.op};
     if (!solve_banks(subject, &samples, &table->banks, &cycle))

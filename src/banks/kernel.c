@@ -11,7 +11,7 @@ enum { USUAL_GROUP = 256 };
 struct first_visit {
     uint32_t wave;
     uint64_t active; /* 0 before any */
-    uint32_t addresses[MOST_LANES];
+    uint32_t addresses[MAX_LANES];
 };
 
 void kernel_banks_free(struct kernel_banks *banks) {
@@ -87,7 +87,7 @@ static struct cost cost_of(const struct kernel_access *access, const uint32_t *a
 
 bool addresses_move_alike(const uint32_t *a, const uint32_t *b, uint64_t active) {
     const unsigned first = (unsigned)__builtin_ctzll(active);
-    for (unsigned lane = first; lane < MOST_LANES; lane++)
+    for (unsigned lane = first; lane < MAX_LANES; lane++)
         if ((active >> lane & 1) && a[lane] - b[lane] != a[first] - b[first])
             return false;
     return true;
@@ -114,7 +114,7 @@ static void keep_if_worst(struct kernel_access *access, uint32_t wave, const uin
     seen.active = active;
     memcpy(seen.addresses, addresses, sizeof seen.addresses);
     /* The hardware adds an address and an offset in 32 bits, so an address may be negative. */
-    for (unsigned lane = 0; lane < MOST_LANES; lane++) {
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         for (unsigned part = 0; (active >> lane & 1) && part < access_parts(&seen); part++) {
             const uint32_t byte = addresses[lane] + access_offset(&seen, part);
             if (byte >= seen.isa.target->family->max_lds)
@@ -161,8 +161,8 @@ static void visit_access(void *context, const struct lane_wave *wave, const stru
     const uint32_t number = address ? state->values[address->first] : UNWRITTEN;
     const struct value value = store_value(&wave->store, number);
     const uint32_t *trials[TRIALS];
-    uint32_t by_lane[MOST_LANES]; /* for an instruction that adds the lane to M0 */
-    for (unsigned lane = 0; lane < MOST_LANES; lane++)
+    uint32_t by_lane[MAX_LANES]; /* for an instruction that adds the lane to M0 */
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
         by_lane[lane] = BANK_BYTES * lane;
     for (unsigned trial = 0; trial < TRIALS; trial++)
         trials[trial] = address ? store_view(&wave->store, number, trial)->values : by_lane;

@@ -40,7 +40,7 @@ static bool take_part(const struct lds_access *whole, unsigned part, struct phas
                                  : names[access_stores(whole)][access_size(whole) == 8];
     cop_message ignored;
     single->access = *whole;
-    for (unsigned lane = 0; lane < MOST_LANES; lane++) {
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         const uint32_t byte = whole->addresses[lane] + access_offset(whole, part);
         single->access.addresses[lane] = byte;
         if (byte >= whole->isa.target->family->max_lds)

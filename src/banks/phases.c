@@ -64,7 +64,7 @@ bool basis_choose(struct basis *basis, struct isa isa, const struct opcode *op,
 struct lane_range lanes_take_range(uint64_t *lanes) {
     const unsigned first = (unsigned)__builtin_ctzll(*lanes);
     unsigned last = first;
-    while (last + 1 < MOST_LANES && *lanes >> (last + 1) & 1)
+    while (last + 1 < MAX_LANES && *lanes >> (last + 1) & 1)
         last++;
     *lanes &= ~low_bits(last + 1);
     return (struct lane_range){first, last};

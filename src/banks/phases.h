@@ -4,15 +4,15 @@
 
 #include "isa/insn.h"
 
-enum { MOST_LANES = 64, MOST_BANKS = 128, BANK_BYTES = 4 };
+enum { MOST_BANKS = 128, BANK_BYTES = 4 };
 
 struct phase_table {
     struct isa isa;
     const struct opcode *op;
     unsigned banks;
     unsigned phase_count;
-    uint64_t phases[MOST_LANES]; /* of lanes, a bit each */
-    char source[160];            /* who measured it */
+    uint64_t phases[MAX_LANES]; /* of lanes, a bit each */
+    char source[160];           /* who measured it */
 };
 
 /* The table that a prediction rests on. */

@@ -10,7 +10,7 @@ void bank_queue(const struct lds_access *access, const struct phase *phase, unsi
     const bool shares = lanes_share_words(access);
     const unsigned size = opcode_behaviour(access->insn.op)->bytes;
     const uint64_t offset = access_offset(access, phase->part);
-    uint64_t words[MOST_LANES];
+    uint64_t words[MAX_LANES];
     queue->length = 0;
     for (uint64_t left = phase->lanes; left; left &= left - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(left);
@@ -36,7 +36,7 @@ static unsigned phase_ways(const struct lds_access *access, const struct phase *
     const bool shares = lanes_share_words(access);
     const unsigned size = access_size(access);
     const uint64_t offset = access_offset(access, phase->part);
-    uint32_t words[MOST_BANKS][MOST_LANES];
+    uint32_t words[MOST_BANKS][MAX_LANES];
     uint8_t lengths[MOST_BANKS] = {0};
     unsigned ways = 0;
     for (uint64_t left = phase->lanes; left; left &= left - 1) {

@@ -16,7 +16,7 @@ struct prediction {
     unsigned cycles; /* summed over the phases */
     unsigned ways;   /* of the worst phase */
     unsigned phase_count;
-    struct phase phases[4 * MOST_LANES];
+    struct phase phases[4 * MAX_LANES];
 };
 
 /* A table for wave32 serves each half of a wave64. Phases with no active lane are left out. */
@@ -26,7 +26,7 @@ void predict(const struct lds_access *access, const struct phase_table *table,
 /* What one bank serves in a phase: for each cycle, the lanes that share a word. */
 struct bank_queue {
     unsigned length;
-    uint64_t lanes[MOST_LANES];
+    uint64_t lanes[MAX_LANES];
 };
 void bank_queue(const struct lds_access *access, const struct phase *phase, unsigned banks,
                 unsigned bank, struct bank_queue *queue);

@@ -70,7 +70,7 @@ double timing_sample(const struct target *target, uint32_t with, uint32_t withou
 
 static bool make_probe(cop_probe *probe, const cop_probe *settings, const struct buffer *body,
                        const struct lds_access *access, cop_message *error) {
-    uint32_t rows[MOST_LANES][ROW_VALUES] = {{0}};
+    uint32_t rows[MAX_LANES][ROW_VALUES] = {{0}};
     const uint32_t most = access->isa.target->family->max_lds;
     if (access_reach(access) > most)
         return refuse(error,

@@ -10,6 +10,13 @@ struct isa {
     unsigned wave;
 };
 
+enum { MAX_LANES = 64 }; /* of a wave */
+
+/* The one or two scalar registers from `code` on that have a bit for each lane. */
+static inline struct operand lane_mask_at(struct isa isa, uint16_t code) {
+    return (struct operand){code, (uint8_t)(isa.wave / 32)};
+}
+
 enum {
     INSN_MAX_WORDS = 5,
     INSN_MAX_USES = 24,

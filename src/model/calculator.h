@@ -7,8 +7,8 @@
 
 /* A register in each lane. A scalar one has only lane 0. */
 struct contents {
-    uint32_t values[64];
-    uint32_t unknown[64]; /* the bits that are not known */
+    uint32_t values[MAX_LANES];
+    uint32_t unknown[MAX_LANES]; /* the bits that are not known */
 };
 
 struct calculator;

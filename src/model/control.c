@@ -11,14 +11,13 @@ static int32_t branch_distance(const struct insn *insn) {
 void execute_branch(struct model *model, const struct prepared_insn *prepared, uint32_t *next) {
     const enum condition condition = prepared->meaning->variant;
     const int32_t distance = branch_distance(&prepared->insn);
-    const uint8_t mask_words = (uint8_t)(model->isa.wave / 32);
     bool is_taken = condition == IF_ALWAYS;
     if (condition != IF_ALWAYS && condition != IF_NEVER && distance) {
         const struct operand tested = condition == IF_SCC_CLEAR || condition == IF_SCC_SET
                                           ? (struct operand){SOURCE_SCC, 1}
                                       : condition == IF_VCC_CLEAR || condition == IF_VCC_SET
-                                          ? (struct operand){REG_VCC, mask_words}
-                                          : (struct operand){REG_EXEC, mask_words};
+                                          ? lane_mask_at(model->isa, REG_VCC)
+                                          : lane_mask_at(model->isa, REG_EXEC);
         const struct scalar is_set = scalar_is_nonzero(read_scalar(model, tested));
         is_taken = can_steer(model, is_set) &&
                    is_set.value == (condition == IF_SCC_SET || condition == IF_VCC_SET ||

@@ -10,7 +10,7 @@
 
 #include <fenv.h>
 
-enum { MAX_LANES = 64, QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
+enum { QUEUE_LENGTH = 64, DECODED_ENTRIES = 2048 };
 
 typedef uint64_t lane_mask;
 

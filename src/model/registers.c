@@ -21,10 +21,6 @@ static struct scalar read_sgprs(struct model *model, struct operand operand) {
     return scalar_join(low, high, 32);
 }
 
-static struct scalar read_mask(struct model *model, uint16_t code) {
-    return read_sgprs(model, (struct operand){code, (uint8_t)(model->isa.wave / 32)});
-}
-
 /* The kernel after a body does not wait for SCC: that is a hazard, of which the body is warned. */
 __attribute__((noinline, cold)) static struct scalar read_awaited_scc(struct model *model) {
     return !model->kernel->has_body || statement_at(model, model->wave->pc) ? early_scc(model)
@@ -34,8 +30,8 @@ __attribute__((noinline, cold)) static struct scalar read_awaited_scc(struct mod
 static struct scalar read_status(struct model *model, struct operand operand) {
     struct scalar status = model->wave->scc;
     if (operand.code == SOURCE_VCCZ || operand.code == SOURCE_EXECZ) {
-        status =
-            scalar_is_nonzero(read_mask(model, operand.code == SOURCE_VCCZ ? REG_VCC : REG_EXEC));
+        const uint16_t mask = operand.code == SOURCE_VCCZ ? REG_VCC : REG_EXEC;
+        status = scalar_is_nonzero(read_sgprs(model, lane_mask_at(model->isa, mask)));
         status.value ^= 1;
     } else if (operand.code != SOURCE_SCC) {
         status = (struct scalar){0, low_bits(32U * operand.count),

@@ -119,10 +119,6 @@ static void add_source(struct prepared_insn *prepared, struct operand operand) {
                        !source->takes_magnitude;
 }
 
-static struct operand lane_mask_at(struct isa isa, uint16_t code) {
-    return (struct operand){code, (uint8_t)(isa.wave / 32)};
-}
-
 static void add_sources(struct isa isa, struct prepared_insn *prepared) {
     const struct insn *const insn = &prepared->insn;
     const struct meaning *const meaning = prepared->meaning;

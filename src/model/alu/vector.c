@@ -264,7 +264,7 @@ static void write_flags(struct model *model, const struct prepared_insn *prepare
         mark_approximate_lanes(model, prepared->insn.operands[SLOT_MASK],
                                results->approximate_flags & ~written.doubtful);
     if (prepared->meaning->flags & SETS_EXEC)
-        write_scalar(model, (struct operand){REG_EXEC, (uint8_t)(model->isa.wave / 32)}, mask);
+        write_scalar(model, lane_mask_at(model->isa, REG_EXEC), mask);
 }
 
 static void write_results(struct model *model, const struct prepared_insn *prepared,
