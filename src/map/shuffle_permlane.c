@@ -1,4 +1,5 @@
 /* Lane maps by the permlanes and by v_readlane_b32. */
+#include "isa/permlane.h"
 #include "map/shuffle_writers.h"
 
 /* "" if every lane reads its own row of 16, "x" if the neighbouring row, and otherwise NULL. */
@@ -29,31 +30,28 @@ bool write_permlane_variable(const struct shuffle *shuffle, unsigned from, struc
     return true;
 }
 
-enum group_move { GROUP_XOR, GROUP_BCAST, GROUP_UP, GROUP_DOWN, GROUP_MOVES };
-
-/* A lane whose source would lie outside its group keeps its own value. */
 static bool group_move_gives(const struct shuffle *shuffle, enum group_move move, unsigned amount,
                              unsigned width) {
-    for (unsigned lane = 0; lane < shuffle->isa.wave; lane++) {
-        const unsigned own = lane % width;
-        const unsigned sources[GROUP_MOVES] = {own ^ amount, amount, own - amount, own + amount};
-        if (!shuffle_allows(shuffle, lane,
-                            sources[move] < width ? lane - own + sources[move] : lane))
+    for (unsigned lane = 0; lane < shuffle->isa.wave; lane++)
+        if (!shuffle_allows(shuffle, lane, group_move_source(move, lane, amount, width)))
             return false;
-    }
     return true;
 }
 
 bool write_permlane_group(const struct shuffle *shuffle, unsigned from, struct buffer *body) {
-    static const char names[GROUP_MOVES][6] = {"xor", "bcast", "up", "down"};
+    static const struct {
+        enum group_move move;
+        char name[6];
+    } moves[] = {
+        {GROUP_XOR, "xor"}, {GROUP_BROADCAST, "bcast"}, {GROUP_UP, "up"}, {GROUP_DOWN, "down"}};
     if (!target_in(shuffle->isa.target, GFX125X))
         return false;
-    for (enum group_move move = 0; move < GROUP_MOVES; move++) {
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
         for (unsigned width = 32; width > 1; width /= 2) {
             for (unsigned amount = 0; amount < width; amount++) {
-                if (!group_move_gives(shuffle, move, amount, width))
+                if (!group_move_gives(shuffle, moves[i].move, amount, width))
                     continue;
-                buffer_printf(body, "v_permlane_%s_b32 v10, v%u, %u, %u\n", names[move], from,
+                buffer_printf(body, "v_permlane_%s_b32 v10, v%u, %u, %u\n", moves[i].name, from,
                               amount, width);
                 return true;
             }

@@ -137,6 +137,12 @@ struct wave_operands {
  * The host rounds to nearest even, and keeps denormals. */
 typedef uint64_t wave_function(const struct operation *operation, struct wave_operands *wave);
 
+/* One step of the shift register behind v_prng_b32 and stochastic rounding. */
+static inline uint32_t prng_step(uint32_t state) {
+    enum { FEEDBACK = 197 };
+    return state << 1 ^ (state >> 31 ? FEEDBACK : 0);
+}
+
 /* Compiles a function twice, so that the loader can choose the one with AVX2 and FMA. */
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))

@@ -88,7 +88,7 @@ enum lane_move {
     LANES_WITHIN_ROW,
     LANES_ACROSS_ROWS,
     LANES_ACROSS_HALVES,
-    LANES_BROADCAST,
+    LANES_BROADCAST, /* these four are in the order of enum group_move */
     LANES_UP,
     LANES_DOWN,
     LANES_XOR,

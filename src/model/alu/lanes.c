@@ -1,5 +1,6 @@
 /* Instructions that move values between lanes, between a lane and a scalar, or between two
  * registers. */
+#include "isa/permlane.h"
 #include "model/alu/alu.h"
 
 static struct view read_first_source(struct model *model, const struct prepared_insn *prepared,
@@ -35,18 +36,6 @@ static void write_lane(struct model *model, const struct prepared_insn *prepared
                              : (struct exec){UINT64_C(1) << lane.value});
 }
 
-/* gfx125x's moves within groups of lanes. A lane without a source reads its own value. */
-static unsigned source_in_group(enum lane_move move, unsigned lane, uint32_t number,
-                                uint32_t size) {
-    const unsigned place = lane % size;
-    switch (move) {
-    case LANES_BROADCAST: return lane - place + number % size;
-    case LANES_UP: return place >= number ? lane - number : lane;
-    case LANES_DOWN: return number < size - place ? lane + number : lane;
-    default: return (lane ^ number) < lane - place + size ? lane ^ number : lane;
-    }
-}
-
 /* The lane that `lane` reads, by the selectors in the second and third sources. */
 static struct scalar chosen_lane(struct model *model, const struct prepared_insn *prepared,
                                  const struct wide_view selectors[2], unsigned lane) {
@@ -65,8 +54,8 @@ static struct scalar chosen_lane(struct model *model, const struct prepared_insn
     if (__builtin_popcountll(size.value) != 1 || size.value > model->isa.wave)
         return undefined(1, is_undefined(size) ? size.cause
                                                : cause_here(model, CAUSE_DOUBT, DOUBT_LANE_GROUP));
-    const unsigned source =
-        source_in_group(move, lane, (uint32_t)second.value, (uint32_t)size.value);
+    const unsigned source = group_move_source((enum group_move)(move - LANES_BROADCAST), lane,
+                                              (uint32_t)second.value, (uint32_t)size.value);
     return scalar_spoiled_by(scalar_spoiled_by(known(source), second), size);
 }
 

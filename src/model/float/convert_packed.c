@@ -147,13 +147,12 @@ static struct outcome convert_value(const struct conversion *conversion, unsigne
 /* Further random numbers come from v_prng_b32's shift register. On gfx125x each serves two values,
  * a half for each. */
 static uint32_t next_random(struct conversion *conversion, unsigned number) {
-    enum { FEEDBACK = 197 };
     const uint32_t random = conversion->random;
     const bool is_split =
         conversion->count > 1 && target_in(conversion->operation->target, GFX125X);
     if (is_split && number % 2 == 0)
         return random << 16;
-    conversion->random = random << 1 ^ (random >> 31 ? FEEDBACK : 0);
+    conversion->random = prng_step(random);
     return is_split ? random >> 16 << 16 : random;
 }
 

@@ -139,10 +139,6 @@ uint32_t dot_step(const struct target *target, const struct dot *dot) {
     return dot->result_type == FLOAT_BF16 ? bits >> 16 : bits;
 }
 
-static int lowest_bit(struct real value) {
-    return value.exponent + __builtin_ctzll((uint64_t)value.significand);
-}
-
 /* On the other targets the sum is known only if every order of additions is exact. */
 static struct outcome estimate_sum(const struct operation *operation, const struct dot *dot) {
     const struct terms terms = unpack_terms(dot, false);
@@ -159,7 +155,7 @@ static struct outcome estimate_sum(const struct operation *operation, const stru
             continue;
         term.negative = false;
         size = real_add(size, term, ROUND_NEAREST_EVEN);
-        unit = MIN(unit, lowest_bit(term));
+        unit = MIN(unit, real_lowest_exponent(term));
     }
     if (has_denormal || unit < lowest_exponent(FLOAT_F32))
         return float_either(outcome, ~outcome.bits, DOUBT_DOT_DENORMAL);

@@ -41,8 +41,7 @@ INLINED uint32_t is_tiny(uint32_t bits) {
 }
 
 static bool keeps_denormals(const struct operation *operation, enum float_type type) {
-    const uint8_t mode = type == FLOAT_F32 ? operation->modes.denorm32 : operation->modes.denorm16;
-    return mode == KEEP_DENORMALS;
+    return float_denormal_mode(operation, type) == KEEP_DENORMALS;
 }
 
 VECTORISED static uint64_t tiny_lanes(const uint32_t *values, size_t count) {

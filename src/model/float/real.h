@@ -57,6 +57,11 @@ struct real real_multiply(struct real a, struct real b);
  * sum would. The mode only decides the sign of a sum that cancels. */
 struct real real_add(struct real a, struct real b, enum round_mode mode);
 
+/* The exponent of a finite value's lowest set bit. Its significand must fit 64 bits. */
+static inline int real_lowest_exponent(struct real value) {
+    return value.exponent + __builtin_ctzll((uint64_t)value.significand);
+}
+
 /* The exponent of a finite value's leading bit. */
 static inline int real_leading_exponent(struct real value) {
     const uint64_t high = (uint64_t)(value.significand >> 64);

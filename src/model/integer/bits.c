@@ -90,8 +90,8 @@ struct outcome integer_find(const struct operation *operation, const struct lane
 
 /* A step of a shift register, whose feedback is the variant. */
 struct outcome integer_random(const struct operation *operation, const struct lane *lane) {
-    return (struct outcome){lane->sources[0] << 1 ^
-                            (lane->sources[0] >> 31 ? operation->variant : 0)};
+    (void)operation;
+    return (struct outcome){prng_step((uint32_t)lane->sources[0])};
 }
 
 /* The address for ds_bpermute_b32 of a lane within this lane's group. */

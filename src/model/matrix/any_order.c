@@ -21,8 +21,7 @@ static void add_term(struct terms *terms, struct real term) {
         terms->items[terms->count++] = term;
     if (term.kind != REAL_FINITE)
         return;
-    const int lowest_bit = term.exponent + __builtin_ctzll((uint64_t)term.significand);
-    terms->lowest_bit = MIN(terms->lowest_bit, lowest_bit);
+    terms->lowest_bit = MIN(terms->lowest_bit, real_lowest_exponent(term));
     terms->highest_bit = MAX(terms->highest_bit, real_leading_exponent(term));
 }
 
