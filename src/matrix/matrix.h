@@ -130,6 +130,10 @@ struct matrix_entry {
 void matrix_list_entries(const struct matrix *matrix, enum matrix_operand operand,
                          struct buffer *entries);
 
+/* The largest cbsz, abid, blgp, index key and parts of the scales; 0 for one that does not move
+ * this instruction's operands. */
+struct matrix_modifiers matrix_modifier_limits(const struct matrix *matrix);
+
 /* Whether cbsz or blgp make the instruction read this operand from other lanes. */
 bool matrix_broadcasts(const struct matrix *matrix, enum matrix_operand operand);
 

@@ -15,6 +15,21 @@ static bool has_broadcast_fields(const struct matrix *matrix) {
            matrix->pipe != PIPE_DGEMM;
 }
 
+struct matrix_modifiers matrix_modifier_limits(const struct matrix *matrix) {
+    const struct placement_rule *const index = &matrix->rules[MATRIX_INDEX];
+    const uint8_t last_set = (uint8_t)(matrix->is_sparse ? 31U / index->slots / index->width : 0);
+    struct matrix_modifiers most = {0};
+    if (has_broadcast_fields(matrix))
+        most = (struct matrix_modifiers){.cbsz = 4, .abid = 15, .blgp = COUNT_OF(lane_groups) - 1};
+    else if (matrix->is_mfma && matrix->is_sparse)
+        most = (struct matrix_modifiers){.cbsz = 4, .abid = last_set};
+    else
+        most.index_key = last_set;
+    if (matrix->scale_block)
+        most.scale_parts[MATRIX_A] = most.scale_parts[MATRIX_B] = matrix->is_mfma ? 3 : 1;
+    return most;
+}
+
 bool matrix_broadcasts(const struct matrix *matrix, enum matrix_operand operand) {
     return has_broadcast_fields(matrix) && ((operand == MATRIX_A && matrix->modifiers.cbsz) ||
                                             (operand == MATRIX_B && matrix->modifiers.blgp));

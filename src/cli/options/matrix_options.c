@@ -31,20 +31,14 @@ static enum exit_status refuse_modifier(const struct arguments *arguments, const
 
 static enum exit_status load_numbers(const struct arguments *arguments, struct matrix *matrix) {
     struct matrix_modifiers *const given = &matrix->modifiers;
-    const struct placement_rule *const index = &matrix->rules[MATRIX_INDEX];
-    const bool has_fields = matrix->is_mfma && !matrix->has_formats && matrix->pipe != PIPE_DGEMM;
-    const unsigned last_set = matrix->is_sparse ? 31U / index->slots / index->width : 0;
-    const unsigned last_part = !matrix->scale_block ? 0 : matrix->is_mfma ? 3 : 1;
+    const struct matrix_modifiers most = matrix_modifier_limits(matrix);
     const struct modifier_limit limits[] = {
-        {"cbsz", &given->cbsz, has_fields ? 4 : 0},
-        {"abid", &given->abid,
-         !has_fields         ? 0
-         : matrix->is_sparse ? last_set
-                             : 15},
-        {"blgp", &given->blgp, has_fields && !matrix->is_sparse ? 7 : 0},
-        {"index-key", &given->index_key, matrix->is_mfma ? 0 : last_set},
-        {"a-scale", &given->scale_parts[MATRIX_A], last_part},
-        {"b-scale", &given->scale_parts[MATRIX_B], last_part}};
+        {"cbsz", &given->cbsz, most.cbsz},
+        {"abid", &given->abid, most.abid},
+        {"blgp", &given->blgp, most.blgp},
+        {"index-key", &given->index_key, most.index_key},
+        {"a-scale", &given->scale_parts[MATRIX_A], most.scale_parts[MATRIX_A]},
+        {"b-scale", &given->scale_parts[MATRIX_B], most.scale_parts[MATRIX_B]}};
     for (const struct modifier_limit *limit = limits; limit < limits + COUNT_OF(limits); limit++) {
         uint64_t value = *limit->field;
         if (!argument_number(arguments, limit->name, 0, limit->most ? limit->most : 255, &value))
