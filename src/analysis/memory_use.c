@@ -33,7 +33,7 @@ static void see_access(void *context, const struct lane_wave *wave, const struct
     struct overrun *const overrun = context;
     const struct touch *const address =
         graph_find_touch(wave->graph, step, ROLE_SOURCE0, FILE_VGPR);
-    const struct lane_mask exec = wave_mask(wave, state, REG_EXEC);
+    const struct possible_lanes exec = wave_read_mask(wave, state, REG_EXEC);
     if (overrun->step || !uses_lds(step) || !address || !exec.is_certain || !exec.lanes)
         return;
     const uint32_t value = state->values[address->first];

@@ -152,7 +152,7 @@ static void visit_access(void *context, const struct lane_wave *wave, const stru
     struct kernel_access *const access =
         bsearch(&(uint32_t){4 * step->at}, banks->accesses.data, kernel_banks_count(banks),
                 sizeof *access, compare_offset);
-    const struct lane_mask exec = wave_mask(wave, state, REG_EXEC);
+    const struct possible_lanes exec = wave_read_mask(wave, state, REG_EXEC);
     if (!access || !exec.lanes || access->verdict == VERDICT_NO_TABLE ||
         access->verdict == VERDICT_OBSTRUCTED)
         return;

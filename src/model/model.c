@@ -29,7 +29,7 @@ void model_free(struct model *model) {
     races_free(model->races);
     barriers_free(model->barriers);
     buffer_free(&model->tape);
-    memory_map_free(&model->memory);
+    memory_free(&model->memory);
     buffer_free(&model->warnings.items);
     free(model->lds.bytes);
     free(model);
@@ -68,7 +68,7 @@ static bool run_launch(struct model *model) {
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         const bool ok = slices_run(model);
         bool again;
-        if (!map_end_pass(model, &again))
+        if (!memory_end_pass(model, &again))
             return false;
         if (!again)
             return ok;

@@ -51,7 +51,7 @@ static void work(void *context, size_t worker) {
 /* Gives the slice's causes their numbers in the launch's own model. */
 static void join_causes(struct model *model, const struct slice *slice) {
     const struct causes *const causes = &slice->model->causes;
-    const size_t share = map_share_size(model);
+    const size_t share = memory_share_size(model);
     uint8_t numbers[UINT8_MAX + 1];
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         numbers[i] = (uint8_t)i;

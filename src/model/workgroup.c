@@ -18,7 +18,7 @@ bool workgroups_prepare(struct model *model, const struct model_dispatch *dispat
     for (size_t i = 0; i < model->wave_count; i++)
         if (!model->waves[i] && !(model->waves[i] = calloc(1, sizeof *model->waves[i])))
             return out_of_memory(error);
-    map_start_launch(model);
+    memory_start_launch(model);
     return true;
 }
 
@@ -93,7 +93,7 @@ static bool run_racing_group(struct model *model, uint32_t group) {
         if ((!learned && !barriers_learned(model)) || is_interrupted(model) ||
             model->memory.must_restart)
             return ok;
-        map_undo_group(model);
+        memory_undo_group(model);
     }
     return refuse_deep_races(model);
 }
@@ -113,10 +113,10 @@ static bool is_spoiled_by_an_argument(const struct model *model) {
 }
 
 bool workgroup_run(struct model *model, uint32_t group) {
-    const size_t share = map_share_size(model);
+    const size_t share = memory_share_size(model);
     uint8_t *const causes = model->dispatch->output_causes + group * share;
     model->steps = 0;
-    map_start_group(model, group);
+    memory_start_group(model, group);
     model->workgroup_cause = 0;
     model->is_approximate = false;
     const bool ok = run_waves_or_tape(model, group);

@@ -8,7 +8,7 @@ struct execution {
     uint32_t index;
     struct insn insn;
     struct lane_state *state;
-    struct lane_mask exec;
+    struct possible_lanes exec;
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `code` is declared here. */
@@ -17,9 +17,9 @@ struct execution {
          code < MIN((unsigned)(touch)->first + (touch)->count, REGISTER_CODES); code++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-struct lane_mask wave_mask(const struct lane_wave *wave, const struct lane_state *state,
-                           unsigned code) {
-    struct lane_mask mask = {0, true};
+struct possible_lanes wave_read_mask(const struct lane_wave *wave, const struct lane_state *state,
+                                     unsigned code) {
+    struct possible_lanes mask = {0, true};
     for (unsigned half = 0; half < wave->graph->isa.wave / 32; half++) {
         const struct contents *const bits =
             store_view(&wave->store, state->values[code + half], CERTAIN);
@@ -221,7 +221,7 @@ static bool is_within_model(const struct execution *run) {
 void lanes_execute(struct lane_wave *wave, const struct step *step, struct lane_state *state) {
     struct execution run = {wave,           &wave->store,
                             step,           graph_index_of(wave->graph, step),
-                            .state = state, .exec = wave_mask(wave, state, REG_EXEC)};
+                            .state = state, .exec = wave_read_mask(wave, state, REG_EXEC)};
     if (step->kinds & (KIND(CALL) | KIND(UNKNOWN))) {
         call(&run);
         return;

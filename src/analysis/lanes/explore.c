@@ -90,13 +90,13 @@ static enum decision decide(const struct exploration *run, const struct step *st
                             const struct lane_state *state) {
     const struct contents *const scc =
         store_view(&run->wave.store, state->values[SOURCE_SCC], CERTAIN);
-    struct lane_mask mask = {scc->values[0] & 1, !(scc->unknown[0] & 1)};
+    struct possible_lanes mask = {scc->values[0] & 1, !(scc->unknown[0] & 1)};
     const bool on_vcc = step_is(step, OP_S_CBRANCH_VCCZ) || step_is(step, OP_S_CBRANCH_VCCNZ);
     const bool on_exec = step_is(step, OP_S_CBRANCH_EXECZ) || step_is(step, OP_S_CBRANCH_EXECNZ);
     const bool if_zero = step_is(step, OP_S_CBRANCH_VCCZ) || step_is(step, OP_S_CBRANCH_EXECZ) ||
                          step_is(step, OP_S_CBRANCH_SCC0);
     if (on_vcc || on_exec)
-        mask = wave_mask(&run->wave, state, on_vcc ? REG_VCC : REG_EXEC);
+        mask = wave_read_mask(&run->wave, state, on_vcc ? REG_VCC : REG_EXEC);
     else if (!if_zero && !step_is(step, OP_S_CBRANCH_SCC1))
         return EITHER_WAY;
     if (!mask.is_certain)

@@ -32,14 +32,14 @@ struct lane_wave {
 };
 
 /* The lanes that may run. */
-struct lane_mask {
+struct possible_lanes {
     uint64_t lanes;
     bool is_certain;
 };
 
 /* Reads a mask, such as EXEC or VCC. */
-struct lane_mask wave_mask(const struct lane_wave *wave, const struct lane_state *state,
-                           unsigned code);
+struct possible_lanes wave_read_mask(const struct lane_wave *wave, const struct lane_state *state,
+                                     unsigned code);
 
 /* Gives the registers the values that they have at the entry. */
 void wave_enter(struct lane_wave *wave, struct lane_state *state);

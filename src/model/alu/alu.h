@@ -28,18 +28,18 @@ struct wide_view read_source(struct model *model, const struct source *source,
 enum { NO_LANE = 0xff };
 
 /* Which lane each lane takes its value from. */
-struct shuffle {
+struct lane_sources {
     uint8_t sources[MAX_LANES]; /* NO_LANE where that would lie outside the row */
     bool reads_inactive;
     bool reads_zero; /* from a source that is not valid; otherwise the lane is not written */
 };
 
 /* Returns the shuffled values, in `into`. Takes from `written` the lanes that find no source. */
-struct view shuffle_lanes(struct model *model, const struct shuffle *shuffle, struct view from,
+struct view shuffle_lanes(struct model *model, const struct lane_sources *shuffle, struct view from,
                           struct vector *into, struct exec *written);
 
 /* The shuffle of an instruction with DPP. Takes from `written` the lanes that its masks disable. */
-void dpp_shuffle(const struct model *model, const struct insn *insn, struct shuffle *shuffle,
+void dpp_shuffle(const struct model *model, const struct insn *insn, struct lane_sources *shuffle,
                  struct exec *written);
 
 /* The source that DPP moves. */

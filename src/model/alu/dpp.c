@@ -10,7 +10,7 @@ static void disable_lanes(struct exec *written, lane_mask lanes) {
     written->doubtful &= ~lanes;
 }
 
-void dpp_shuffle(const struct model *model, const struct insn *insn, struct shuffle *shuffle,
+void dpp_shuffle(const struct model *model, const struct insn *insn, struct lane_sources *shuffle,
                  struct exec *written) {
     const bool is_dpp8 = insn_extension(insn) == EXTENSION_DPP8;
     const uint32_t control = insn_field(insn, is_dpp8 ? FIELD_DPP8 : FIELD_DPP_CTRL);
@@ -37,7 +37,7 @@ size_t shuffled_source(const struct prepared_insn *prepared) {
            (meaning->variant & SWAPS);
 }
 
-struct view shuffle_lanes(struct model *model, const struct shuffle *shuffle, struct view from,
+struct view shuffle_lanes(struct model *model, const struct lane_sources *shuffle, struct view from,
                           struct vector *into, struct exec *written) {
     const struct exec valid =
         shuffle->reads_inactive ? (struct exec){model->all_lanes} : read_exec(model);

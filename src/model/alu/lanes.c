@@ -60,16 +60,16 @@ static struct scalar chosen_lane(struct model *model, const struct prepared_insn
 }
 
 /* The permlanes have DPP's fi and bound_ctrl, most of them written as op_sel. */
-static struct shuffle shuffle_by_op_sel(const struct prepared_insn *prepared) {
-    return (struct shuffle){.reads_inactive = (prepared->meaning->flags & READS_INACTIVE) ||
-                                              (prepared->operation.op_sel & 1) ||
-                                              insn_field(&prepared->insn, FIELD_FI),
-                            .reads_zero = (prepared->operation.op_sel & 2) ||
-                                          insn_field(&prepared->insn, FIELD_BOUND_CTRL)};
+static struct lane_sources shuffle_by_op_sel(const struct prepared_insn *prepared) {
+    return (struct lane_sources){.reads_inactive = (prepared->meaning->flags & READS_INACTIVE) ||
+                                                   (prepared->operation.op_sel & 1) ||
+                                                   insn_field(&prepared->insn, FIELD_FI),
+                                 .reads_zero = (prepared->operation.op_sel & 2) ||
+                                               insn_field(&prepared->insn, FIELD_BOUND_CTRL)};
 }
 
 static void permute(struct model *model, const struct prepared_insn *prepared) {
-    struct shuffle shuffle = shuffle_by_op_sel(prepared);
+    struct lane_sources shuffle = shuffle_by_op_sel(prepared);
     struct vector scratch[MOST_SOURCES][2];
     struct wide_view selectors[2];
     struct vector moved;
@@ -101,7 +101,7 @@ struct side {
 static void take_from(struct model *model, const struct prepared_insn *prepared,
                       const struct source *other, lane_mask lanes, unsigned distance,
                       struct side *side) {
-    struct shuffle shuffle = shuffle_by_op_sel(prepared);
+    struct lane_sources shuffle = shuffle_by_op_sel(prepared);
     struct vector scratch[2];
     /* Only gfx950 has fi, in the long encoding. */
     shuffle.reads_inactive |= !distance || target_in(model->isa.target, GFX125X);

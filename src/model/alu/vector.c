@@ -41,7 +41,7 @@ struct wide_view read_source(struct model *model, const struct source *source,
 
 static void share_scales(struct model *model, struct gathered *gathered) {
     const struct view scales = gathered->sources[1].words[0];
-    struct shuffle shuffle = {.reads_inactive = true};
+    struct lane_sources shuffle = {.reads_inactive = true};
     for (unsigned i = 0; i < 2; i++) {
         for (unsigned lane = 0; lane < model->isa.wave; lane++)
             shuffle.sources[lane] = (uint8_t)(16 * i + lane % 16);
@@ -53,7 +53,7 @@ static void share_scales(struct model *model, struct gathered *gathered) {
 static void apply_dpp(struct model *model, const struct prepared_insn *prepared,
                       struct gathered *gathered, struct exec *written) {
     struct wide_view *const moved = &gathered->sources[shuffled_source(prepared)];
-    struct shuffle shuffle;
+    struct lane_sources shuffle;
     dpp_shuffle(model, &prepared->insn, &shuffle, written);
     for (size_t i = 0; i < 2; i++)
         moved->words[i] =

@@ -4,14 +4,14 @@
 #include "model/lds/facts.h"
 #include "model/registers.h"
 
-struct shuffle {
+struct ds_shuffle {
     struct view data;
     struct exec exec;
     struct vector result;
 };
 
 /* An inactive source gives 0. */
-static void pull(struct shuffle *shuffle, unsigned lane, unsigned source) {
+static void pull(struct ds_shuffle *shuffle, unsigned lane, unsigned source) {
     const bool active = has_lane(shuffle->exec.active, source);
     shuffle->result.values[lane] = active ? shuffle->data.values[source] : 0;
     shuffle->result.causes[lane] = active ? view_causes(shuffle->data, source) : 0;
@@ -19,7 +19,7 @@ static void pull(struct shuffle *shuffle, unsigned lane, unsigned source) {
         shuffle->result.causes[lane] = all_bytes(shuffle->exec.cause);
 }
 
-static void swizzle(const struct model *model, uint16_t offset, struct shuffle *shuffle) {
+static void swizzle(const struct model *model, uint16_t offset, struct ds_shuffle *shuffle) {
     uint8_t sources[32];
     swizzle_sources(offset, sources);
     for (unsigned lane = 0; lane < model->isa.wave; lane++)
@@ -37,7 +37,7 @@ static uint8_t address_cause(struct view addresses, uint64_t lane) {
 }
 
 static void permute_backward(const struct model *model, struct view addresses, uint16_t offset,
-                             struct shuffle *shuffle) {
+                             struct ds_shuffle *shuffle) {
     for (unsigned lane = 0; lane < model->isa.wave; lane++) {
         pull(shuffle, lane, chosen_lane(model, lane, addresses.values[lane] + offset));
         if (address_cause(addresses, lane))
@@ -47,7 +47,7 @@ static void permute_backward(const struct model *model, struct view addresses, u
 
 /* The highest lane wins a collision, and a lane that nobody sends to gets 0. */
 static void permute_forward(const struct model *model, struct view addresses, uint16_t offset,
-                            struct shuffle *shuffle) {
+                            struct ds_shuffle *shuffle) {
     const unsigned span = ds_permute_span(model->isa);
     memset(&shuffle->result, 0, sizeof shuffle->result);
     FOR_EACH_LANE (lane, shuffle->exec.active) {
@@ -64,7 +64,7 @@ void execute_ds_shuffle(struct model *model, const struct prepared_insn *prepare
     const struct meaning *const meaning = prepared->meaning;
     const uint16_t offset = (uint16_t)insn_field(&prepared->insn, FIELD_OFFSET);
     struct vector scratch[2];
-    struct shuffle shuffle;
+    struct ds_shuffle shuffle;
     struct view first = read_vector(model, prepared->insn.operands[SLOT_ADDRESS].code, &scratch[0]);
     if (meaning->action != ACTION_DS_SWIZZLE)
         first = accept_estimates(model, first, &scratch[0]);

@@ -100,7 +100,7 @@ store_words(uint8_t *output, uint8_t *causes, const struct word_access *access, 
 VECTORISED bool try_fast_store(struct model *model, const struct word_access *access,
                                const struct view data[4]) {
     const uint64_t start = region_address(REGION_OUTPUT);
-    const size_t share = map_share_size(model);
+    const size_t share = memory_share_size(model);
     const struct spread spread = spread_of(access);
     if (!all_lie_in(model, access, spread, start + model->memory.group * share, share))
         return false;

@@ -31,14 +31,14 @@ static void describe_launch(struct model *model) {
         memcpy(system + ARGUMENTS_AT + sizeof pointers, hidden, sizeof hidden);
 }
 
-void map_start_launch(struct model *model) {
+void memory_start_launch(struct model *model) {
     model->memory.follows_races = model->memory.must_restart = false;
     global_races_free(model->memory.races);
     model->memory.races = NULL;
     describe_launch(model);
 }
 
-bool map_end_pass(struct model *model, bool *again) {
+bool memory_end_pass(struct model *model, bool *again) {
     const struct model_dispatch *const dispatch = model->dispatch;
     struct memory *const memory = &model->memory;
     *again = memory->must_restart;
@@ -60,13 +60,13 @@ bool map_end_pass(struct model *model, bool *again) {
     return true;
 }
 
-void map_start_group(struct model *model, uint32_t group) {
+void memory_start_group(struct model *model, uint32_t group) {
     model->memory.group = group;
     model->memory.group_runs++;
     buffer_clear(&model->memory.saved);
 }
 
-void memory_map_free(struct memory *memory) {
+void memory_free(struct memory *memory) {
     global_races_free(memory->races);
     buffer_free(&memory->input);
     buffer_free(&memory->saved);
@@ -91,10 +91,10 @@ static struct cells cells_at(const struct model *model, uint32_t place) {
     return (struct cells){input + at, input + dispatch->input_size + at};
 }
 
-void map_undo_group(struct model *model) {
+void memory_undo_group(struct model *model) {
     struct memory *const memory = &model->memory;
     const struct saved_byte *const saved = (const void *)memory->saved.data;
-    const size_t share = map_share_size(model);
+    const size_t share = memory_share_size(model);
     if (!memory->follows_races)
         memset(model->dispatch->output_causes + memory->group * share, CAUSE_NEVER_STORED, share);
     for (size_t i = 0; i < memory->saved.size / sizeof *saved; i++) {
@@ -108,7 +108,7 @@ static bool cannot_race(const struct model *model, enum region region, uint32_t 
                         bool reads, bool writes) {
     if (region != REGION_OUTPUT)
         return !writes;
-    const size_t share = map_share_size(model);
+    const size_t share = memory_share_size(model);
     return !reads && span_fits(at - model->memory.group * share, size, share);
 }
 
@@ -125,8 +125,8 @@ static uint64_t offset_in(const struct model *model, enum region region, uint64_
     return at < code_at ? at : UINT64_MAX;
 }
 
-bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
-                uint32_t *place) {
+bool memory_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
+                   uint32_t *place) {
     const size_t code_end =
         (size_t)(model->kernel->code - model->kernel->object) + model->kernel->code_size;
     const size_t sizes[] = {sizeof model->memory.system,

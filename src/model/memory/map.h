@@ -30,26 +30,26 @@ extern const struct space global_space;
 
 /* Finds the place of `size` bytes. False if they lie in no region that allows the access, which is
  * a fault, or if the launch must restart. */
-bool map_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
-                uint32_t *place);
+bool memory_locate(struct model *model, uint64_t address, uint32_t size, bool reads, bool writes,
+                   uint32_t *place);
 
 /* The current workgroup's part of the output. */
-static inline size_t map_share_size(const struct model *model) {
+static inline size_t memory_share_size(const struct model *model) {
     return model->dispatch->output_size / model->dispatch->groups;
 }
 
 /* Comes before a launch's first pass. */
-void map_start_launch(struct model *model);
+void memory_start_launch(struct model *model);
 
 /* Comes after each pass of a launch. Says whether there must be another, and makes ready for it.
  * False without memory, or if the races are too many to follow. */
-bool map_end_pass(struct model *model, bool *again);
+bool memory_end_pass(struct model *model, bool *again);
 
-void map_start_group(struct model *model, uint32_t group);
+void memory_start_group(struct model *model, uint32_t group);
 
 /* Takes back what the current workgroup has written, so that it can run again. */
-void map_undo_group(struct model *model);
+void memory_undo_group(struct model *model);
 
-void memory_map_free(struct memory *memory);
+void memory_free(struct memory *memory);
 
 #endif

@@ -68,8 +68,8 @@ bool execute_scalar_memory(struct model *model, const struct prepared_insn *prep
     uint32_t place;
     if (!can_steer(model, address))
         return true;
-    if (!map_locate(model, address.value, size, action != ACTION_STORE, action != ACTION_LOAD,
-                    &place))
+    if (!memory_locate(model, address.value, size, action != ACTION_STORE, action != ACTION_LOAD,
+                       &place))
         return false;
     if (action == ACTION_LOAD)
         load(model, prepared, place, size);

@@ -71,9 +71,9 @@ static bool locate_lanes(struct model *model, const struct prepared_insn *prepar
                               "memory violation: lane %u makes a %u-bit atomic access at a "
                               "misaligned address\nuse a multiple of %u",
                               (unsigned)lane, 8 * access->size, access->size);
-        if (!map_locate(model, address, access->size, action != ACTION_STORE,
-                        action == ACTION_STORE || action == ACTION_ATOMIC,
-                        &access->addresses[lane]))
+        if (!memory_locate(model, address, access->size, action != ACTION_STORE,
+                           action == ACTION_STORE || action == ACTION_ATOMIC,
+                           &access->addresses[lane]))
             return false;
         access->rising &= address >= end;
         end = address + access->size;
