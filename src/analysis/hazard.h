@@ -45,10 +45,11 @@ struct hazard {
     uint64_t via;            /* it arises only with one of these kinds in between */
     struct kind_filter ends; /* any of these in between ends it */
     uint64_t ends_twice;     /* and so does the second of these */
-    bool only_nearest; /* a later instruction like the first hides it, in the registers it has */
+    bool only_nearest;       /* for each register, only the latest `first` that touches it counts */
 
-    /* Without this, the cure is s_nop or v_nop, as the measure has it. */
-    uint64_t cure; /* the kind of instruction to put between them */
+    /* The kind of instruction to put between them. 0 stands for s_nop, or for v_nop where the
+     * distance counts VALUs. */
+    uint64_t cure;
     const char *wording;
 };
 

@@ -3,7 +3,7 @@
 #include "analysis/hazard.h"
 #include "analysis/matrix_distances.h"
 
-enum { CDNA3_AND_4 = GFX942 | GFX950, TRAP_STATUS_REGISTER = 3 };
+enum { CDNA3_AND_4 = GFX942 | GFX950 };
 
 #define MEMORY (KIND(VMEM) | KIND(DS))
 #define ACC_MOVE (KIND(ACC_READ) | KIND(ACC_WRITE))

@@ -150,7 +150,8 @@ struct step {
 };
 #define NO_DESTINATION INT32_MIN
 
-/* Fills in a step of which only `at` and `first_touch` are set. Returns the number of touches. */
+/* Fills in a step that has its `at`, its `first_touch` and NO_DESTINATION. Returns the number of
+ * touches. */
 unsigned step_describe(struct isa isa, const struct insn *insn, struct step *step,
                        struct touch touches[STEP_MAX_TOUCHES]);
 

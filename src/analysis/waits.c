@@ -62,7 +62,8 @@ static bool is_covered(const struct pending *item, const struct counts *counts) 
     return most <= count_that_covers(item);
 }
 
-/* Once anything is in LDS, a read may be meant for that, and not for a copy under way. */
+/* Notes that LDS is no longer empty. A read may then be meant for what is there, so it need not
+ * wait for the first copy. */
 static void fill_lds(struct facts *facts) {
     uint32_t kept = 0;
     facts->marks[QUEUES_WITHOUT_COPY] = 0;

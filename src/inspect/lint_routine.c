@@ -11,9 +11,7 @@ bool lint_routine(struct linter *linter, const struct routine *routine, uint64_t
         allocation = allocation_of_kernel(object, kernel);
         request.allocation = &allocation;
     }
-    if (linter->callees.member != routine->member)
-        callees_forget(&linter->callees);
-    linter->callees.member = routine->member;
+    callees_enter_member(&linter->callees, routine->member);
     return lint_code(linter, routine->code.isa, routine->code.bytes, routine->code.count, &request,
                      error);
 }

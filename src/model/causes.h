@@ -80,7 +80,7 @@ static inline const struct cause *causes_find(const struct causes *causes, uint8
                : &causes->list[number - FIRST_LISTED_CAUSE];
 }
 
-/* The first of two causes, of which either may be 0, unless it is only an approximation. */
+/* Undefined is worse than approximate, and that is worse than 0. Of two alike, the first wins. */
 static inline uint8_t worse_cause(uint8_t first, uint8_t second) {
     return !first || (first == CAUSE_APPROXIMATE && second) ? second : first;
 }

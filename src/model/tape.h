@@ -7,7 +7,8 @@
 
 #include "model/machine.h"
 
-/* False if the workgroup is not of that kind. Nothing has happened then. */
+/* False if the workgroup does not suit a tape. Memory is then as it was, but the first wave has
+ * run a part of its way, and must start again. */
 bool tape_record(struct model *model, uint32_t group);
 
 /* Runs the workgroup that was just recorded. False if it has failed. */

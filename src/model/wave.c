@@ -158,7 +158,7 @@ static bool execute(struct model *model, const struct decoded *decoded, uint32_t
     case ACTION_ATOMIC:
         return opcode_unit(insn->op) == UNIT_SMEM ? execute_scalar_memory(model, prepared)
                                                   : execute_vector_memory(model, prepared);
-    case ACTION_MATRIX: return execute_matrix(model, insn);
+    case ACTION_MATRIX: execute_matrix(model, insn); return true;
     case ACTION_CACHE: execute_cache(model, insn); return true;
     case ACTION_WAIT: execute_wait(model, decoded); return true;
     case ACTION_BRANCH: execute_branch(model, prepared, next); return true;

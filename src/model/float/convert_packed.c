@@ -32,7 +32,7 @@ static enum float_type format_at(const struct operation *operation, unsigned shi
 }
 
 /* The operand holds the scales of lanes L % 16 and 16 + L % 16. This gives a bit for each of those
- * eight bytes that scale_sel may mean: the sources do not accept_estimate every case. */
+ * eight bytes that scale_sel may mean: the sources do not settle every case. */
 static unsigned scale_candidates(const struct conversion *conversion) {
     const unsigned selector = conversion->operation->selector;
     const unsigned first = selector & 1 ? 4 : 0;

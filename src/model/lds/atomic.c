@@ -42,8 +42,8 @@ static void read_src2_operands(struct model *model, const struct prepared_insn *
     struct access *const target = &atomic->access;
     struct access source;
     lds_resolve(model, prepared, base,
-                (uint32_t)(4 * sign_extend(insn_field(&prepared->insn, FIELD_OFFSET), 15)), 2,
-                &source);
+                (uint32_t)(4 * sign_extend(insn_field(&prepared->insn, FIELD_OFFSET), 15)),
+                NO_FOOTPRINT, &source);
     /* gfx101x was seen to skip a misaligned address, and to read 0 from a misaligned source. */
     if (target_in(model->isa.target, GFX101X)) {
         target->unknown &= ~target->misaligned;

@@ -23,11 +23,12 @@ size_t races_footprint(size_t lds);
 bool races_start_group(struct model *model);
 void races_start_pass(struct model *model);
 
-/* Whether the pass found races that it did not know of at its start. Fails if it lost count. */
+/* Sets `*learned` if the pass found races that it did not know of at its start. Fails if they
+ * were too many to follow. */
 bool races_end_pass(struct model *model, bool *learned);
 
-/* The current wave signals that barrier. Its accesses that no wait has covered, and any that it
- * makes from here on, reach into the next phase. */
+/* The current wave signals the workgroup's barrier. Its accesses that no wait has covered, and any
+ * that it makes from here on, reach into the next phase. */
 void races_signal(struct model *model);
 
 /* How many times the barrier has opened in this pass. */

@@ -61,7 +61,7 @@ static uint8_t find_misuse(struct model *model, const struct matrix *matrix) {
 }
 
 /* Every lane is written, whatever EXEC says. */
-bool execute_matrix(struct model *model, const struct insn *insn) {
+void execute_matrix(struct model *model, const struct insn *insn) {
     const struct operand result = insn->operands[SLOT_RESULT];
     struct product product;
     struct vector scratch[MOST_SOURCE_REGISTERS];
@@ -88,5 +88,4 @@ bool execute_matrix(struct model *model, const struct insn *insn) {
     }
     /* The count of steps stands in for a clock, so it must grow with the work. */
     model->steps += (unsigned)matrix->blocks * matrix->m * matrix->n * matrix->k / 8;
-    return true;
 }

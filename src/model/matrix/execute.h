@@ -7,6 +7,6 @@
 /* False for the instructions that only load scales. */
 bool matrix_is_modelled(const struct target *target, const struct opcode *op);
 
-bool execute_matrix(struct model *model, const struct insn *insn);
+void execute_matrix(struct model *model, const struct insn *insn);
 
 #endif

@@ -31,7 +31,7 @@ struct access {
     bool rising; /* each lane's bytes lie above the last one's, so that none collide */
 };
 
-/* The lanes that share their address with this one, itself included. */
+/* Those of `lanes` that have this address. */
 static inline lane_mask lanes_sharing(const struct access *access, lane_mask lanes,
                                       uint32_t address) {
     lane_mask sharing = 0;
