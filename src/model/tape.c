@@ -57,8 +57,10 @@ static bool is_scalar_work(const struct prepared_insn *prepared) {
     }
 }
 
+/* Whether the result's old value matters. The row says so, unless a modifier narrows the result. */
 static bool writes_in_part(const struct prepared_insn *prepared) {
-    return (prepared->meaning->flags & (LOW_HALF | HIGH_HALF | OWN_OP_SEL | ACCUMULATES)) ||
+    return (prepared->result.flags & OPERAND_READ) ||
+           (prepared->meaning->flags & (LOW_HALF | HIGH_HALF | ACCUMULATES)) ||
            (prepared->meaning->action == ACTION_VALU && prepared->result_width < 32);
 }
 
