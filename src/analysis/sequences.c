@@ -80,6 +80,8 @@ static void check_status_read(struct linter *linter, const struct step *step) {
     linter_add(linter, &defect);
 }
 
+/* Like LLVM 22, this compares the whole operand, and so finds only a write of bit 0 alone. llc puts
+ * nothing before a write of any other field, so a wider rule would flag its code. */
 static void check_mode_write(struct linter *linter, const struct step *step) {
     struct defect defect = defect_at(linter, RULE_STANDS_APART, step,
                                      "hazard: $s writes MODE, which needs two v_nop before it");

@@ -117,6 +117,12 @@ Test(lint_kernel, single_instructions) {
     finds("0 branch-3f;", "gfx1010", ".long 0xbf84003f / .fill 63, 4, 0xbf800000" END);
 }
 
+/* llc-22 pads the first and not the second. */
+Test(lint_kernel, writes_of_mode_on_gfx1250) {
+    finds("0 stands-apart;", "gfx1250", "s_setreg_b32 hwreg(HW_REG_WAVE_MODE, 0, 1), s0" END);
+    finds("", "gfx1250", "s_setreg_b32 hwreg(HW_REG_WAVE_MODE, 0, 4), s0" END);
+}
+
 /* The write alone does no harm. */
 Test(lint_kernel, masks_of_gfx11) {
 #define MASKED "v_cndmask_b32 v0, 0, 1, s[0:1] / s_mov_b64 s[0:1], 0 / "
