@@ -136,7 +136,7 @@ static void link_blocks(struct graph *graph, const uint32_t *block_at) {
             continue;
         const uint32_t destination = block_at[last->destination] - 1;
         if (last->kinds & KIND(CALL)) {
-            blocks[destination].is_entry = true;
+            blocks[destination].is_entry = blocks[destination].is_called = true;
             continue;
         }
         blocks[i].taken = destination;
@@ -198,6 +198,28 @@ static bool mark_reached(struct graph *graph) {
     return !stack->failed;
 }
 
+static bool mark_called(struct graph *graph) {
+    struct block *const blocks = graph->blocks.data;
+    struct buffer *const stack = &graph->spare;
+    buffer_clear(stack);
+    for (uint32_t i = 0; i < graph_block_count(graph); i++)
+        if (blocks[i].is_called)
+            buffer_append(stack, &i, sizeof i);
+    while (stack->size && !stack->failed) {
+        stack->size -= sizeof(uint32_t);
+        const struct block *const block =
+            &blocks[((uint32_t *)stack->data)[stack->size / sizeof(uint32_t)]];
+        const uint32_t links[] = {block->next, block->taken};
+        for (size_t i = 0; i < COUNT_OF(links); i++) {
+            if (links[i] == NOWHERE || blocks[links[i]].is_called)
+                continue;
+            blocks[links[i]].is_called = true;
+            buffer_append(stack, &links[i], sizeof links[i]);
+        }
+    }
+    return !stack->failed;
+}
+
 bool graph_build(struct graph *graph, struct isa isa, const void *code, size_t words,
                  cop_message *error) {
     graph->isa = isa;
@@ -220,5 +242,5 @@ bool graph_build(struct graph *graph, struct isa isa, const void *code, size_t w
     if (!cut_blocks(graph, block_at))
         return out_of_memory(error);
     link_blocks(graph, block_at);
-    return mark_reached(graph) || out_of_memory(error);
+    return (mark_reached(graph) && mark_called(graph)) || out_of_memory(error);
 }

@@ -19,6 +19,7 @@ struct block {
     uint32_t next_source;
     bool is_entry; /* the first, or one that the code itself calls */
     bool is_reached;
+    bool is_called; /* a path leads here from a place that the code itself calls */
 };
 
 /* All zeros is an empty graph. It keeps its memory from one code to the next. */

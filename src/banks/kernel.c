@@ -45,6 +45,32 @@ static bool uses_banks(const struct step *step) {
     return (step->kinds & KIND(DS)) && !(step->kinds & KIND(GDS)) && opcode_uses_banks(step->op);
 }
 
+static bool has_unknown_jump(const struct graph *graph) {
+    FOR_EACH_REACHED_STEP (step, graph)
+        if (step->exit == EXIT_JUMPS ||
+            ((step->kinds & KIND(CALL)) && step->destination == NO_DESTINATION))
+            return true;
+    return false;
+}
+
+/* The waves are not taken into calls, nor along jumps to unknown addresses. So lanes may come to
+ * some of the accesses that no wave has met. */
+static void mark_unfollowed(struct kernel_banks *banks) {
+    const struct graph *const graph = &banks->graph;
+    const bool jumps = has_unknown_jump(graph);
+    struct kernel_access *const accesses = banks->accesses.data;
+    for (size_t i = 0; i < kernel_banks_count(banks); i++) {
+        if (accesses[i].verdict != VERDICT_UNREACHED)
+            continue;
+        const struct block *const block =
+            graph_block(graph, graph_block_of(graph, graph_step_at(graph, accesses[i].offset / 4)));
+        if (block->is_called)
+            accesses[i].verdict = VERDICT_IN_SUBROUTINE;
+        else if (jumps && !block->is_reached)
+            accesses[i].verdict = VERDICT_AFTER_JUMP;
+    }
+}
+
 static void list_accesses(struct kernel_banks *banks, struct phase_tables from) {
     const struct graph *const graph = &banks->graph;
     cop_message ignored;
@@ -221,6 +247,7 @@ bool kernel_banks_find(struct kernel_banks *banks, const struct routine *routine
     const struct launch launch = launch_of(banks, routine);
     if (!explore_lanes(&banks->graph, &launch, KIND(DS), visit_access, banks, &is_complete, error))
         return false;
+    mark_unfollowed(banks);
     struct kernel_access *const accesses = banks->accesses.data;
     for (size_t i = 0; !is_complete && i < count; i++)
         if (accesses[i].verdict <= VERDICT_UNREACHED)

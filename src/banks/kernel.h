@@ -13,6 +13,8 @@ enum verdict {
     VERDICT_VARIES,     /* the cost depends on a uniform quantity */
     VERDICT_NO_TABLE,
     VERDICT_UNFINISHED, /* the analysis met its limit */
+    VERDICT_IN_SUBROUTINE,
+    VERDICT_AFTER_JUMP, /* only a jump to an unknown address could lead to it */
 };
 
 struct kernel_access {

@@ -48,6 +48,12 @@ void kernel_access_explain(const struct kernel_banks *banks, const struct kernel
         break;
     case VERDICT_NO_TABLE: buffer_puts(text, "there is no table of phases for it"); break;
     case VERDICT_UNFINISHED: buffer_puts(text, "the kernel is too large to follow"); break;
+    case VERDICT_IN_SUBROUTINE:
+        buffer_puts(text, "it is in a subroutine, which cop does not follow");
+        break;
+    case VERDICT_AFTER_JUMP:
+        buffer_puts(text, "only a jump that cop does not follow could lead here");
+        break;
     }
 }
 

@@ -79,3 +79,37 @@ Test(kernel_banks, names_a_table_that_is_also_extrapolated_from) {
     assert_contains(out, "predicted from: extrapolated from gfx942 ds_read_b32, wave64\n");
     assert_contains(out, "predicted from: gfx942 ds_read_b32, wave64\n");
 }
+
+/* What cop says of the one access in a kernel for gfx1250. " / " parts the lines. */
+static const char *verdict_on(const char *code, const char *directive) {
+    need_tool("llvm-mc-22");
+    need_tool("ld.lld-22");
+    write_text("k.s", format_text(".text / .globl k / .p2align 8 / .type k,@function / k: %s / "
+                                  ".size k, .-k / .rodata / .p2align 6 / .amdhsa_kernel k / "
+                                  ".amdhsa_next_free_vgpr 8 / .amdhsa_next_free_sgpr 40 / %s / "
+                                  ".end_amdhsa_kernel\n",
+                                  code, directive));
+    sh_ok(
+        "sed 's| / |\\n|g' k.s | llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx1250 -filetype=obj "
+        "-o k.o && ld.lld-22 -shared k.o -o k.co");
+    write_text("t.json", "{\"measured\": [{\"target\": \"gfx1250\", \"wave\": 32, \"op\": "
+                         "\"ds_load_b32\", \"banks\": 64, \"phases\": [[[0,31]]]}]}");
+    return sh_ok("cop banks --in k.co --group 64 --phases t.json");
+}
+
+#define LOAD "ds_load_b32 v1, v0 / "
+
+Test(kernel_banks, does_not_call_unreached_what_it_does_not_follow) {
+    assert_contains(
+        verdict_on("s_call_i64 s[30:31], f / s_endpgm / f: s_cbranch_scc0 on / s_nop 0 / on: " LOAD
+                   "s_set_pc_i64 s[30:31]",
+                   ""),
+        "in a subroutine");
+    assert_contains(verdict_on("s_set_pc_i64 s[0:1] / " LOAD "s_endpgm", ""),
+                    "only a jump that cop does not follow");
+    assert_contains(verdict_on("s_endpgm / " LOAD "s_endpgm", ""), "no lane");
+    assert_contains(verdict_on("s_call_i64 s[30:31], f / s_mov_b32 exec_lo, 0 / " LOAD
+                               "s_endpgm / f: s_set_pc_i64 s[30:31]",
+                               ""),
+                    "no lane");
+}

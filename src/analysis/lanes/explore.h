@@ -1,4 +1,5 @@
-/* Takes each wave of a workgroup through a kernel, along every path that it may take. */
+/* Takes each wave of a workgroup through a kernel, along every path that it may take. A call is
+ * stepped over. */
 #ifndef ANALYSIS_LANES_EXPLORE_H
 #define ANALYSIS_LANES_EXPLORE_H
 
