@@ -1,5 +1,6 @@
 /* The faults of one kernel. */
 #include "inspect/findings.h"
+#include "object/initial_state.h"
 #include "object/metadata.h"
 #include "probe/blob.h"
 
@@ -58,7 +59,7 @@ static void check_descriptor(const struct subject *subject) {
     const struct target *const target = subject->target;
     struct findings *const findings = subject->findings;
     const bool is_wave32 = descriptor->properties & PROPERTY_WAVE32;
-    const uint32_t user_sgprs = field_get(descriptor->rsrc2, 1, target_in(target, GFX125X) ? 6 : 5);
+    const uint32_t user_sgprs = descriptor_user_sgpr_count(target, descriptor);
     const uint32_t accum_offset = 4 * (field_get(descriptor->rsrc3, 0, 6) + 1);
     const struct registers registers = descriptor_registers(target, descriptor);
     uint32_t enabled = field_get(descriptor->kernarg_preload, 0, 7);
@@ -92,7 +93,8 @@ static void check_sgpr_padding(const struct subject *subject) {
     enum { LEAST_SGPRS = 16 };
     const uint32_t rsrc2 = subject->descriptor.rsrc2;
     const uint32_t system_sgprs = (uint32_t)__builtin_popcount(field_get(rsrc2, 7, 4));
-    const uint32_t sgprs = field_get(rsrc2, 1, 5) + system_sgprs;
+    const uint32_t sgprs =
+        descriptor_user_sgpr_count(subject->target, &subject->descriptor) + system_sgprs;
     if (descriptor_wave(subject->target, &subject->descriptor) != 32 || sgprs >= LEAST_SGPRS)
         return;
     for (size_t i = 0; i < COUNT_OF(affected); i++)

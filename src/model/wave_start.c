@@ -15,7 +15,8 @@ static void start_pointer(struct model *model, enum user_sgpr pointer, uint64_t 
 static void start_group_ids(struct model *model, uint32_t group) {
     enum { FIRST_ID_BIT = 7 }; /* rsrc2 has a bit for each axis whose id it asks for */
     const uint32_t rsrc2 = model->kernel->descriptor.rsrc2;
-    uint16_t next = (uint16_t)descriptor_user_sgpr_count(&model->kernel->descriptor);
+    uint16_t next =
+        (uint16_t)descriptor_user_sgpr_count(model->isa.target, &model->kernel->descriptor);
     if (target_in(model->isa.target, FROM_GFX12)) {
         write_scalar(model, (struct operand){REG_TTMP0 + 9, 1}, known(group));
         if (field_get(rsrc2, FIRST_ID_BIT + 1, 2))

@@ -16,8 +16,9 @@ static inline int descriptor_user_sgpr(const struct descriptor *descriptor, enum
     return field_get(descriptor->properties, wanted, 1) ? first : -1;
 }
 
-static inline unsigned descriptor_user_sgpr_count(const struct descriptor *descriptor) {
-    return field_get(descriptor->rsrc2, 1, 5);
+static inline unsigned descriptor_user_sgpr_count(const struct target *target,
+                                                  const struct descriptor *descriptor) {
+    return field_get(descriptor->rsrc2, 1, target_in(target, GFX125X) ? 6 : 5);
 }
 
 /* Of how many axes, from X on, each lane gets its id. */

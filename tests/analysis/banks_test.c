@@ -113,3 +113,10 @@ Test(kernel_banks, does_not_call_unreached_what_it_does_not_follow) {
                                ""),
                     "no lane");
 }
+
+/* A count of 32 needs the field's sixth bit. */
+Test(kernel_banks, gfx1250_has_32_user_sgprs) {
+    assert_contains(
+        verdict_on("v_mul_lo_u32 v0, v0, s31 / " LOAD "s_endpgm", ".amdhsa_user_sgpr_count 32"),
+        "the cost depends on an argument");
+}

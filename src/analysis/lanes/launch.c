@@ -44,7 +44,7 @@ void wave_enter(struct lane_wave *wave, struct lane_state *state) {
     const struct isa isa = wave->graph->isa;
     const uint64_t exec = low_bits(MIN(launch_lanes(launch) - wave->index * isa.wave, isa.wave));
     const uint32_t users =
-        launch->kernel ? descriptor_user_sgpr_count(&launch->descriptor) : REG_VCC;
+        launch->kernel ? descriptor_user_sgpr_count(isa.target, &launch->descriptor) : REG_VCC;
     *state = (struct lane_state){{UNWRITTEN}};
     for (unsigned code = 0; code < REG_M0; code++)
         state->values[code] = value_uniform(&wave->store, 0, UINT32_MAX,
