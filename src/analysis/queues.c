@@ -35,7 +35,7 @@ static uint32_t bit(enum access_queue queue) {
 /* From gfx10, what returns nothing counts as a store, for which no register waits. */
 static uint32_t queues_of_loads(const struct target *target, const struct step *step) {
     if (step_has(step, CONTROLS_CACHE))
-        return step_is(step, OP_GLOBAL_INV) || step_is(step, OP_BUFFER_WBL2) ? bit(IN_LOADS) : 0;
+        return cache_control_counts_as_load(step->op->mnemonic) ? bit(IN_LOADS) : 0;
     if (step_has(step, ASYNC))
         return step->kinds & KIND(LOAD) ? bit(IN_ASYNC_LOADS) : 0;
     if (step_has(step, TENSOR))

@@ -122,18 +122,15 @@ static bool lands_after(const struct visit *visit, const struct pending *item) {
         item->origin == NOWHERE)
         return false;
     return item->row == IN_LDS || (item->row == IN_LOADS && item->tag == tag_of(visit->step) &&
-                                   !target_in(visit->target, FROM_GFX12));
+                                   loads_write_in_order(visit->target));
 }
 
-/* A load of one half keeps the other, but does not need its value. From gfx11 each half is a
- * register of its own, though gfx11's loads may still spoil a VALU's use of the other half. */
+/* A load of one half keeps the other, but does not need its value. */
 static bool clashes_with_result(const struct visit *visit, const struct pending *item,
                                 const struct touch *touch) {
     const uint64_t kinds = visit->step->kinds;
     const bool is_result = touch->slot == SLOT_RESULT && !(kinds & KIND(STORE));
-    const bool halves_are_apart = target_in(visit->target, FROM_GFX12) ||
-                                  (target_in(visit->target, GFX11XX) && !(kinds & KIND(VALU)));
-    if ((halves_are_apart && !(touch->halves & item->halves)) ||
+    if ((halves_are_apart(visit->target, kinds & KIND(VALU)) && !(touch->halves & item->halves)) ||
         (queue_traits[item->row].counter == COUNTER_VA_VDST && (kinds & KIND(VALU))))
         return false;
     return ((touch->roles & ROLE_READ) && !is_result) || !lands_after(visit, item);

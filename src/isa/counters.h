@@ -44,6 +44,24 @@ struct counts counts_of_wait(const struct target *target, enum mnemonic mnemonic
 /* The highest count that a wait can ask for and still wait. */
 unsigned counter_limit(const struct target *target, enum counter counter);
 
+/* Whether a cache instruction takes a place among the loads. A fence waits for buffer_wbl2 with
+ * vmcnt; LLVM counts it from after version 22, and global_inv already. */
+static inline bool cache_control_counts_as_load(enum mnemonic mnemonic) {
+    return mnemonic == OP_GLOBAL_INV || mnemonic == OP_BUFFER_WBL2;
+}
+
+/* Whether of two vector loads into one register the later one wins. From gfx12 they only count down
+ * in order. LLVM's name for this is vmem-write-vgpr-in-order. */
+static inline bool loads_write_in_order(const struct target *target) {
+    return !target_in(target, FROM_GFX12);
+}
+
+/* Whether an instruction may use one half of a VGPR while a load fills the other. gfx11's loads may
+ * still spoil a VALU's use of it. */
+static inline bool halves_are_apart(const struct target *target, bool is_valu) {
+    return target_in(target, is_valu ? FROM_GFX12 : FROM_GFX11);
+}
+
 /* Spells the wait that leaves `left` DS instructions under way. */
 struct wait_text {
     char text[40];

@@ -21,17 +21,33 @@ struct scalar early_scc(struct model *model) {
     return (struct scalar){0, 1, cause_here(model, CAUSE_SCALAR_EARLY, model->wave->scc_flight.pc)};
 }
 
-void mark_in_flight(struct model *model, unsigned code, enum cause_kind kind, enum queue skipped,
-                    lane_mask lanes, uint32_t *causes) {
+/* Gives this cause to all that a load has yet to write in these lanes. */
+static void mark_flight(const struct flight *flight, uint8_t cause, lane_mask lanes,
+                        uint32_t *causes) {
+    FOR_EACH_LANE (lane, flight->lanes & lanes)
+        causes[lane] = (causes[lane] & ~flight->bytes) | (all_bytes(cause) & flight->bytes);
+}
+
+void mark_read_early(struct model *model, unsigned code, uint32_t *causes) {
+    const struct flight *flight;
+    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
+        FOR_EACH_FLIGHT (flight, &model->wave->flights[queue], code)
+            mark_flight(flight, cause_here(model, CAUSE_READ_EARLY, flight->pc), model->all_lanes,
+                        causes);
+}
+
+void mark_overwritten_early(struct model *model, unsigned code, uint32_t bytes, enum queue writer,
+                            lane_mask lanes, uint32_t *causes) {
+    const struct target *const target = model->isa.target;
+    const uint32_t disturbed = halves_are_apart(target, writer == QUEUE_COUNT) ? bytes : UINT32_MAX;
+    const struct flight *flight;
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
-        const struct flight *flight;
-        if (queue == skipped)
+        if (queue == writer && (queue != QUEUE_LOADS || loads_write_in_order(target)))
             continue;
-        FOR_EACH_FLIGHT (flight, &model->wave->flights[queue], code) {
-            const uint32_t early = all_bytes(cause_here(model, kind, flight->pc)) & flight->bytes;
-            FOR_EACH_LANE (lane, flight->lanes & lanes)
-                causes[lane] = (causes[lane] & ~flight->bytes) | early;
-        }
+        FOR_EACH_FLIGHT (flight, &model->wave->flights[queue], code)
+            if (flight->bytes & disturbed)
+                mark_flight(flight, cause_here(model, CAUSE_OVERWRITTEN_EARLY, flight->pc), lanes,
+                            causes);
     }
 }
 

@@ -29,8 +29,12 @@ uint8_t early_scalar_cause(struct model *model, unsigned code, enum cause_kind k
 /* What SCC reads as while a write of it is in flight. */
 struct scalar early_scc(struct model *model);
 
-/* Marks what unfinished loads, other than those of `skipped`, may yet write. */
-void mark_in_flight(struct model *model, unsigned code, enum cause_kind kind, enum queue skipped,
-                    lane_mask lanes, uint32_t *causes);
+/* Marks, in the causes of a VGPR that is read, what loads have yet to write. */
+void mark_read_early(struct model *model, unsigned code, uint32_t *causes);
+
+/* The same after a write of some bytes and lanes, for the loads that may land after it. `writer` is
+ * the queue of the load that writes, or QUEUE_COUNT for any other instruction. */
+void mark_overwritten_early(struct model *model, unsigned code, uint32_t bytes, enum queue writer,
+                            lane_mask lanes, uint32_t *causes);
 
 #endif

@@ -105,7 +105,7 @@ struct view read_vector_slowly(struct model *model, unsigned code, struct vector
         model->wave->vector_states[code - REG_V0] = VECTOR_DEFINED;
     if (!model->wave->awaited[code])
         return (struct view){vector->values, any ? scratch->causes : NULL};
-    mark_in_flight(model, code, CAUSE_READ_EARLY, QUEUE_COUNT, model->all_lanes, scratch->causes);
+    mark_read_early(model, code, scratch->causes);
     return (struct view){vector->values, scratch->causes};
 }
 
@@ -179,8 +179,8 @@ void write_lanes(struct model *model, unsigned code, struct view from, uint32_t 
         write_some_lanes(model, code, from, bytes, exec);
     }
     if (wave->awaited[code])
-        mark_in_flight(model, code, CAUSE_OVERWRITTEN_EARLY, queue, exec.active,
-                       make_mixed(model, code)->causes);
+        mark_overwritten_early(model, code, bytes, queue, exec.active,
+                               make_mixed(model, code)->causes);
 }
 
 void forget_registers(struct model *model, const uint64_t kept_vectors[8], uint32_t kept_sgprs) {

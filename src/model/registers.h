@@ -112,8 +112,8 @@ struct view spread_scalar(const struct model *model, struct scalar value, struct
 /* As accept_estimate does for one value. The view may then point into `scratch`. */
 struct view accept_estimates(struct model *model, struct view view, struct vector *scratch);
 
-/* Writes these `bytes` of some lanes. `queue` is that of the load that writes, whose own earlier
- * results land first; QUEUE_COUNT for any other instruction. */
+/* Writes these `bytes` of some lanes. `queue` is that of the load that writes, or QUEUE_COUNT for
+ * any other instruction. */
 void write_lanes(struct model *model, unsigned code, struct view from, uint32_t bytes,
                  enum queue queue, struct exec lanes);
 

@@ -23,12 +23,24 @@ static void transpose_in_all_lanes(struct model *model, const struct prepared_in
     write_scalar(model, exec, saved);
 }
 
-bool execute_ds(struct model *model, const struct prepared_insn *prepared) {
+static void clear_next_footprint(struct model *model) {
     struct wave *const wave = model->wave;
-    check_async_order(model, prepared);
     if (races_matter(model))
         memset(wave->footprints[wave->flights[QUEUE_DS].next % QUEUE_LENGTH].lanes, 0,
                sizeof wave->footprints->lanes);
+}
+
+void count_flat_as_ds(struct model *model) {
+    const struct flights *const flights = &model->wave->flights[QUEUE_DS];
+    if (target_in(model->isa.target, ANY_GFX9) || flights->oldest == flights->next)
+        return;
+    clear_next_footprint(model);
+    start_flight(model, QUEUE_DS, (struct operand){0}, 0);
+}
+
+bool execute_ds(struct model *model, const struct prepared_insn *prepared) {
+    check_async_order(model, prepared);
+    clear_next_footprint(model);
     switch (prepared->meaning->action) {
     case ACTION_DS_LOAD: execute_ds_load(model, prepared); return true;
     case ACTION_DS_TRANSPOSE:

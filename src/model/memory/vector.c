@@ -1,5 +1,6 @@
 /* Global and flat accesses. A flat address is always one in the kernel's buffers. */
 #include "model/lds/copies.h"
+#include "model/lds/ds.h"
 #include "model/memory/fast_path.h"
 #include "model/memory/global.h"
 #include "model/memory/map.h"
@@ -226,10 +227,12 @@ bool execute_vector_memory(struct model *model, const struct prepared_insn *prep
     addresses.words[0].values = NULL;
     if (!read_addresses(model, prepared, &addresses))
         return true;
+    if (opcode_space(prepared->insn.op) == SPACE_FLAT)
+        count_flat_as_ds(model);
     return perform(model, prepared, &addresses) && !model->memory.must_restart;
 }
 
 void execute_cache(struct model *model, const struct insn *insn) {
-    if (insn_mnemonic(insn) == OP_GLOBAL_INV) /* which compilers count among the loads */
+    if (cache_control_counts_as_load(insn_mnemonic(insn)))
         start_flight(model, QUEUE_LOADS, (struct operand){0}, 0);
 }
