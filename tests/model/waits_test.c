@@ -41,3 +41,14 @@ Test(model_waits, two_loads_into_one_register) {
     check("gfx1100", AT_0 "global_load_d16_b16 v10, v3, s[4:5] / v_mov_b16 v10.h, 7", "0007????", true);
 }
 /* clang-format on */
+
+Test(model_waits, a_kernel_without_a_body_is_told_the_right_wait) {
+    need_tool("clang-22");
+    need_tool("ld.lld-22");
+    write_text("k.cl", "kernel void k(global int *a, global int *b) { int x, y; __asm volatile("
+                       "\"global_load_b32 %0, %2, off\\nv_mov_b32 %1, %0\" : \"=&v\"(x), \"=v\"(y) "
+                       ": \"v\"(a)); *b = y; }");
+    sh_ok("clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O2 k.cl -o k.co");
+    assert_fails(sh("cop run k.co --backend model --row 7 --group 1 --outs 1"), 0,
+                 "as with 's_waitcnt vmcnt(0)'");
+}
