@@ -1,6 +1,7 @@
 /* Uses of LDS and scratch that the descriptor does not allow for. Each kind is reported once. */
 #include "analysis/checks.h"
 #include "analysis/lanes/explore.h"
+#include "model/lds/facts.h"
 
 static bool uses_lds(const struct step *step) {
     return (step->kinds & (KIND(LOAD) | KIND(STORE))) &&
@@ -12,6 +13,17 @@ static int32_t highest_offset(const struct graph *graph, const struct step *step
     graph_decode(graph, step, &insn);
     return MAX(insn_byte_offset(graph->isa, &insn, 0),
                insn_byte_offset(graph->isa, &insn, insn_has_two_addresses(&insn)));
+}
+
+/* Whether an access that starts at this byte needs more than `size` bytes. Compilers widen an
+ * aligned load past the end of its variable, so of such a load only the first byte counts. So it is
+ * with a block, of which M0 chooses the words. */
+static bool reaches_beyond(const struct step *step, uint32_t start, uint32_t size) {
+    const uint32_t bytes = MAX(opcode_behaviour(step->op)->bytes, 1U);
+    const bool may_be_widened = !(step->kinds & KIND(STORE)) && start % ds_alignment(bytes) == 0;
+    const bool is_block =
+        step_is(step, OP_SCRATCH_LOAD_BLOCK) || step_is(step, OP_SCRATCH_STORE_BLOCK);
+    return (uint64_t)start + (may_be_widened || is_block ? 1 : bytes) > size;
 }
 
 static void report_size(struct linter *linter, enum lint_rule rule, const struct step *step,
@@ -39,7 +51,8 @@ static void see_access(void *context, const struct lane_wave *wave, const struct
     const uint32_t value = state->values[address->first];
     const struct contents *const lanes = store_view(&wave->store, value, CERTAIN);
     if ((value == UNWRITTEN || !lanes->unknown[0]) &&
-        lanes->values[0] + (uint32_t)highest_offset(wave->graph, step) >= overrun->size)
+        reaches_beyond(step, lanes->values[0] + (uint32_t)highest_offset(wave->graph, step),
+                       overrun->size))
         overrun->step = step;
 }
 
@@ -80,7 +93,8 @@ bool check_lds_use(struct linter *linter, cop_message *error) {
                 0);
             return true;
         }
-        if ((step->kinds & KIND(DS)) && (uint32_t)highest_offset(&linter->graph, step) >= size)
+        if ((step->kinds & KIND(DS)) &&
+            reaches_beyond(step, (uint32_t)highest_offset(&linter->graph, step), size))
             return check_lds_offsets(linter, error);
     }
     return true;
@@ -129,7 +143,8 @@ void check_scratch_use(struct linter *linter) {
         const int parts =
             step->kinds & KIND(VMEM) ? scratch_address_parts(graph, step, descriptor) : -1;
         if (parts < 0 || (allocation->scratch &&
-                          (parts || (uint32_t)highest_offset(graph, step) < allocation->scratch)))
+                          (parts || !reaches_beyond(step, (uint32_t)highest_offset(graph, step),
+                                                    allocation->scratch))))
             continue;
         report_size(
             linter, RULE_SCRATCH_SIZE, step,

@@ -162,6 +162,21 @@ Test(lint_kernel, descriptor) {
     finds("0 shift64;", "gfx90a", "v_lshlrev_b64 v[0:1], v15, v[0:1]" END, ".amdhsa_next_free_vgpr 16");
 }
 
+#define SCRATCH ".amdhsa_private_segment_fixed_size 20 / .amdhsa_enable_private_segment 1"
+
+Test(lint_kernel, the_last_byte_of_an_access_counts) {
+    finds("0 lds-size;", "gfx1100", "ds_load_b128 v[4:7], v0 offset:252" END, LDS);
+    finds("0 lds-size;", "gfx1100", "ds_store_b32 v0, v1 offset:253" END, LDS);
+    finds("", "gfx1100", "ds_store_b32 v0, v1 offset:252" END, LDS);
+    finds("", "gfx1100", "ds_load_b128 v[4:7], v0 offset:240" END, LDS);
+    finds("", "gfx1100", "ds_load_b128 v[4:7], v0" END, ".amdhsa_group_segment_fixed_size 12");
+    finds("0 lds-size;", "gfx1100", "ds_store_b128 v0, v[4:7]" END, ".amdhsa_group_segment_fixed_size 12");
+    finds("", "gfx1100", "scratch_store_b128 off, v[4:7], off offset:4" END, SCRATCH);
+    finds("0 scratch-size;", "gfx1100", "scratch_store_b128 off, v[4:7], off offset:8" END, SCRATCH);
+    finds("0 scratch-size;", "gfx1100", "scratch_load_b128 v[4:7], off, off offset:8" END, SCRATCH);
+    finds("", "gfx1200", "s_mov_b32 m0, 3 / scratch_store_block off, v[0:31], off" END, SCRATCH);
+}
+
 Test(lint_kernel, paths) {
     finds("0 branch-target;", "gfx906", "s_cbranch_scc0 100" END);
     finds("0 branch-target;", "gfx906", "s_cbranch_scc0 1 / v_mov_b32 v0, 0x12345" END);
