@@ -90,13 +90,13 @@ static void follow_pc(struct graph *graph, uint32_t index) {
         buffer_append(&graph->addresses, &word, sizeof word);
 }
 
-/* s_add_pc_i64 counts bytes from its own end. */
+/* s_add_pc_i64 counts bytes from its own end. The PC's low two bits stay 0. */
 static void follow_relative_jump(struct graph *graph, struct step *step) {
     struct insn insn;
     uint32_t distance;
     if (graph_decode(graph, step, &insn) &&
         value_of(&(struct trail){REGISTER_CODES, 0, REG_NULL, 0}, &insn, SLOT_SOURCE0, &distance))
-        set_destination(step, (int32_t)(step->at + step->length) + (int32_t)distance / 4);
+        set_destination(step, (int32_t)(step->at + step->length) + (int32_t)(distance & ~3U) / 4);
 }
 
 bool addresses_resolve(struct graph *graph) {

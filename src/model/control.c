@@ -57,6 +57,7 @@ static uint64_t address_of(const struct model *model, uint32_t pc) {
     return entry_address(model) + sizeof(uint32_t) * pc;
 }
 
+/* The PC has no bits below a word (RDNA4 manual, 3.2.1), so an address is rounded down. */
 static bool jump_to(struct model *model, struct scalar address, uint32_t *next) {
     const uint64_t offset = address.value - entry_address(model);
     if (!can_steer(model, address))

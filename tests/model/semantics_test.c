@@ -159,3 +159,12 @@ Test(model, every_ds_instruction_of_every_target_gives_a_defined_result) {
             if (target_in(target, wave == 32 ? WITH_WAVE32 : WITH_WAVE64))
                 run_every_ds_row(target, wave);
 }
+
+Test(model, a_jump_drops_the_low_two_bits_of_its_address) {
+    gives(
+        "target=gfx1201",
+        "v_mov_b32 v10, 0 / s_getpc_b64 s[12:13] / s_add_u32 s12, s12, 19 / s_addc_u32 s13, s13, 0 "
+        "/ "
+        "s_setpc_b64 s[12:13] / v_or_b32 v10, 1, v10 / v_or_b32 v10, 2, v10 / v_or_b32 v10, 4, v10",
+        NULL, 0, "00000006");
+}
