@@ -7,12 +7,6 @@
 
 #include <inttypes.h>
 
-bool opcode_uses_banks(const struct opcode *op) {
-    const enum action action = meaning_of(op)->action;
-    return action == ACTION_DS_LOAD || action == ACTION_DS_STORE || action == ACTION_DS_TRANSPOSE ||
-           action == ACTION_DS_ATOMIC;
-}
-
 static bool check_uses_banks(const struct opcode *op, cop_message *error) {
     if (opcode_uses_banks(op))
         return true;

@@ -13,9 +13,6 @@ struct lds_access {
     uint32_t addresses[MAX_LANES]; /* before the instruction's offsets */
 };
 
-/* Whether it is a load, a store or an atomic at each lane's LDS address. */
-bool opcode_uses_banks(const struct opcode *op);
-
 /* Reads a mnemonic, perhaps with offsets, or a whole instruction. The access's `isa` must be set.
  */
 bool access_parse_insn(struct lds_access *access, const char *text, cop_message *error);

@@ -1,10 +1,17 @@
 #include "banks/phases.h"
 
 #include "isa/renaming.h"
+#include "model/meaning.h"
 
 const struct opcode *ds_opcode_named(const struct target *target, struct text name) {
     const struct opcode *const op = opcode_named_anywhere(name);
     return op && opcode_unit(op) == UNIT_LDS ? opcode_find(target, op->mnemonic) : NULL;
+}
+
+bool opcode_uses_banks(const struct opcode *op) {
+    const enum action action = meaning_of(op)->action;
+    return action == ACTION_DS_LOAD || action == ACTION_DS_STORE || action == ACTION_DS_TRANSPOSE ||
+           action == ACTION_DS_ATOMIC;
 }
 
 /* The family whose LDS is taken to be most like this one's, among those with published tables. */
@@ -23,7 +30,8 @@ static unsigned likeness(const struct phase_table *table, struct isa isa, const 
     const unsigned size = served_size(op);
     const unsigned table_size = served_size(table->op);
     const bool same_family = table->isa.target->family == isa.target->family;
-    if ((!same_family && !target_in(table->isa.target, relative_of(isa.target))) ||
+    if (!opcode_uses_banks(table->op) ||
+        (!same_family && !target_in(table->isa.target, relative_of(isa.target))) ||
         (size != table_size && !(size == 12 && table_size == 16)) || table->isa.wave > isa.wave)
         return 0;
     const bool stores = opcode_has(op, STORES);

@@ -45,6 +45,9 @@ bool basis_choose(struct basis *basis, struct isa isa, const struct opcode *op,
 /* Finds a DS instruction by the name that any generation gives it; NULL if there is none. */
 const struct opcode *ds_opcode_named(const struct target *target, struct text name);
 
+/* Whether it is a load, a store or an atomic at each lane's LDS address. */
+bool opcode_uses_banks(const struct opcode *op);
+
 struct lane_range {
     unsigned first, last;
 };

@@ -142,6 +142,21 @@ Test(banks, reads_a_phases_file) {
                     "table from: Ren\xc3\xa9?\n");
 }
 
+Test(banks, ignores_a_table_for_an_instruction_without_banks) {
+#define TABLE(op, banks)                                                                           \
+    "{\"target\": \"gfx1250\", \"wave\": 32, \"op\": \"" op "\", \"banks\": " banks                \
+    ", \"phases\": [[[0,31]]]}"
+    const char *const command =
+        "cop banks --target gfx1250 --op ds_load_u16 --stride 16 --phases t.json";
+    write_text("t.json",
+               "{\"measured\": [" TABLE("ds_nop", "4") ", " TABLE("ds_load_b32", "64") "]}");
+    const struct outcome outcome = sh("%s", command);
+    assert_fails(outcome, 0, "table 1 is ignored: ds_nop");
+    assert_contains(outcome.out, "cycles 2, ways 2");
+    write_text("t.json", "{\"measured\": [" TABLE("ds_nop", "4") "]}");
+    assert_fails(sh("%s", command), 2, "the file has no table of phases");
+}
+
 Test(banks, refuses_what_it_cannot_answer) {
     assert_fails(sh("cop banks --target gfx1250 --op ds_load_b32 --stride 4"), 2,
                  "no table of phases");

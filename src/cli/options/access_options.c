@@ -38,6 +38,19 @@ enum exit_status load_lane_addresses(const char *expression, bool has_rows,
     return warn_of_addresses(access);
 }
 
+static void warn_of_idle_tables(struct phase_tables tables) {
+    for (size_t i = 0; i < tables.count; i++) {
+        cop_message warning;
+        if (opcode_uses_banks(tables.items[i].op))
+            continue;
+        message_format(&warning, COP_OK,
+                       "table %zu is ignored: %s is not a load, a store or an atomic at each "
+                       "lane's LDS address\ngive it an op such as ds_read_b32",
+                       i + 1, opcode_name(tables.items[i].op));
+        report(NULL, "warning", &warning);
+    }
+}
+
 enum exit_status load_phase_tables(const struct arguments *arguments, struct buffer *storage,
                                    struct phase_tables *tables) {
     const char *const path = argument(arguments, "phases");
@@ -50,6 +63,8 @@ enum exit_status load_phase_tables(const struct arguments *arguments, struct buf
         status =
             report_error(&(struct source){input_name(path), {text.data, text.size}, false}, &error);
     *tables = (struct phase_tables){storage->data, storage->size / sizeof(struct phase_table)};
+    if (!status)
+        warn_of_idle_tables(*tables);
     buffer_free(&text);
     return status;
 }
