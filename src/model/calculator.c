@@ -1,6 +1,7 @@
 #include "model/calculator.h"
 
 #include "model/alu/alu.h"
+#include "model/host_floats.h"
 #include "model/mode.h"
 
 #include <stdlib.h>
@@ -30,8 +31,10 @@ struct calculator *calculator_new(const struct target_id *target,
 }
 
 void calculator_free(struct calculator *calculator) {
-    if (calculator)
+    if (calculator && calculator->model) {
+        host_floats_give_back(calculator->model);
         model_free(calculator->model);
+    }
     free(calculator);
 }
 
@@ -57,6 +60,8 @@ void calculator_run(struct calculator *calculator) {
     struct model *const model = calculator->model;
     const struct prepared_insn *const prepared = &calculator->halves[0];
     model->causes.count = 0;
+    if (calculator->is_dual || may_use_host_floats(prepared->meaning))
+        host_floats_take(model);
     if (calculator->is_dual)
         execute_dual(model, prepared, &calculator->halves[1]);
     else if (prepared->meaning->action == ACTION_SALU)

@@ -4,6 +4,7 @@
 #include "model/alu/alu.h"
 #include "model/control.h"
 #include "model/flatten.h"
+#include "model/host_floats.h"
 #include "model/lds/ds.h"
 #include "model/lds/races.h"
 #include "model/matrix/execute.h"
@@ -44,11 +45,6 @@ static bool prepare(struct model *model, struct prepared_insn *prepared) {
 static bool computes(enum action action) {
     return action != ACTION_WAIT && action != ACTION_NOP && action != ACTION_DS_NOP &&
            action != ACTION_CACHE && action != ACTION_END;
-}
-
-static bool may_use_host_floats(const struct meaning *meaning) {
-    return meaning->action == ACTION_MATRIX ||
-           (meaning->function != FUNCTION_none && meaning->function < FIRST_INTEGER_FUNCTION);
 }
 
 __attribute__((noinline)) static bool decode(struct model *model, struct decoded *decoded) {
@@ -196,12 +192,8 @@ const struct decoded *wave_fetch(struct model *model) {
     if (!decoded)
         return NULL;
     note_evidence(model, decoded->evidence);
-    /* Whatever modes the caller has set, until the workgroup ends. Setting them is slow. */
-    if (decoded->uses_host_floats && !model->has_host_floats) {
-        fegetenv(&model->callers_floats);
-        fesetenv(FE_DFL_ENV);
-        model->has_host_floats = true;
-    }
+    if (decoded->uses_host_floats) /* until the workgroup ends */
+        host_floats_take(model);
     return decoded;
 }
 

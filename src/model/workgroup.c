@@ -1,5 +1,6 @@
 #include "model/workgroup.h"
 
+#include "model/host_floats.h"
 #include "model/lds/lds.h"
 #include "model/memory/map.h"
 #include "model/sync/barriers.h"
@@ -120,9 +121,7 @@ bool workgroup_run(struct model *model, uint32_t group) {
     model->workgroup_cause = 0;
     model->is_approximate = false;
     const bool ok = run_waves_or_tape(model, group);
-    if (model->has_host_floats)
-        fesetenv(&model->callers_floats);
-    model->has_host_floats = false;
+    host_floats_give_back(model);
     if (!ok)
         return false;
     if (is_spoiled_by_an_argument(model))
