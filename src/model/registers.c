@@ -1,15 +1,29 @@
 #include "model/registers.h"
 
 #include "isa/constant.h"
+#include "object/initial_state.h"
 
 const uint32_t zero_lanes[MAX_LANES] = {0};
+
+/* The wave's index is filled in only when it is read, because waves that differ in a scalar cannot
+ * share a tape. A body does not inherit it. */
+__attribute__((noinline, cold)) static struct scalar read_unwritten_sgpr(struct model *model,
+                                                                         unsigned code) {
+    const struct wave *const wave = model->wave;
+    if (code != WAVE_INDEX_REGISTER || !target_in(model->isa.target, FROM_GFX12) || wave->in_body)
+        return (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_UNWRITTEN_REGISTER, code)};
+    model->skips_tape = true;
+    return (struct scalar){wave->index << WAVE_INDEX_SHIFT,
+                           field_set(UINT32_MAX, WAVE_INDEX_SHIFT, WAVE_INDEX_WIDTH, 0),
+                           cause_here(model, CAUSE_HARDWARE_STATE, 0)};
+}
 
 static struct scalar read_sgpr(struct model *model, unsigned code) {
     const struct wave *const wave = model->wave;
     if (wave->awaited[code])
         return (struct scalar){0, UINT32_MAX, early_scalar_cause(model, code, CAUSE_READ_EARLY)};
     if (!sgpr_is_written(wave, code))
-        return (struct scalar){0, UINT32_MAX, cause_here(model, CAUSE_UNWRITTEN_REGISTER, code)};
+        return read_unwritten_sgpr(model, code);
     return (struct scalar){wave->sgprs[code], wave->sgpr_unknown[code], wave->sgpr_causes[code]};
 }
 

@@ -149,7 +149,8 @@ bool tape_record(struct model *model, uint32_t group) {
     buffer_clear(&model->tape);
     model->wave = model->waves[0];
     wave_start(model, group, 0);
-    model->skips_tape = !record_wave(model);
+    if (!record_wave(model)) /* reading the wave's index also sets this */
+        model->skips_tape = true;
     if (!model->skips_tape)
         mark_needed(model->tape.data, model->tape.size / sizeof(struct entry));
     return !model->skips_tape;

@@ -1,4 +1,5 @@
-/* What a wave finds in its registers when it starts. Source: LLVM's AMDGPUUsage. */
+/* What a wave finds in its registers when it starts. Source: LLVM's AMDGPUUsage. For its index in
+ * ttmp8, see registers.c. */
 #include "model/memory/map.h"
 #include "model/mode.h"
 #include "model/wave.h"

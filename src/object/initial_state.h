@@ -21,6 +21,9 @@ static inline unsigned descriptor_user_sgpr_count(const struct target *target,
     return field_get(descriptor->rsrc2, 1, target_in(target, GFX125X) ? 6 : 5);
 }
 
+/* From gfx12, a field of ttmp8 holds the wave's index in its workgroup. */
+enum { WAVE_INDEX_REGISTER = REG_TTMP0 + 8, WAVE_INDEX_SHIFT = 25, WAVE_INDEX_WIDTH = 5 };
+
 /* Of how many axes, from X on, each lane gets its id. */
 static inline unsigned descriptor_id_axes(const struct descriptor *descriptor) {
     return 1 + MIN(field_get(descriptor->rsrc2, 11, 2), 2U);

@@ -39,7 +39,6 @@ static void set_ids(struct lane_wave *wave, struct lane_state *state) {
 }
 
 void wave_enter(struct lane_wave *wave, struct lane_state *state) {
-    enum { WAVE_INDEX_REGISTER = REG_TTMP0 + 8, WAVE_INDEX_SHIFT = 25 };
     const struct launch *const launch = wave->launch;
     const struct isa isa = wave->graph->isa;
     const uint64_t exec = low_bits(MIN(launch_lanes(launch) - wave->index * isa.wave, isa.wave));
