@@ -48,7 +48,7 @@ Test(arguments, a_launch_of_one_dimension_has_zero_for_the_other_ids) {
     cr_assert_str_eq(sh_ok("seq 256" LAST_ROW), "000000ff\n");
 }
 
-/* From gfx12, clang reads it from ttmp8. With 256 rows, the waves must not share a tape. */
+/* From gfx12, clang reads it from ttmp8. Without VOPD, 256 rows would suit a tape but for that. */
 Test(arguments, a_wave_knows_its_index) {
     need_tool("clang-22");
     need_tool("ld.lld-22");
@@ -56,7 +56,9 @@ Test(arguments, a_wave_knows_its_index) {
                        "kernel void k(global int *a, global int *b) { b[16 * "
                        "__builtin_amdgcn_workitem_id_x()] = wave_id(); }");
     for (unsigned target = 1200; target <= 1250; target += 50) {
-        sh_ok("clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx%u -nogpulib -O2 k.cl -o k.co", target);
+        sh_ok("clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx%u -nogpulib -O2 -mllvm "
+              "-amdgpu-enable-vopd=0 k.cl -o k.co",
+              target);
         cr_expect_str_eq(sh_ok("seq 40" LAST_ROW), "00000001\n");
         cr_expect_str_eq(sh_ok("seq 256" LAST_ROW), "00000007\n");
     }

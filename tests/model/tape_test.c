@@ -8,13 +8,13 @@ enum { INPUTS = 6, FIRST_INPUT = 4, WAVES = 4 };
 
 Test(tape, keeps_the_bytes_that_a_conversion_leaves) {
     /* In E4M3, 1.5 is 0x3c. An output starts as 0. */
+    const char *const settings = "target=gfx1250 inputs=v[4:5] outputs=v10";
     const char *const body = "v_cvt_sr_fp8_f16 v10, v4, v5 / v_xor_b32 v10, 0x100, v10";
     const char *const rows = sh_ok("for i in {1..128}; do echo 1.5f16 0; done");
-    cr_expect_str_eq(hex_row(run_on_model("target=gfx1250", body, rows), 70), "0000013c");
-    cr_expect_str_eq(hex_row(run_on_model("target=gfx1250",
-                                          format_text("v_mov_b32 v10, 0x7000 / %s", body), rows),
-                             70),
-                     "0000713c");
+    cr_expect_str_eq(hex_row(run_on_model(settings, body, rows), 70), "0000013c");
+    cr_expect_str_eq(
+        hex_row(run_on_model(settings, format_text("v_mov_b32 v10, 0x7000 / %s", body), rows), 70),
+        "0000713c");
 }
 
 /* Every wave starts with the same row, which the loads read in a workgroup of either size. */
