@@ -14,7 +14,7 @@ static bool make_checks(const struct target_id *target, struct self_test *test,
     if (!test->checks)
         return out_of_memory(error);
     for (unsigned wave = 32; wave <= 64; wave *= 2) {
-        if (!target_in(target->target, wave == 32 ? WITH_WAVE32 : WITH_WAVE64))
+        if (!target_has_wave(target->target, wave))
             continue;
         for (size_t i = 0; i < kernel_case_count; i++) {
             struct self_check *const check = &test->checks[test->count++];

@@ -104,7 +104,7 @@ static void add_instruction(struct suite *suite, const struct opcode *op, bool i
 static void add_kernel_cases(struct suite *suite) {
     for (unsigned wave = 32; wave <= 64; wave *= 2)
         for (size_t i = 0; i < kernel_case_count; i++)
-            if (target_in(suite->target.target, wave == 32 ? WITH_WAVE32 : WITH_WAVE64))
+            if (target_has_wave(suite->target.target, wave))
                 add_case(suite, CASE_KERNEL, i, wave);
 }
 

@@ -81,7 +81,7 @@ static bool partial_exec(struct draft *draft, const struct twist *twist) {
 
 static bool other_wave(struct draft *draft, const struct twist *twist) {
     const struct isa isa = {draft->isa.target, draft->isa.wave == 32 ? 64 : 32};
-    if (!target_in(isa.target, isa.wave == 32 ? WITH_WAVE32 : WITH_WAVE64) ||
+    if (!target_has_wave(isa.target, isa.wave) ||
         !draft_start(draft, isa, draft->insn.op, draft->random))
         return false;
     draft->keeps_old = true;

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { DESCRIPTOR_ALIGNMENT = 64, ENTRY_ALIGNMENT = 256 };
+enum { DESCRIPTOR_ALIGNMENT = 64 };
 
 struct subject {
     const struct target *target;
@@ -32,7 +32,7 @@ static void check_places(const struct code_object *object, const struct kernel *
                   kernel->code_address);
         return;
     }
-    if (kernel->code_address % ENTRY_ALIGNMENT)
+    if (kernel->code_address % KERNEL_ALIGNMENT)
         add_fault(findings, "entry-alignment",
                   "the entry at 0x%" PRIx64 " is misaligned: it must lie at a multiple of 256 "
                   "bytes\nput .p2align 8 before the kernel's label",
@@ -65,7 +65,7 @@ static void check_descriptor(const struct subject *subject) {
     uint32_t enabled = field_get(descriptor->kernarg_preload, 0, 7);
     for (unsigned bit = 0; bit < COUNT_OF(user_sgpr_sizes); bit++)
         enabled += field_get(descriptor->properties, bit, 1) * user_sgpr_sizes[bit];
-    if (!target_in(target, is_wave32 ? WITH_WAVE32 : WITH_WAVE64))
+    if (!target_has_wave(target, is_wave32 ? 32 : 64))
         add_fault(findings, "wave-unsupported",
                   "the descriptor asks for wave%d, which %s lacks\nbuild it again",
                   is_wave32 ? 32 : 64, target->name);

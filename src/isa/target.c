@@ -153,7 +153,7 @@ const char *target_triple_format(const struct target_id *id, char text[TARGET_TR
 bool target_check_wave(const struct target *target, unsigned wave, cop_message *error) {
     if (wave != 32 && wave != 64)
         return refuse(error, "a wave cannot have %u lanes\nuse 32 or 64", wave);
-    if (!target_in(target, wave == 32 ? WITH_WAVE32 : WITH_WAVE64))
+    if (!target_has_wave(target, wave))
         return refuse(error, "%s has no wave%u\nuse --wave %u, or leave the wave size out",
                       target->name, wave, target_default_wave(target));
     return true;

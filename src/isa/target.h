@@ -93,6 +93,10 @@ static inline bool target_covers(const struct target *generic, const struct targ
            target_in(target, target_in(generic, GFX942) ? GFX942 | GFX950 : generic->family->bit);
 }
 
+static inline bool target_has_wave(const struct target *target, unsigned wave) {
+    return target_in(target, wave == 32 ? WITH_WAVE32 : WITH_WAVE64);
+}
+
 static inline unsigned target_default_wave(const struct target *target) {
     return target_in(target, WITH_WAVE32) ? 32 : 64;
 }

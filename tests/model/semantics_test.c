@@ -156,7 +156,7 @@ static void run_every_ds_row(const struct target *target, unsigned wave) {
 Test(model, every_ds_instruction_of_every_target_gives_a_defined_result) {
     for (const struct target *target = targets; target < targets + target_count; target++)
         for (unsigned wave = 32; wave <= 64 && blob_find(target); wave *= 2)
-            if (target_in(target, wave == 32 ? WITH_WAVE32 : WITH_WAVE64))
+            if (target_has_wave(target, wave))
                 run_every_ds_row(target, wave);
 }
 
