@@ -182,3 +182,12 @@ void make_body(struct choices *choices, struct isa isa, unsigned steps, struct b
                           "s_cmp_eq_u32 s10, 0\n");
     add_steps(&maker, steps, true);
 }
+
+void make_straight_body(struct choices *choices, struct isa isa, unsigned steps,
+                        struct buffer *body) {
+    struct maker maker = {choices, isa, body};
+    buffer_puts(body, "s_mov_b64 s[8:9], 4\ns_mov_b64 s[10:11], 0x3c003f80\ns_mov_b64 vcc, 0x55\n"
+                      "v_mov_b32 v8, v7\nv_not_b32 v9, v4\n");
+    for (; steps && choices->size; steps--)
+        add_row(&maker, false);
+}

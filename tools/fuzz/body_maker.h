@@ -8,4 +8,9 @@
  * addresses, waits, barriers, forward branches and short loops. */
 void make_body(struct choices *choices, struct isa isa, unsigned steps, struct buffer *body);
 
+/* The same with only arithmetic and global memory, after lines that give the usual registers
+ * values. */
+void make_straight_body(struct choices *choices, struct isa isa, unsigned steps,
+                        struct buffer *body);
+
 #endif

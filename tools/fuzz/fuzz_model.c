@@ -12,12 +12,12 @@ static void set_number(cop_probe *probe, const char *name, uint32_t value) {
     require(!cop_probe_set(probe, name, text, &error), "%s", error.text);
 }
 
-/* Mostly one wave, which is fastest. Values are addresses, floats at their edges, or any bits. */
-static void choose_rows(struct choices *choices, cop_probe *probe) {
-    static const uint8_t counts[] = {0, 0, 0, 1, 2, 5, 31, 32, 33, 64, 65, 70, 96, 129, 200, 3};
+enum { MOST_ROWS = 256 };
+
+/* Values are addresses, floats at their edges, or any bits. */
+static void set_rows(struct choices *choices, cop_probe *probe, size_t count) {
     static const uint32_t masks[] = {UINT32_MAX, 0xfc, 0xff800001, 0x807fffff, 0xfc01fc01, 3};
-    uint32_t values[4 * 256];
-    const size_t count = choose_from(choices, counts);
+    uint32_t values[4 * MOST_ROWS];
     uint64_t state = choose_bytes(choices, 1);
     cop_message error;
     for (size_t i = 0; i < 4 * count; i++) {
@@ -25,6 +25,12 @@ static void choose_rows(struct choices *choices, cop_probe *probe) {
         values[i] = (uint32_t)bits & masks[(i % 2 ? bits >> 32 : count + i % 4) % COUNT_OF(masks)];
     }
     require(!cop_probe_set_rows(probe, values, count, &error), "%s", error.text);
+}
+
+/* Mostly one wave, which is fastest. */
+static void choose_rows(struct choices *choices, cop_probe *probe) {
+    static const uint8_t counts[] = {0, 0, 0, 1, 2, 5, 31, 32, 33, 64, 65, 70, 96, 129, 200, 3};
+    set_rows(choices, probe, choose_from(choices, counts));
     if (choose_below(choices, 8) == 7)
         set_number(probe, "group", 24 + choose_below(choices, 128));
 }
@@ -152,28 +158,59 @@ static void check_with_fill(cop_runner *runner, struct choices *choices, cop_pro
         require_agreement(result, again, false, "a fill");
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct choices choices = {data, size};
-    const uint32_t property = choose_below(&choices, 4);
-    cop_probe *const probe = choose_probe(&choices, 1 + choose_below(&choices, 32));
-    cop_runner *const runner = open_model();
-    cop_record *const result = cop_record_new();
-    cop_record *const again = cop_record_new();
-    if (property != 0 && choose_below(&choices, 4) != 3)
-        choose_fill(&choices, probe);
+/* The tape cannot hold a DS instruction, so with ds_nop the same probe runs wave by wave. */
+static void check_tape(cop_runner *runner, struct choices *choices, cop_record *result,
+                       cop_record *again) {
+    cop_probe *const probe = cop_probe_new();
+    const struct isa isa = choose_isa(choices);
+    struct buffer body = {0};
+    cop_message error;
+    require(!cop_probe_set(probe, "target", isa.target->name, &error), "%s", error.text);
+    set_number(probe, "wave", isa.wave);
+    set_rows(choices, probe, MOST_ROWS);
+    make_straight_body(choices, isa, 1 + choose_below(choices, 6), &body);
+    for (int has_nop = 0; has_nop < 2; has_nop++) {
+        require(!cop_probe_set_body(probe, body.data, body.size, &error), "%s", error.text);
+        cop_run(runner, probe, has_nop ? again : result);
+        buffer_puts(&body, "ds_nop\n");
+    }
+    require_agreement(result, again, true, "running wave by wave");
+    buffer_free(&body);
+    cop_probe_free(probe);
+}
+
+enum property { WITH_FILL, AFTER_ANOTHER, FROM_RECORD, FROM_OBJECT, WITHOUT_TAPE, PROPERTY_COUNT };
+
+static void check_any_probe(cop_runner *runner, struct choices *choices, enum property property,
+                            cop_record *result, cop_record *again) {
+    cop_probe *const probe = choose_probe(choices, 1 + choose_below(choices, 32));
+    if (property != WITH_FILL && choose_below(choices, 4) != 3)
+        choose_fill(choices, probe);
     if (cop_run(runner, probe, result))
         require_readable(cop_record_error(result));
     for (size_t i = 0; cop_record_note(result, i); i++)
         require_readable(cop_record_note(result, i));
     switch (property) {
-    case 0: check_with_fill(runner, &choices, probe, result, again); break;
-    case 1: check_after_another(runner, &choices, probe, result, again); break;
-    case 2: check_from_record(runner, result, again); break;
+    case WITH_FILL: check_with_fill(runner, choices, probe, result, again); break;
+    case AFTER_ANOTHER: check_after_another(runner, choices, probe, result, again); break;
+    case FROM_RECORD: check_from_record(runner, result, again); break;
     default: check_from_object(runner, probe, result, again); break;
     }
+    cop_probe_free(probe);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct choices choices = {data, size};
+    const enum property property = (enum property)choose_below(&choices, PROPERTY_COUNT);
+    cop_runner *const runner = open_model();
+    cop_record *const result = cop_record_new();
+    cop_record *const again = cop_record_new();
+    if (property == WITHOUT_TAPE)
+        check_tape(runner, &choices, result, again);
+    else
+        check_any_probe(runner, &choices, property, result, again);
     cop_record_free(again);
     cop_record_free(result);
     cop_runner_close(runner);
-    cop_probe_free(probe);
     return 0;
 }
