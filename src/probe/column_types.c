@@ -16,7 +16,7 @@ struct content {
 
 struct survey {
     struct content registers[OPERAND_CODES];
-    struct column_type *inputs;
+    struct column_type inputs[MOST_COLUMNS];
     bool is_settled[MOST_COLUMNS];       /* an input that has been more than moved about */
     struct content stored[MOST_COLUMNS]; /* FROM_MEMORY for an input that has gone there */
     enum value_type in_memory;           /* what the body's atomics take memory for */
@@ -184,7 +184,7 @@ static void survey_body(const struct body *body, const cop_probe *probe,
                         struct column_types *types) {
     const struct columns inputs = probe_inputs(probe);
     const struct columns outputs = probe_outputs(probe);
-    struct survey survey = {.inputs = types->inputs, .in_memory = TYPE_B32};
+    struct survey survey = {.in_memory = TYPE_B32};
     for (unsigned i = 0; i < inputs.count; i++)
         survey.registers[column_code(inputs.items[i])].origin = (uint8_t)(i + 1);
     for (size_t i = 0; i < body_statement_count(body); i++)
@@ -192,8 +192,9 @@ static void survey_body(const struct body *body, const cop_probe *probe,
             follow(&survey, body->assembler.isa, &body_statements(body)[i].insn);
     for (unsigned i = 0; i < inputs.count; i++)
         if (survey.stored[i].origin && !survey.is_settled[i])
-            types->inputs[i] = type_of_content(&survey, survey.stored[i]);
-    split_broken_pairs(types->inputs, inputs.count);
+            survey.inputs[i] = type_of_content(&survey, survey.stored[i]);
+    split_broken_pairs(survey.inputs, inputs.count);
+    memcpy(types->inputs, survey.inputs, sizeof survey.inputs);
     for (unsigned i = 0; i < outputs.count; i++)
         types->outputs[i] =
             type_of_content(&survey, survey.registers[column_code(outputs.items[i])]);

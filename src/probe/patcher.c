@@ -333,10 +333,10 @@ bool patcher_patch_for(cop_patcher *patcher, const cop_probe *probe, enum purpos
 bool patcher_make_edge_rows(cop_patcher *patcher, cop_probe *probe, cop_message *error) {
     if (!probe->options[OPTION_EDGE_ROWS])
         return true;
-    if (probe->rows.size)
-        return refuse(error, "rows are given, but edge-rows would replace them\nuse one of them");
     if (!patcher_patch(patcher, probe, error)) /* a fault in the body is told as such */
         return false;
+    if (probe->rows.size)
+        return refuse(error, "rows are given, but edge-rows would replace them\nuse one of them");
     const struct column_types types = probe_column_types(probe);
     if (types.lacked_memory)
         return out_of_memory(error);

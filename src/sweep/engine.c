@@ -12,7 +12,6 @@
 #include "probe/patcher.h"
 #include "record/write.h"
 
-#include <cop/patch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,32 +81,30 @@ static bool write_in_turn(struct worker *worker) {
 static bool emit(struct worker *worker, uint64_t index, cop_record *record,
                  struct buffer *members) {
     const char *const folder = worker->shared->sweep->emit_folder;
+    cop_patcher *const patcher = worker->patcher;
+    const struct program *const program = &patcher->program;
     cop_probe *const probe = &record->probe;
     char name[32];
     struct buffer path = {0};
-    const cop_message *warning;
-    const void *object;
-    size_t size, input_prefix, output_prefix;
     record_clear_result(record);
-    if (patcher_make_edge_rows(worker->patcher, probe, &record->error))
-        record->error.status = cop_patch(worker->patcher, probe, &object, &size, &record->error);
-    for (size_t i = 0; (warning = cop_patcher_warning(worker->patcher, i)); i++)
-        messages_push(&record->warnings, warning);
-    if (cop_record_error(record)) {
+    const bool is_patched = patcher_make_edge_rows(patcher, probe, &record->error) &&
+                            patcher_patch(patcher, probe, &record->error);
+    messages_extend(&record->warnings, patcher_warnings(patcher));
+    if (!is_patched) {
         probe_complete_refused(probe);
         return true;
     }
-    probe->settings = worker->patcher->settings;
-    cop_patcher_prefixes(worker->patcher, &input_prefix, &output_prefix);
+    probe->settings = patcher->settings;
     snprintf(name, sizeof name, "%08" PRIu64 ".co", index);
     json_add_string(members, "file", name);
-    if (input_prefix || output_prefix) {
-        json_add_unsigned(members, "input_prefix", input_prefix);
-        json_add_unsigned(members, "output_prefix", output_prefix);
+    if (program->input_prefix || program->output_prefix) {
+        json_add_unsigned(members, "input_prefix", program->input_prefix);
+        json_add_unsigned(members, "output_prefix", program->output_prefix);
     }
     buffer_printf(&path, "%s/%s", folder, name);
-    const bool ok = path.failed ? out_of_memory(&worker->error)
-                                : file_replace(path.data, object, size, &worker->error);
+    const bool ok = path.failed
+                        ? out_of_memory(&worker->error)
+                        : file_replace(path.data, program->bytes, program->size, &worker->error);
     buffer_free(&path);
     return ok;
 }

@@ -43,6 +43,10 @@ Test(record, edge_rows_are_kept_until_they_are_made) {
     cr_expect_str_eq(reformat(UNRUN "}"), UNRUN "}\n");
     write_text("answered", UNRUN ",\"out\":[[1]]}\n");
     assert_fails(sh("cop check answered --backend model"), 2, "cannot ask for");
+    write_text("both", "{\"body\":\"s_endpgm\"}\n" UNRUN ",\"rows\":[[1]]}\n");
+    sh("cop check both --backend model -o again");
+    assert_contains(sh_ok("tail -1 again"), "edge-rows would replace them");
+    assert_lacks(sh_ok("tail -1 again"), "warnings");
     write_text("unrun", UNRUN "}\n");
     assert_lacks(sh("cop check unrun --backend model --target gfx942").out, "refused");
     sh("cop check unrun --backend model -o run");
