@@ -26,11 +26,11 @@ static bool is_number(struct text text) {
     return row_value_read(text, &(struct row_value){0}) != NOT_A_NUMBER;
 }
 
-/* Whether it starts with a word that is no register, and that no bracket follows. */
+/* Whether it starts with a word, and not with a register or a call such as swizzle(...). */
 static bool starts_with_word(const char *line) {
     const struct text word = {line, strcspn(line, " \t,([")};
-    return is_letter(*line) && !register_spelling(word) && *text_end(word) != '(' &&
-           *text_end(word) != '[';
+    const bool is_range = *text_end(word) == '[' && (word.length == 1 || text_is(word, "ttmp"));
+    return is_letter(*line) && !register_spelling(word) && !is_range && *text_end(word) != '(';
 }
 
 static bool is_header(const struct value_list *list, uint64_t index,
@@ -49,13 +49,18 @@ static bool is_capital(char c) {
     return c != to_lower(c);
 }
 
-/* Whether it starts as "Offsets to try" does: a capitalised word, and then another word. */
+/* Whether it starts with a capital, and a second word follows the first, rather than an operator.
+ */
+static bool is_phrase(const char *line) {
+    const char *const blank = strchr(line, ' ');
+    return is_capital(*line) && starts_with_word(line) && blank &&
+           (starts_with_word(blank + 1) || is_digit(blank[1]) || blank[1] == '(');
+}
+
+/* Whether its first word also has only small letters after that, as in "Offsets to try". */
 static bool reads_as_prose(const char *line) {
-    if (!is_capital(line[0]))
-        return false;
-    const char *const end = line + 1 + strspn(line + 1, "abcdefghijklmnopqrstuvwxyz");
-    return end > line + 1 && *end == ' ' &&
-           (starts_with_word(end + 1) || is_digit(end[1]) || end[1] == '(');
+    const size_t small = strspn(line + 1, "abcdefghijklmnopqrstuvwxyz");
+    return is_phrase(line) && small && line[1 + small] == ' ';
 }
 
 /* Where later lines read as prose too, they are all values, such as calls of a macro. */
@@ -63,13 +68,12 @@ static bool has_title(const struct value_list *list, const struct values_file *f
     if (list->count < 2)
         return false;
     const char *const first = text_at(list, 0).start;
-    if (is_capital(*first) && strchr(first, ' ') && starts_with_word(first) &&
-        is_header(list, 1, file))
-        return true;
-    for (uint64_t i = 1; i < list->count; i++)
+    for (uint64_t i = 2; i < list->count; i++)
         if (reads_as_prose(text_at(list, i).start))
             return false;
-    return reads_as_prose(first);
+    return is_header(list, 1, file)
+               ? is_phrase(first)
+               : reads_as_prose(first) && !reads_as_prose(text_at(list, 1).start);
 }
 
 bool values_read(struct value_list *list, struct values_file *file, cop_message *error) {

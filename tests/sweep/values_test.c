@@ -89,6 +89,8 @@ Test(sweep_values, a_title_is_no_value) {
         {"src_shared_base\n1\n", "src_shared_base|1"},
         {"v[4:5]\n1\n", "v[4:5]|1"},
         {"swizzle(SWAP,1)\n1\n", "swizzle(SWAP,1)|1"},
+        {"BASE + 4\nBASE + 8\n16\n", "BASE + 4|BASE + 8|16"},
+        {"Offset[bytes]\n4\n", "4"},
         {"Load 4\nLoad 8\n", "Load 4|Load 8"},
         {"Store v1, v4\nds_nop\n", "Store v1, v4|ds_nop"},
         {"Size + 4\nv1\n", "Size + 4|v1"},
