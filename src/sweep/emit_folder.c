@@ -53,31 +53,40 @@ static bool settle_index(const char *folder, const char *path, const struct plan
            (!is_foreign || unlink(path) == 0 || file_failed(error, "remove", path));
 }
 
+static bool is_index_name(const char *name) {
+    return strcmp(name, "index.jsonl") == 0 ||
+           fnmatch("index-[0-9]*-of-[0-9]*.jsonl", name, 0) == 0;
+}
+
+static bool is_object_name(const char *name) {
+    const size_t digits = strspn(name, "0123456789");
+    return digits >= 8 && strcmp(name + digits, ".co") == 0;
+}
+
+static bool check_results_apart(const char *folder, const char *results, cop_message *error) {
+    const char *const name = basename(results);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return !(is_index_name(name) || is_object_name(name)) || !file_outputs_collide(path, results) ||
+           refuse(error, "%.200s is a name that --emit writes\ngive the results another file",
+                  results);
+}
+
 static bool settle_indexes(const char *folder, const struct plan *plan, bool replaces,
                            cop_message *error) {
     DIR *const entries = opendir(folder);
     if (!entries)
         return file_failed(error, "write", folder);
     bool ok = true;
-    bool has_index = false;
-    bool has_object = false;
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
-        const size_t digits = strspn(entry->d_name, "0123456789");
         char path[PATH_MAX];
-        has_object |= digits >= 8 && strcmp(entry->d_name + digits, ".co") == 0;
-        if (strcmp(entry->d_name, "index.jsonl") != 0 &&
-            fnmatch("index-[0-9]*-of-[0-9]*.jsonl", entry->d_name, 0) != 0)
+        if (!is_index_name(entry->d_name))
             continue;
         snprintf(path, sizeof path, "%s/%s", folder, entry->d_name);
-        has_index = true;
         ok = settle_index(folder, path, plan, replaces, error);
     }
     closedir(entries);
-    return ok && (has_index || !has_object || replaces ||
-                  refuse(error,
-                         "%.200s has numbered objects, and no index says whose they are\nemit into "
-                         "another folder, or write over them with --force",
-                         folder));
+    return ok;
 }
 
 static bool is_locked(int descriptor, off_t start, off_t length) {
@@ -101,11 +110,13 @@ static bool mark_at_work(int descriptor, const struct plan *plan) {
     return false;
 }
 
-bool emit_folder_claim(const char *folder, const struct plan *plan, bool replaces, int *claim,
-                       cop_message *error) {
+bool emit_folder_claim(const char *folder, const char *results, const struct plan *plan,
+                       bool replaces, int *claim, cop_message *error) {
     *claim = -1;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return file_failed(error, "create", folder);
+    if (results && !check_results_apart(folder, results, error))
+        return false;
     const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return file_failed(error, "write", folder);

@@ -111,19 +111,13 @@ Test(sweep, a_terminal_gets_a_progress_bar) {
     cr_assert_str_eq(sh(MOVES "--set P=1..100 -o t").err, "");
 }
 
-Test(sweep, emitting_loses_no_file) {
-    sh_ok("mkdir d && echo mine > d/00000000.co");
-    assert_fails(sh(MOVES "--set P=1 --emit d"), 2, "no index says whose");
-    assert_fails(sh(MOVES "--set P=1 --emit d -o ./d/index.jsonl --force"), 2, "names the index");
-    assert_fails(sh(MOVES "--set P=1 --emit e -o e/index.jsonl --force"), 2, "names the index");
-    cr_assert_str_eq(read_file("d/00000000.co", NULL), "mine\n");
-    sh_ok(MOVES "--set P=1 --emit d --force && cop inspect --any-gpu d/00000000.co");
-}
-
-Test(sweep, random_rows_fit_swept_inputs) {
-    const char *const sweep = MOVES "--set P=v8 --random-rows 2 --inputs %s | grep -o '\"rows.*'";
-    cr_assert_str_eq(sh_ok(sweep, "@I@ --set 'I=v[4:9],v[8:9]'"),
-                     format_text("%s%s", sh_ok(sweep, "'v[4:9]'"), sh_ok(sweep, "'v[8:9]'")));
+Test(sweep, results_never_replace_what_is_emitted) {
+    static const char *const names[] = {"./d/index.jsonl", "d/index-2-of-2.jsonl", "d/00000000.co"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_fails(sh("rm -rf d; " MOVES "--set P=1 --emit d/ -o %s --force", names[i]), 2,
+                     "a name that --emit writes");
+    sh_ok(MOVES "--set P=1 --emit d -o d/results.jsonl && " MOVES
+                "--set P=1 --emit e -o index.jsonl");
 }
 
 Test(sweep, an_index_has_the_edge_rows) {

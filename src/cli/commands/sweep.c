@@ -138,14 +138,11 @@ static enum exit_status emit_objects(struct request *request, const char *folder
                  request->shard, request->shards);
     else
         snprintf(index, sizeof index, "%s/index.jsonl", folder);
-    if (output && (strcmp(output, index) == 0 || file_outputs_collide(output, index)))
-        return usage_error(request->arguments,
-                           "-o names the index that --emit writes\ngive the results another file");
     plan_sign(&request->plan, 0);
     if ((output && request->if_present == PRESENT_REFUSE &&
          !results_check_absent(output, &error)) ||
-        !emit_folder_claim(folder, &request->plan, request->if_present == PRESENT_REPLACE, &claim,
-                           &error))
+        !emit_folder_claim(folder, output, &request->plan, request->if_present == PRESENT_REPLACE,
+                           &claim, &error))
         return report_error(NULL, &error);
     request->emits_first = output != NULL;
     const enum exit_status status = write_records(
@@ -193,7 +190,7 @@ static enum exit_status carry_out(struct request *request) {
         arguments_settle(request->arguments); /* the other options are for the real run */
         return EXIT_DONE;
     }
-    if (protect_fills(request->arguments, &request->plan))
+    if (output && protect_fills(request->arguments, &request->plan))
         return EXIT_BAD_INPUT;
     const enum exit_status emitted = folder ? emit_objects(request, folder) : EXIT_DONE;
     if (folder && (!output || emitted > EXIT_DIFFERENT || caught_signal))
