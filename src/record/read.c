@@ -78,10 +78,18 @@ static bool read_fill(cop_record *record, const json_t *object, cop_message *err
     return true;
 }
 
+/* A result has "rows" and "out" in place of these. Version 1.0 ignored both keys, so they may also
+ * hold something of the user's own, which is ignored still. */
+static void read_unrun_options(cop_probe *probe, const json_t *object) {
+    const json_int_t outs = json_integer_value(member(object, "outs"));
+    probe->options[OPTION_OUTS] = outs > 0 && outs <= RESULTS ? (uint32_t)outs : 0;
+    probe->options[OPTION_EDGE_ROWS] =
+        json_is_true(member(object, "edge_rows")) && !member(object, "out");
+}
+
 static bool read_settings(cop_record *record, const json_t *object, cop_message *error) {
-    static const char *const keys[] = {"target", "wave",     "lds",       "group",
-                                       "vgprs",  "lds_dump", "strict",    "coarse",
-                                       "inputs", "outputs",  "edge_rows", "outs"};
+    static const char *const keys[] = {"target",   "wave",   "lds",    "group",  "vgprs",
+                                       "lds_dump", "strict", "coarse", "inputs", "outputs"};
     const json_t *const modes = member(object, "modes");
     const json_t *const refused = member(object, "refused_setting");
     const char *const name = json_string_value(member(refused, "name"));
@@ -96,6 +104,7 @@ static bool read_settings(cop_record *record, const json_t *object, cop_message 
     for (enum setting mode = FIRST_MODE; mode < SETTING_COUNT; mode++)
         if (!read_setting(record, modes, setting_infos[mode].key, error))
             return false;
+    read_unrun_options(&record->probe, object);
     return read_fill(record, object, error);
 }
 
@@ -155,9 +164,6 @@ static bool read_out(cop_record *record, const json_t *list, cop_message *error)
     const size_t inputs = cop_probe_row_count(&record->probe);
     if (!json_is_array(list))
         return refuse_member("out", "a list with a list for each row", error);
-    if (record->probe.options[OPTION_EDGE_ROWS])
-        return refuse(error, "a record with \"out\" cannot ask for \"edge_rows\"\nremove that key, "
-                             "and give the \"rows\" that the values are for");
     if (rows != inputs && (rows > inputs || record->probe.rows.size))
         return refuse(error, "\"out\" has %zu rows, but the probe has %zu\ngive one for each", rows,
                       inputs);

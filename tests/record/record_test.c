@@ -41,8 +41,7 @@ Test(record, every_key_survives_a_round_trip) {
 
 Test(record, edge_rows_are_kept_until_they_are_made) {
     cr_expect_str_eq(reformat(UNRUN "}"), UNRUN "}\n");
-    write_text("answered", UNRUN ",\"out\":[[1]]}\n");
-    assert_fails(sh("cop check answered --backend model"), 2, "cannot ask for");
+    assert_lacks(reformat(UNRUN ",\"rows\":[[1]],\"out\":[[1]]}"), "edge_rows");
     write_text("both", "{\"body\":\"s_endpgm\"}\n" UNRUN ",\"rows\":[[1]]}\n");
     sh("cop check both --backend model -o again");
     assert_contains(sh_ok("tail -1 again"), "edge-rows would replace them");
@@ -59,6 +58,7 @@ Test(record, edge_rows_are_kept_until_they_are_made) {
 Test(record, outs_is_kept_until_there_is_a_result) {
     const char *const line = "{\"schema\":1,\"modes\":{},\"body\":\"\",\"outs\":3}\n";
     cr_expect_str_eq(reformat(line), line);
+    assert_lacks(reformat("{\"body\":\"\",\"outs\":[\"v10\"],\"edge_rows\":\"mine\"}"), "outs");
 }
 
 Test(record, a_refused_probe_replays_as_it_was_asked) {
