@@ -62,10 +62,10 @@ def _word(value: Any, place: list[int]) -> int:  # noqa: ANN401
 
 
 def _cells(row: Any) -> list[Any]:  # noqa: ANN401
-    """One row of a list. An array gives its words, and a masked value None."""
+    """One row of a list. An array of floats gives its words, and a masked value None."""
     if row is np.ma.masked:
         return [None]
-    if isinstance(row, np.ndarray) and row.ndim == 1 and row.size:
+    if isinstance(row, np.ndarray) and row.dtype.kind == "f" and row.ndim == 1 and row.size:
         words, is_open = as_results(row[np.newaxis])
         return list(np.where(is_open, np.array(None), words[0]))
     cells = row if isinstance(row, Iterable) else [row]

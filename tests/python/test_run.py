@@ -178,6 +178,9 @@ def test_a_list_of_arrays_reads_as_their_array():
         run(COPY, list(undefined))
     assert cop.Record(COPY, [1, 2], list(undefined)).out.tolist() == [[1, None], [2, None]]
     assert cop.Record(COPY, [1], [[np.ma.masked, 3]]).out.tolist() == [[None, 3]]
+    assert cop.Record(COPY, [1], [np.array([1, None])]).out.tolist() == [[1, None]]
+    with pytest.raises(cop.Error, match=r"\[1, 0\]"):
+        run(COPY, [np.array([1.0]), np.array([2**40])])
 
 
 def test_numpy_scalars_serve_as_settings():
