@@ -65,8 +65,8 @@ static bool copy_from_fresh(const struct program *fresh, uint8_t *bytes,
     struct blob_section section = layout->section;
     section.facts = theirs.section.facts;
     if (memcmp(&section, &theirs.section, sizeof section) != 0)
-        return refuse(
-            error, "another version of cop made this object\npatch the probe afresh, without --in");
+        return refuse(error, "instructions were inserted into this probe, or another version of "
+                             "cop made it\npatch the probe afresh, without --in, and insert last");
     const uint8_t *const from = fresh->bytes + fresh->code_at;
     uint8_t *const to = bytes + kernel->code_at;
     if (section.version == FORMAT_OF_WIDE_PROBES) /* whose wrapper depends on the settings */

@@ -116,8 +116,10 @@ static const char *nearest_name(const struct target *target, struct text name, u
 static bool names_unsigned_load(const struct target *target, struct text name,
                                 char load[NAME_ROOM]) {
     snprintf(load, NAME_ROOM, "%.*s", (int)MIN(name.length, NAME_ROOM), name.start);
+    for (char *at = load; *at; at++)
+        *at = to_lower(*at);
     char *const type = strrchr(load, '_');
-    if (!type || to_lower(type[1]) != 'b')
+    if (!type || type[1] != 'b')
         return false;
     type[1] = 'u';
     const struct opcode *const op = opcode_named(target, text_of(load));

@@ -35,8 +35,7 @@ struct results_file {
 bool results_check_absent(const char *path, cop_message *error);
 
 /* `records` then counts those of the series that the file already has. A file that is refused is
- * left as it was. The path
- * "-" is standard output. Close the file even if this fails. */
+ * left as it was. The path "-" is standard output. Close the file even if this fails. */
 bool results_open(struct results_file *file, const char *path, enum if_present if_present,
                   struct record_series series, cop_message *error);
 

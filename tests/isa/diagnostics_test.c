@@ -117,7 +117,7 @@ Test(diagnostics, mnemonics) {
     check("gfx1030", "v_add_u32 v1, v4, v5", 1, "does not take", "it is v_add_nc_u32");
     check("gfx1100", "ds_pk_add_f16 v1, v4", 1, "gfx942, gfx950, gfx1200", "--target");
     check("gfx1250", "s_waitcnt lgkmcnt(0)", 1, "gfx1250 has no s_waitcnt", "s_wait_dscnt 0");
-    check("gfx942", "ds_read_b16 v10, v1", 1, "unknown instruction", "did you mean ds_read_u16?");
+    check("gfx942", "DS_READ_B16 v10, v1", 1, "unknown instruction", "did you mean ds_read_u16?");
     check("gfx1100", "global_load_b8 v10, v1, s[4:5]", 1, "unknown instruction", "did you mean global_load_u8?");
     check("gfx1100", "v_fam_f32 v1, v2, v3, v4", 1, "unknown instruction", "did you mean v_fma_f32?");
     check("gfx900", "v_fmac_f32 v1, v2, v3", 1, "it exists on gfx906, gfx908", "use v_mac_f32");

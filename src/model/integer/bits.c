@@ -88,7 +88,6 @@ struct outcome integer_find(const struct operation *operation, const struct lane
                                 : (unsigned)__builtin_clzll(bits) - (64 - width)};
 }
 
-/* A step of a shift register, whose feedback is the variant. */
 struct outcome integer_random(const struct operation *operation, const struct lane *lane) {
     (void)operation;
     return (struct outcome){prng_step((uint32_t)lane->sources[0])};
