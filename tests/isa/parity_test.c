@@ -223,6 +223,16 @@ Test(parity, gfx101x_never_branches_over_63_words) {
                               words));
 }
 
+Test(parity, gfx101x_pads_no_sopk_branch) {
+    static const char *const branches[] = {"s_call_b64 s[0:1]", "s_subvector_loop_begin s0",
+                                           "s_subvector_loop_end s0"};
+    for (size_t i = 0; i < COUNT_OF(branches); i++)
+        compare_program("gfx1010", format_text("%s, a\n.rept 63\ns_nop 1\n.endr\na: %s, b\n"
+                                               "s_branch c\n.rept 61\ns_nop 1\n.endr\n"
+                                               "b: s_nop 2\ns_nop 3\nc: s_endpgm\n",
+                                               branches[i], branches[i]));
+}
+
 Test(parity, agpr_vectors_from_llvm_tests) {
     const char *const path = need_shared("cases/gfx90a-agpr.tsv");
     sh_ok("diff <(cut -f1 %s | cop encode --target gfx90a) <(cut -f2 %s)", path, path);

@@ -118,7 +118,8 @@ static uint32_t padding_round_of(const struct assembler *assembler, const struct
     const int64_t distance = distance_of(assembler, branch);
     uint32_t rounds[BUGGY_DISTANCE];
     size_t count = 0;
-    if (branch->destination == NOT_YET || distance < 0 || distance > BUGGY_DISTANCE)
+    if (branch->destination == NOT_YET || distance < 0 || distance > BUGGY_DISTANCE ||
+        insn_format(&statement_of(assembler, branch)->insn) != FORMAT_SOPP)
         return 0;
     if (distance == BUGGY_DISTANCE)
         return 1;
@@ -185,7 +186,8 @@ static void move_statements(struct assembler *assembler, uint32_t pads) {
     }
 }
 
-/* gfx101x mishandles a branch over exactly 63 words, which LLVM's assembler makes 64. */
+/* gfx101x mishandles a branch over exactly 63 words. LLVM's assembler makes that 64, but only
+ * in the SOPP format. */
 static void avoid_offset_bug(struct assembler *assembler) {
     struct branch *const branches = assembler->branches.data;
     uint32_t pads = 0;
