@@ -13,6 +13,9 @@ static const char *const texts[] = {
     ".macro all op:req, rest:vararg\n \\op \\rest\n.endm\n"
     "all ds_read_b64 v[0:1], v2 offset:8 ; comment\nall s_barrier",
     ".macro text t\n \\t\n.endmacro\ntext \"v_mov_b32 v0, 1\"",
+    ".macro load mod=glc\n global_load_dword v0, v[0:1], off \\mod\n.endm\n"
+    "load \"\"\nload mod=\"\"\nload mod=\nload",
+    ".macro digits a:req, b=6\n .long 1\\a\\b\n.endm\ndigits \"\"\ndigits \"\",\"\"\ndigits 2,",
     ".macro count n\n .if \\n\n  s_nop \\n\n  count (\\n - 1)\n .endif\n.endm\ncount 5",
     ".macro skip\n s_branch over\\@\n s_nop \\+\nover\\@:\n.endm\nskip\nhere: skip",
     ".macro early n\n .if \\n > 1\n  .exitm\n .endif\n s_nop \\n\n.endm\nearly 2\nearly 1",

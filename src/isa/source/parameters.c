@@ -140,12 +140,14 @@ static struct text scan_keyword(struct scanner *scanner) {
 
 static bool bind_argument(struct parameters *bound, struct scanner *scanner, size_t index) {
     struct parameter *const parameter = parameter_at(bound, index);
+    /* One that is left out keeps its default, but "" is an argument, though an empty one. */
+    const bool is_given = !scan_at_end(scanner) && (parameter->takes_rest || *scanner->at != ',');
     struct span value;
     if (parameter->takes_rest)
         value = keep_text(bound, scan_rest(scanner));
     else if (!scan_argument(bound, scanner, &value))
         return false;
-    if (value.length) {
+    if (is_given) {
         parameter->value = value;
         parameter->is_required = false;
     }
