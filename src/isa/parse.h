@@ -7,7 +7,7 @@
 
 struct parsed_insn {
     struct insn insn;               /* with its words */
-    const char *places[SLOT_COUNT]; /* of each operand */
+    const char *places[SLOT_COUNT]; /* of each operand; NULL for one that only the words have */
     struct text label;              /* that a branch goes to; empty if it gives a number */
     bool has_warning;
     cop_message warning; /* of what LLVM cuts to fit a field in silence; it has a column */

@@ -233,6 +233,20 @@ Test(parity, gfx101x_pads_no_sopk_branch) {
                                                branches[i], branches[i]));
 }
 
+Test(parity, an_operand_that_only_the_words_have_has_no_place) {
+    const char *const line = "global_atomic_add_u32 v[2:3], v4, off th:TH_ATOMIC_RETURN";
+    const struct isa isa = {target_named("gfx1200"), 32};
+    cop_message error = {0};
+    struct scanner scanner = scanner_of(text_of(line), &error);
+    struct parsed_insn parsed;
+    memset(&parsed, 0xff, sizeof parsed);
+    cr_assert(parse_insn(&scanner, isa, scan_name(&scanner), &parsed));
+    cr_expect_eq(parsed.insn.operands[SLOT_RESULT].count, 1);
+    cr_expect_null(parsed.places[SLOT_RESULT]);
+    cr_expect_eq(parsed.places[SLOT_ADDRESS], strstr(line, "v[2:3]"));
+    compare_program("gfx1200", format_text("%s\n", line));
+}
+
 Test(parity, agpr_vectors_from_llvm_tests) {
     const char *const path = need_shared("cases/gfx90a-agpr.tsv");
     sh_ok("diff <(cut -f1 %s | cop encode --target gfx90a) <(cut -f2 %s)", path, path);

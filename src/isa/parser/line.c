@@ -261,6 +261,18 @@ static bool try_forms(struct parser *parser, const struct opcode *op, enum suffi
     return false;
 }
 
+/* What was cut or dropped may have made it another instruction, with operands that the line does
+ * not have. */
+static void reread_words(struct isa isa, struct parsed_insn *parsed) {
+    struct insn made;
+    if (!insn_decode(isa, parsed->insn.words, parsed->insn.length, &made))
+        return;
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (!parsed->insn.operands[slot].count)
+            parsed->places[slot] = NULL;
+    parsed->insn = made;
+}
+
 bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
                 struct parsed_insn *parsed) {
     const enum suffix suffix = take_suffix(&mnemonic);
@@ -278,11 +290,8 @@ bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
     const bool ok = try_forms(&parser, op, suffix, NULL);
     scanner->is_quiet = false;
     scanner->error->status = status;
-    /* What was cut or dropped may have made it another instruction. */
-    struct insn made;
-    if (ok && parsed->has_warning &&
-        insn_decode(isa, parsed->insn.words, parsed->insn.length, &made))
-        parsed->insn = made;
+    if (ok && parsed->has_warning)
+        reread_words(isa, parsed);
     if (ok)
         return true;
     struct best_refusal best = {0};
