@@ -71,17 +71,29 @@ bool scan_end(struct scanner *scanner) {
 }
 
 /* The quote that closes the one at `open`, or else the end of the line. */
-static const char *closing_quote(const struct scanner *scanner, const char *open) {
+static const char *closing_quote(const char *open, const char *end) {
     const char *at = open + 1;
-    while (at < scanner->end && *at != '"')
+    while (at < end && *at != '"')
         at += *at == '\\' ? 2 : 1;
-    return MIN(at, scanner->end);
+    return MIN(at, end);
+}
+
+const char *skip_quoted(const char *at, const char *end) {
+    if (*at == '"') {
+        const char *const close = closing_quote(at, end);
+        return close < end ? close + 1 : end;
+    }
+    if (*at != '\'')
+        return at + 1;
+    if (end - at > 3 && at[1] == '\\' && at[3] == '\'')
+        return at + 4;
+    return end - at > 2 && at[2] == '\'' ? at + 3 : at + 1;
 }
 
 bool scan_string(struct scanner *scanner, struct text *content) {
     if (scan_peek(scanner) != '"')
         return scan_expected(scanner, "a string in double quotes");
-    const char *const close = closing_quote(scanner, scanner->at);
+    const char *const close = closing_quote(scanner->at, scanner->end);
     if (close == scanner->end)
         return scan_refuse(scanner, scanner->at, "this string never ends\nclose it with \"");
     *content = text_between(scanner->at + 1, close);
@@ -93,10 +105,7 @@ struct text scan_rest(struct scanner *scanner) {
     scan_peek(scanner);
     const char *const start = scanner->at;
     const char *end = start;
-    while (!scan_at_end(scanner)) {
-        if (*scanner->at == '"')
-            scanner->at = closing_quote(scanner, scanner->at);
-        end = scanner->at += scanner->at < scanner->end;
-    }
+    while (!scan_at_end(scanner))
+        end = scanner->at = skip_quoted(scanner->at, scanner->end);
     return text_between(start, end);
 }

@@ -101,6 +101,10 @@ bool scan_end(struct scanner *scanner);
 /* Takes a string in double quotes, and gives what is between them, with its escapes as they are. */
 bool scan_string(struct scanner *scanner, struct text *content);
 
+/* The end of the string or the character in quotes that starts at `at`; else `at` + 1. A string
+ * that is not closed runs to `end`. */
+const char *skip_quoted(const char *at, const char *end);
+
 /* Takes all up to the comment or the end of the line, without blanks around it. */
 struct text scan_rest(struct scanner *scanner);
 

@@ -247,6 +247,21 @@ Test(parity, an_operand_that_only_the_words_have_has_no_place) {
     compare_program("gfx1200", format_text("%s\n", line));
 }
 
+Test(parity, quotes_hide_comments_and_commas) {
+    static const char *const programs[] = {
+        ".ifeqs \"/*\",\"x\"\ns_nop 1\n.else\ns_nop 2\n.endif\n",
+        ".warning \"a \\\" /* b\"\ns_nop 1\n",
+        ".ifnes \"//\",\";\" /* a\n*/\ns_nop 1\n.endif\n",
+        ".irp c, ';', '#', '\"', '\\'', '\\\\'\nv_mov_b32 v0, \\c\n.endr\n",
+        "v_mov_b32 v0, ';' /* a\nb */\ns_nop '#' /* c\n*/\ns_nop '\"' /* d\n*/\n",
+        "s_nop '\\'' /* a\n*/\ns_nop '/'*2\n",
+        ".macro m a:vararg\n.long \\a\n.endm\nm ';', 1\nm '\"', 2 ; b\n",
+        ".ifc ',',','\ns_nop 1\n.endif\n.ifc \"a,b\",\"a,b\"\ns_nop 2\n.endif\ns_nop 3\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(programs); i++)
+        compare_program("gfx900", programs[i]);
+}
+
 Test(parity, agpr_vectors_from_llvm_tests) {
     const char *const path = need_shared("cases/gfx90a-agpr.tsv");
     sh_ok("diff <(cut -f1 %s | cop encode --target gfx90a) <(cut -f2 %s)", path, path);

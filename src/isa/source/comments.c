@@ -3,16 +3,18 @@
 /* Where a block comment opens that the line does not close; else NULL. */
 static const char *open_comment(struct text line) {
     const char *const end = text_end(line);
-    if (!memchr(line.start, '*', line.length))
+    if (!memchr(line.start, '*', line.length) || !memchr(line.start, '/', line.length))
         return NULL;
-    for (const char *at = text_trim(line).start; at + 1 < end && *at != ';' && *at != '#'; at++) {
+    for (const char *at = text_trim(line).start; at + 1 < end && *at != ';' && *at != '#';) {
         if (at[0] == '/' && at[1] == '/')
             break;
         if (at[0] == '/' && at[1] == '*') {
             const char *const close = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
             if (!close)
                 return at;
-            at = close + 1;
+            at = close + 2;
+        } else {
+            at = *at == '"' || *at == '\'' ? skip_quoted(at, end) : at + 1;
         }
     }
     return NULL;

@@ -4,8 +4,9 @@
 
 #include "isa/source/assembler.h"
 
-/* A statement goes on after such a comment. Leaves in `line` what can be assembled now, with blanks
- * in place of the comment so that columns stay true. */
+/* A statement goes on after such a comment. Leaves in `line` what can be assembled now. The part
+ * before the comment moves to the start of the line. The part after it keeps its columns, unless
+ * the first part is too long for that. */
 void comments_join(struct assembler *assembler, struct text *line);
 
 /* Reports a comment that is still open, and closes it. */

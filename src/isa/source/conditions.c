@@ -73,7 +73,11 @@ static bool scan_defined(const struct assembler *assembler, struct scanner *scan
 
 static bool scan_same_text(struct scanner *scanner, int64_t *value) {
     const struct text both = scan_rest(scanner);
-    const char *const comma = memchr(both.start, ',', both.length);
+    const char *comma = both.start;
+    while (comma < text_end(both) && *comma != ',')
+        comma = skip_quoted(comma, text_end(both));
+    if (comma == text_end(both)) /* LLVM refuses a text whose only comma is in quotes */
+        comma = memchr(both.start, ',', both.length);
     if (!comma)
         return scan_expected(scanner, "',' and a second text");
     *value = text_compare(text_trim(text_between(both.start, comma)),

@@ -64,9 +64,9 @@ static bool scan_piece(struct scanner *scanner, struct text *piece) {
     if (*start == '=' && !operator_length(start))
         return scan_refuse(scanner, start,
                            "an argument cannot hold '='\nput the argument in double quotes");
-    const bool is_character = *start == '\'' && scanner->end - start > 2 && start[2] == '\'';
-    *piece = (struct text){start, is_character ? 3 : MAX(operator_length(start), 1)};
-    scanner->at = text_end(*piece);
+    scanner->at =
+        operator_length(start) ? start + operator_length(start) : skip_quoted(start, scanner->end);
+    *piece = text_between(start, scanner->at);
     return true;
 }
 
