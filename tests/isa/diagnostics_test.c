@@ -50,6 +50,11 @@ Test(diagnostics, modifiers) {
     check("gfx900", "ds_read_b32 v10, v1 offset:08", 28, "octal", "remove the leading 0");
     check("gfx900", "ds_read_b32 v10, v1 offset:1.5", 28, "'1.5' is not an integer", "like 16");
     check("gfx900", "v_lshlrev_b32 v1, lds_direct, v2", 19, "without 'rev'", "v_mov_b32");
+    check("gfx900", "v_mov_b32 v0, v1 row_shl:1 row_msk:1", 28, "'row_msk' does not belong", "v_mov_b32_dpp takes dpp_ctrl (such as row_shl:1), then row_mask:N");
+    check("gfx900", "v_mov_b32 v0, v1 dst_sel:BYTE_0 src_sel:BYTE_0", 33, "'src_sel' does not belong", "v_mov_b32_sdwa takes clamp, then dst_sel");
+    check("gfx900", "v_mov_b32_sdwa v0, v1 dst_sl:BYTE_0", 23, "'dst_sl' does not belong", "v_mov_b32_sdwa takes clamp, then dst_sel");
+    check("gfx900", "v_mov_b32 v0, v1 row_shl:1 fi:1", 28, "no 'fi'; it does on gfx1010", "v_mov_b32_dpp takes dpp_ctrl");
+    check("gfx900", "v_mov_b32 v0, v1 row_sl:1", 18, "'row_sl' does not belong", "no modifier, apart from those of DPP and SDWA");
     check("gfx900", "s_waitcnt lgkmcnt(16)", 19, "lgkmcnt is 16", "0 to 15");
 }
 

@@ -117,6 +117,20 @@ static const struct form *fullest_form(const struct opcode *op) {
     return fullest;
 }
 
+/* What a list of the modifiers of the plain forms leaves out. */
+static const char *other_modifiers(const struct opcode *op) {
+    bool has_dpp = false;
+    bool has_sdwa = false;
+    for (unsigned i = 0; i < opcode_form_count(op); i++) {
+        const enum extension extension = form_layout(opcode_form(op, i))->extension;
+        has_dpp |= extension == EXTENSION_DPP16 || extension == EXTENSION_DPP8;
+        has_sdwa |= extension == EXTENSION_SDWA;
+    }
+    if (has_dpp)
+        return has_sdwa ? ", apart from those of DPP and SDWA" : ", apart from those of DPP";
+    return has_sdwa ? ", apart from those of SDWA" : "";
+}
+
 /* For a word that no form takes on this target. */
 static bool refuse_unknown_modifier(struct parser *parser, struct text word) {
     const struct opcode *const op = parser->insn->op;
@@ -130,15 +144,20 @@ static bool refuse_unknown_modifier(struct parser *parser, struct text word) {
                            text_is(word, "dpp8") && target_in(target, ANY_GFX9)
                                ? "dpp8 came with gfx10; use quad_perm or ds_swizzle_b32"
                                : "move the data with v_mov_b32 and DPP first");
-    list_modifiers(target, fullest_form(op), list);
+    /* A reading as DPP or SDWA gives the error only if the line asks for that form. */
+    const struct form *const form = parser->insn->form;
+    const bool is_extended = form_layout(form)->extension;
+    const char *const suffix = is_extended ? suffix_name(form_layout(form)->written_suffix) : "";
+    const char *const rest = is_extended ? "" : other_modifiers(op);
+    list_modifiers(target, is_extended ? form : fullest_form(op), list);
     if (sets)
         return scan_refuse(parser->scanner, word.start,
-                           "on %s %s takes no '" QUOTE "'; it does on %s\nhere it takes %s",
+                           "on %s %s takes no '" QUOTE "'; it does on %s\nhere %s%s takes %s%s",
                            target->name, opcode_name(op), QUOTED(word), sets_format(sets, others),
-                           list);
+                           is_extended ? opcode_name(op) : "it", suffix, list, rest);
     return scan_refuse(parser->scanner, word.start,
-                       "'" QUOTE "' does not belong here\non %s %s takes %s", QUOTED(word),
-                       target->name, opcode_name(op), list);
+                       "'" QUOTE "' does not belong here\non %s %s%s takes %s%s", QUOTED(word),
+                       target->name, opcode_name(op), suffix, list, rest);
 }
 
 static bool refuse_modifier(struct parser *parser, struct text word) {
