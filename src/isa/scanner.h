@@ -79,6 +79,15 @@ static inline bool scan_word(struct scanner *scanner, const char *word) {
     return true;
 }
 
+/* The same for a name and an opening parenthesis. */
+static inline bool scan_call(struct scanner *scanner, const char *name) {
+    const char *const start = scanner->at;
+    if (scan_word(scanner, name) && scan_take(scanner, '('))
+        return true;
+    scanner->at = start;
+    return false;
+}
+
 /* Points the error, which is already filled, at a place in the line. Always false. */
 static inline bool scan_blame(const struct scanner *scanner, const char *place) {
     scanner->error->column = (uint32_t)(place - scanner->start) + 1;

@@ -187,14 +187,17 @@ Test(parity, all_swizzle_offsets_round_trip) {
     buffer_free(&lists);
 }
 
-static void compare_program(const char *name, const char *text) {
+static void compare_files(const char *name, const char *for_llvm, const char *for_cop) {
     const struct target *const target = target_named(name);
+    sh_ok("%s -filetype=obj %s -o program.o && llvm-objcopy-22 -O binary -j .text program.o text "
+          "&& cop encode --target %s %s >words "
+          "&& diff <(od -An -v -tx4 -w4 text | tr -d ' ') <(tr ' ' '\\n' <words)",
+          llvm_mc((struct isa){target, target_default_wave(target)}), for_llvm, name, for_cop);
+}
+
+static void compare_program(const char *name, const char *text) {
     write_text("program.s", text);
-    sh_ok("%s -filetype=obj program.s -o program.o && llvm-objcopy-22 -O binary -j .text program.o "
-          "text "
-          "&& diff <(od -An -v -tx4 -w4 text | tr -d ' ') <(cop encode --target %s program.s | tr "
-          "' ' '\\n')",
-          llvm_mc((struct isa){target, target_default_wave(target)}), name);
+    compare_files(name, "program.s", "program.s");
 }
 
 Test(parity, labels_names_and_comments) {
@@ -260,6 +263,36 @@ Test(parity, quotes_hide_comments_and_commas) {
     };
     for (size_t i = 0; i < COUNT_OF(programs); i++)
         compare_program("gfx900", programs[i]);
+}
+
+/* cop gets the line in upper case, after the definitions. LLVM gets it as it is, and alone. */
+static void compare_upper_case(const char *name, const char *definitions, const char *line) {
+    write_text("lower.s", format_text("%s\n", line));
+    write_text("upper.s", format_text("%s%s", definitions, sh_ok("tr a-z A-Z <lower.s")));
+    compare_files(name, "lower.s", "upper.s");
+}
+
+Test(parity, upper_case_gives_the_words_of_lower_case) {
+    compare_upper_case("gfx900", "",
+                       "v_mov_b32 v0, v1 row_shl:1 row_mask:1 bank_mask:2 bound_ctrl:1\n"
+                       "v_mov_b32_dpp v0, v1 quad_perm:[3,2,1,0]\n"
+                       "v_mov_b32 v0, v1 row_bcast:31\nv_mov_b32 v0, v1 row_mirror\n"
+                       "v_mov_b32 v0, sext(v1) dst_sel:BYTE_0 dst_unused:UNUSED_PAD\n"
+                       "v_add_f32 v0, neg(v1), abs(v2) clamp mul:2\n"
+                       "s_getreg_b32 s0, hwreg(HW_REG_MODE, 1, 2)\n"
+                       "s_sendmsg sendmsg(MSG_INTERRUPT)\ns_set_gpr_idx_on s0, gpr_idx(DST)\n"
+                       "s_waitcnt vmcnt(1) lgkmcnt_sat(99)\n"
+                       "ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,1)\n"
+                       "tbuffer_load_format_x v0, off, s[0:3], dfmt:2, nfmt:1, 0 noglc\n"
+                       "exp mrt0 v0, off, off, off done vm\nexp null off, off, off, off\n"
+                       "v_interp_mov_f32 v0, p10, attr1.y");
+    compare_upper_case("gfx1200", "",
+                       "v_mov_b32 v0, v1 dpp8:[7,6,5,4,3,2,1,0] fi:1\n"
+                       "v_mov_b32 v0, v1 row_share:1\ns_wait_alu depctr_va_vdst(1)\n"
+                       "s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT)\n"
+                       "global_load_b32 v0, v[0:1], off th:TH_LOAD_NT scope:SCOPE_SE\n"
+                       "image_load v0, v1, s[0:7] dmask:1 dim:1D\n"
+                       "export dual_src_blend0 v0, v0, v0, v0");
 }
 
 Test(parity, agpr_vectors_from_llvm_tests) {

@@ -32,7 +32,7 @@ static const struct host {
      "15;16;gpr_idx(DST,SRC0);gpr_idx(DST,DST);gpr_idx(SRC0,);gpr_idx(1)"},
     {SYMBOLIC_VERSION, FROM_GFX10, "s_version %s", 0, 16, "-1;65536;UC_VERSION_GFX10 + 1"},
     {SYMBOLIC_EXPORT_TARGET, WITH_GRAPHICS | GFX120X, "exp %s off, off, off, off", 4, 6,
-     "mrt8;mrt00;MRT0;0"},
+     "mrt8;mrt00;MRT8;0"},
     {SYMBOLIC_ATTRIBUTE, WITH_GRAPHICS & UNTIL_GFX10, "v_interp_mov_f32 v0, p0, %s", 8, 8,
      "attr33.x;attr01.w;attr.x;attr0.q;attr0;attr0.xy;attr4294967296.x"},
     {SYMBOLIC_INTERP_SLOT, WITH_GRAPHICS & UNTIL_GFX10, "v_interp_mov_f32 v0, %s, attr0.x", 0, 2,

@@ -199,15 +199,6 @@ enum register_outcome scan_register(struct scanner *scanner, const struct target
                                      : scan_single(scanner, target, reg);
 }
 
-/* Takes a name and an opening parenthesis, if both are next. */
-static bool scan_call(struct scanner *scanner, const char *name) {
-    const char *const start = scanner->at;
-    if (scan_word(scanner, name) && scan_take(scanner, '('))
-        return true;
-    scanner->at = start;
-    return false;
-}
-
 static enum forcing scan_forcing(struct scanner *scanner) {
     if (to_lower(scan_peek(scanner)) != 'l')
         return UNFORCED;

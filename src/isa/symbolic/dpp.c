@@ -72,8 +72,12 @@ char *dpp8_print(char *out, const struct target *target, uint32_t value) {
 }
 
 static const struct control *find_control(const struct control *from, struct text name) {
+    if (!name.length || name.length >= sizeof from->name)
+        return NULL;
+    /* Most names start alike, so the last letter is compared first. */
+    const char last = to_lower(name.start[name.length - 1]);
     for (; from < controls_end; from++)
-        if (text_equals(name, from->name))
+        if (from->name[name.length - 1] == last && text_is(name, from->name))
             return from;
     return NULL;
 }

@@ -40,14 +40,15 @@ enum { LAST_ATTRIBUTE = 32 };
 bool attribute_parse(struct scanner *scanner, const struct target *target, uint32_t *value) {
     (void)target;
     const struct text name = scan_name(scanner);
-    struct text rest = name;
-    const bool has_prefix = text_take_prefix(&rest, "attr");
-    const char *at = rest.start;
+    const bool has_prefix = text_starts_with(name, "attr");
+    const char *const digits = name.start + (has_prefix ? strlen("attr") : 0);
+    const char *at = digits;
     uint32_t number = 0;
     for (; is_digit(*at); at++)
         number = MIN(10 * number + digit_value(*at), LAST_ATTRIBUTE + 1);
-    const bool has_shape = has_prefix && at > rest.start && at + 2 == text_end(name) && *at == '.';
-    const char *const channel = has_shape ? memchr(channels, at[1], sizeof channels) : NULL;
+    const bool has_shape = has_prefix && at > digits && at + 2 == text_end(name) && *at == '.';
+    const char *const channel =
+        has_shape ? memchr(channels, to_lower(at[1]), sizeof channels) : NULL;
     if (!channel)
         return scan_refuse(scanner, name.start,
                            "expected an attribute and its channel\nwrite it like attr0.x; the "

@@ -69,10 +69,23 @@ bool refuse_name(struct scanner *scanner, const struct target *target, const str
                        set->what, QUOTED(text), set->prefix, nearest);
 }
 
+/* Finds MRT0 as mrt0. */
+static const struct name *find_in_lower_case(const struct name_set *set,
+                                             const struct target *target, struct text text) {
+    char lower[sizeof set->names->text];
+    if (text.length > sizeof lower)
+        return NULL;
+    for (size_t i = 0; i < text.length; i++)
+        lower[i] = to_lower(text.start[i]);
+    return name_find(set, target, (struct text){lower, text.length});
+}
+
 bool scan_name_in(struct scanner *scanner, const struct target *target, const struct name_set *set,
                   uint32_t *value) {
     const struct text text = scan_name(scanner);
-    const struct name *const name = name_find(set, target, text);
+    const struct name *name = name_find(set, target, text);
+    if (!name)
+        name = find_in_lower_case(set, target, text);
     if (!name)
         return refuse_name(scanner, target, set, text);
     *value = name->value;
@@ -101,14 +114,6 @@ bool scan_name_or_number(struct scanner *scanner, const struct target *target,
 char *put_name(char *out, const struct target *target, const struct name_set *set, uint32_t value) {
     const struct name *const name = name_of_value(set, target, value);
     return name ? put_string(put_string(out, set->prefix), name->text) : NULL;
-}
-
-bool scan_call(struct scanner *scanner, const char *name) {
-    struct scanner ahead = *scanner;
-    if (!text_equals(scan_name(&ahead), name) || !scan_take(&ahead, '('))
-        return false;
-    scanner->at = ahead.at;
-    return true;
 }
 
 bool at_call(const struct scanner *scanner) {

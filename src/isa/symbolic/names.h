@@ -31,6 +31,7 @@ const struct name *name_of_value(const struct name_set *set, const struct target
 bool refuse_name(struct scanner *scanner, const struct target *target, const struct name_set *set,
                  struct text text);
 
+/* A name in lower case may be written in upper case too. */
 bool scan_name_in(struct scanner *scanner, const struct target *target, const struct name_set *set,
                   uint32_t *value);
 
@@ -47,9 +48,6 @@ static inline bool text_equals(struct text text, const char *string) {
 
 /* Takes `prefix` off the text, if that starts with it. */
 bool text_take_prefix(struct text *text, const char *prefix);
-
-/* Takes "name(" if it is next. */
-bool scan_call(struct scanner *scanner, const char *name);
 
 /* Whether any name and "(" come next. */
 bool at_call(const struct scanner *scanner);
