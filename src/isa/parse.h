@@ -17,6 +17,9 @@ struct parsed_insn {
 bool parse_insn(struct scanner *scanner, struct isa isa, struct text mnemonic,
                 struct parsed_insn *parsed);
 
+/* Whether defining this name changes the words of a line that assembles without it. */
+bool name_hides_keyword(const struct target *target, struct text name);
+
 /* Assembles one line that has no label and no name, for code that cop writes itself. */
 bool insn_from_text(struct isa isa, const char *text, struct insn *insn, cop_message *error);
 

@@ -33,6 +33,11 @@ static inline bool is_name_part(char c) {
     return name_parts[(uint8_t)c];
 }
 
+static inline bool name_has_value(const struct scanner *scanner, struct text name) {
+    int64_t unused;
+    return scanner->lookup && scanner->lookup(scanner->context, name, &unused);
+}
+
 void scan_block_comments(struct scanner *scanner);
 
 /* Skips blanks and block comments, and returns the next character. */

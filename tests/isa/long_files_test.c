@@ -43,6 +43,8 @@ Test(long_files, encode_carries_names_labels_and_comments_between_blocks) {
         "",
         "1s/^/n = 1\\n/; 0~7001s/^/s_nop n\\nn = n + 1\\n/",
         "1s/^/S7 = 1\\n/; 0~7001s/^/s_mov_b32 s0, S7\\n/",
+        "1s/^/GLC = 16\\n/; 0~7001s/^/s_load_b32 s0, s[0:1], GLC\\n/",
+        "1s/^/OFF = 16\\n/; 0~7001s/^/s_mov_b32 s0, OFF\\n/",
         "5s/^/top:/; 15000s/^/s_branch top\\n/",
         "5s/^/s_branch far\\n/; 15000s/^/far:/; 28000s/^/s_branch far\\n/",
         "9000s/$/ \\/*/; 41000s/$/ *\\//",

@@ -295,6 +295,29 @@ Test(parity, upper_case_gives_the_words_of_lower_case) {
                        "export dual_src_blend0 v0, v0, v0, v0");
 }
 
+Test(parity, a_defined_name_comes_before_a_keyword) {
+    compare_program("gfx1030", "GLC = 16\nNoDlc = 4\nOFF = 8\noff = 12\noffset = 20\nglc = 24\n"
+                               "FORMAT = 2\nformat = 3\nSWIZZLE = 5\n"
+                               "s_load_dword s0, s[0:1], GLC\ns_load_dword s0, s[0:1], GLC+4 glc\n"
+                               "s_load_dword s0, s[0:1], NoDlc\ns_load_dword s0, s[0:1], glc\n"
+                               "s_load_dword s0, s[0:1], offset\ns_load_dword s0, s[0:1], OFF\n"
+                               "v_mov_b32 v0, OFF\nv_mov_b32 v0, off+1\nv_add_f32 v0, |OFF|, v1\n"
+                               "buffer_load_dword v0, off, s[0:3], OFF\n"
+                               "tbuffer_load_format_x v0, off, s[0:3], FORMAT format:22\n"
+                               "tbuffer_load_format_x v0, off, s[0:3], format:22, format\n"
+                               "ds_swizzle_b32 v0, v1 offset:SWIZZLE\n");
+    compare_program("gfx900", "NFMT = 2\ntbuffer_load_format_x v0, off, s[0:3], dfmt:1, NFMT\n");
+    compare_program("gfx1250", "NV = 16\ns_load_b32 s0, s[0:1], NV\n");
+}
+
+Test(parity, a_defined_name_stays_a_keyword_where_no_number_may_stand) {
+    compare_upper_case("gfx1030", "GLC = 16\nOFF = 8\nOFFSET = 4\n",
+                       "s_load_dword s0, s[0:1], 0 glc\ns_load_dword s0, s[0:1], s2 offset:4 glc\n"
+                       "global_load_dword v0, v[0:1], off glc\n"
+                       "buffer_load_dword v0, off, s[0:3], 0\nexp mrt0 v0, off, off, off");
+    compare_upper_case("gfx1250", "NV = 16\n", "flat_load_b32 v0, v[0:1] nv");
+}
+
 Test(parity, agpr_vectors_from_llvm_tests) {
     const char *const path = need_shared("cases/gfx90a-agpr.tsv");
     sh_ok("diff <(cut -f1 %s | cop encode --target gfx90a) <(cut -f2 %s)", path, path);

@@ -36,14 +36,36 @@ static const struct opcode *find_opcode(struct scanner *scanner, const struct ta
     return op;
 }
 
-/* Whether the operands have ended, at the end of the line or at something else that follows them.
- */
+/* Whether the line ends here, or a modifier or the second half of VOPD starts. */
 static bool at_operands_end(const struct parser *parser) {
     if (scan_at_end(parser->scanner) || *parser->scanner->at == ':')
         return true;
     struct scanner ahead = *parser->scanner;
     return parser->insn->form->modifier_count &&
            modifier_named(parser->insn->form, scan_name(&ahead), &(unsigned){0});
+}
+
+/* Whether a defined name that is spelled like a modifier comes next as a value. LLVM sees a
+ * modifier only before a colon, or in a flag in lower case. */
+static bool at_name_like_modifier(const struct parser *parser) {
+    struct scanner ahead = *parser->scanner;
+    const struct text name = scan_name(&ahead);
+    const struct item *const item = modifier_named(parser->insn->form, name, &(unsigned){0});
+    return item && scan_peek(&ahead) != ':' && (item->style != STYLE_FLAG || has_capital(name)) &&
+           name_has_value(&ahead, name);
+}
+
+/* Only a scalar load may have either a value or a flag in one place: after its base. */
+bool name_hides_keyword(const struct target *target, struct text name) {
+    if (!has_capital(name))
+        return false;
+    const struct opcode *const load = opcode_find(target, OP_S_LOAD_DWORD);
+    for (unsigned i = 0; i < opcode_form_count(load); i++) {
+        const struct item *const item = modifier_named(opcode_form(load, i), name, &(unsigned){0});
+        if (item && item->style == STYLE_FLAG)
+            return true;
+    }
+    return register_spelling(name) == REGISTER_IN_CAPITALS;
 }
 
 /* From gfx10, brackets around an image's address list its parts. */
@@ -85,7 +107,7 @@ static bool parse_register_operand(struct parser *parser, const struct item *ite
     if (item->flags & ITEM_SCATTERED)
         return scan_scattered(parser, written);
     const char *const start = scanner->at;
-    if (scan_operand(scanner, parser->isa.target, written)) {
+    if (scan_operand(scanner, parser->isa.target, item, written)) {
         /* A gfx10 list such as [v0, v1] is two addresses, though its registers are neighbours. */
         return item->sizing != SIZING_IMAGE_ADDRESS || *written->place != '[' ||
                written->reg.count == 1 || target_in(parser->isa.target, ANY_GFX9) ||
@@ -107,7 +129,7 @@ static bool parse_operands(struct parser *parser) {
         if (item->coding != CODING_VALUE) {
             if (!parse_register_operand(parser, item, &parser->written[i]))
                 return false;
-        } else if (!at_operands_end(parser)) {
+        } else if (!at_operands_end(parser) || at_name_like_modifier(parser)) {
             if (!parse_value_operand(parser, item))
                 return false;
         } else if (!(item->flags & ITEM_OPTIONAL) && item->style != STYLE_DECIMAL16) {

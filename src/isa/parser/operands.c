@@ -117,18 +117,24 @@ static enum register_outcome scan_numbered(struct scanner *scanner, const struct
                : NO_REGISTER;
 }
 
+bool has_capital(struct text name) {
+    for (size_t i = 0; i < name.length; i++)
+        if (to_lower(name.start[i]) != name.start[i])
+            return true;
+    return false;
+}
+
 enum register_spelling register_spelling(struct text name) {
     static const char *const prefixes[] = {"v", "s", "a", "acc", "ttmp"};
     bool is_register = register_by_name(name);
-    bool has_capital = false;
     size_t letters = name.length;
     while (letters && is_digit(name.start[letters - 1]))
         letters--;
     for (size_t i = 0; i < COUNT_OF(prefixes) && letters < name.length; i++)
         is_register |= text_is((struct text){name.start, letters}, prefixes[i]);
-    for (size_t i = 0; i < letters; i++)
-        has_capital |= to_lower(name.start[i]) != name.start[i];
-    return !is_register ? NO_REGISTER_NAME : has_capital ? REGISTER_IN_CAPITALS : REGISTER_NAME;
+    return !is_register        ? NO_REGISTER_NAME
+           : has_capital(name) ? REGISTER_IN_CAPITALS
+                               : REGISTER_NAME;
 }
 
 /* To LLVM, S0 is a name like any other. So where it is defined, it is no register. */
@@ -136,9 +142,7 @@ static bool is_defined_name(const struct scanner *scanner, const char *start) {
     struct scanner ahead = *scanner;
     ahead.at = start;
     const struct text name = scan_name(&ahead);
-    int64_t unused;
-    return ahead.lookup && ahead.lookup(ahead.context, name, &unused) &&
-           register_spelling(name) == REGISTER_IN_CAPITALS;
+    return name_has_value(scanner, name) && register_spelling(name) == REGISTER_IN_CAPITALS;
 }
 
 static enum register_outcome scan_single(struct scanner *scanner, const struct target *target,
@@ -217,9 +221,8 @@ bool scan_short_constant(struct scanner *scanner, int64_t *value) {
 static bool check_name(struct scanner *scanner) {
     struct scanner ahead = *scanner;
     const struct text name = scan_name(&ahead);
-    int64_t unused;
     if ((name.start[0] == '.' && is_digit(name.start[1])) || is_function_name(name) ||
-        (scanner->lookup && scanner->lookup(scanner->context, name, &unused)))
+        name_has_value(scanner, name))
         return true;
     if (scan_take(&ahead, '('))
         return scan_refuse(scanner, name.start,
@@ -251,15 +254,26 @@ static bool scan_number(struct scanner *scanner, bool is_between_bars, struct nu
     return !number->forcing || scan_require(scanner, ')');
 }
 
-static bool scan_bare(struct scanner *scanner, const struct target *target, bool is_between_bars,
-                      struct written_operand *written) {
+/* Where the operand cannot be off, a name of that spelling stands for its value. */
+static bool scan_off(struct scanner *scanner, const struct item *item) {
+    const char *const start = scanner->at;
+    if (!scan_word(scanner, "off"))
+        return false;
+    if ((item->accepts & KIND_OFF) || !name_has_value(scanner, text_between(start, scanner->at)))
+        return true;
+    scanner->at = start;
+    return false;
+}
+
+static bool scan_bare(struct scanner *scanner, const struct target *target, const struct item *item,
+                      bool is_between_bars, struct written_operand *written) {
     const enum register_outcome outcome =
         is_digit(scan_peek(scanner)) ? NO_REGISTER : scan_register(scanner, target, &written->reg);
     written->kind = WRITTEN_REGISTER;
     if (outcome != NO_REGISTER)
         return outcome == REGISTER_FOUND;
     written->reg = (struct operand){0};
-    written->kind = scan_word(scanner, "off") ? WRITTEN_OFF : WRITTEN_NUMBER;
+    written->kind = scan_off(scanner, item) ? WRITTEN_OFF : WRITTEN_NUMBER;
     return written->kind == WRITTEN_OFF || scan_number(scanner, is_between_bars, &written->number);
 }
 
@@ -282,20 +296,22 @@ static bool scan_minus(struct scanner *scanner, const struct target *target) {
 /* Anything that does not start as a VGPR or an SGPR does. */
 __attribute__((noinline)) static bool scan_modified(struct scanner *scanner,
                                                     const struct target *target,
+                                                    const struct item *item,
                                                     struct written_operand *written) {
     const char first = to_lower(scan_peek(scanner));
     written->place = scanner->at;
     const bool is_sext =
         first == 's' && to_lower(scanner->at[1]) == 'e' && scan_call(scanner, "sext");
     if (!is_sext && first != '-' && first != '|' && first != 'n' && first != 'a')
-        return scan_bare(scanner, target, false, written);
+        return scan_bare(scanner, target, item, false, written);
     if (first == '-' && scanner->at[1] == '-')
         return scan_refuse(scanner, scanner->at, "two minus signs are ambiguous\nwrite neg(-1)");
     const bool has_minus = !is_sext && scan_minus(scanner, target);
     const bool is_neg = !is_sext && !has_minus && scan_call(scanner, "neg");
     const bool is_abs = !is_sext && scan_call(scanner, "abs");
     const bool has_bars = !is_sext && !is_abs && scan_take(scanner, '|');
-    if (!scan_bare(scanner, target, has_bars, written) || (has_bars && !scan_require(scanner, '|')))
+    if (!scan_bare(scanner, target, item, has_bars, written) ||
+        (has_bars && !scan_require(scanner, '|')))
         return false;
     for (unsigned open = (unsigned)is_sext + is_neg + is_abs; open; open--)
         if (!scan_require(scanner, ')'))
@@ -306,16 +322,16 @@ __attribute__((noinline)) static bool scan_modified(struct scanner *scanner,
     return true;
 }
 
-bool scan_operand(struct scanner *scanner, const struct target *target,
+bool scan_operand(struct scanner *scanner, const struct target *target, const struct item *item,
                   struct written_operand *written) {
     const char first = scan_peek(scanner);
     if ((first != 'v' && first != 's') || !(is_digit(scanner->at[1]) || scanner->at[1] == '['))
-        return scan_modified(scanner, target, written);
+        return scan_modified(scanner, target, item, written);
     written->place = scanner->at++;
     written->kind = WRITTEN_REGISTER;
     const enum register_outcome outcome =
         scan_indexes(scanner, target, written->place, first == 'v' ? vgpr_file : sgpr_file(target),
                      &written->reg);
-    return outcome == NO_REGISTER ? scan_modified(scanner, target, written)
+    return outcome == NO_REGISTER ? scan_modified(scanner, target, item, written)
                                   : outcome == REGISTER_FOUND;
 }

@@ -1,8 +1,9 @@
-/* Reading one register or number, before it is known which operand it will be. */
+/* Reading one register or number, before it is known whether it suits its operand. */
 #ifndef ISA_PARSER_OPERANDS_H
 #define ISA_PARSER_OPERANDS_H
 
 #include "isa/constant.h"
+#include "isa/form.h"
 #include "isa/scanner.h"
 
 struct written_operand {
@@ -13,13 +14,15 @@ struct written_operand {
 };
 
 /* Takes it with its neg, abs or sext. */
-bool scan_operand(struct scanner *scanner, const struct target *target,
+bool scan_operand(struct scanner *scanner, const struct target *target, const struct item *item,
                   struct written_operand *written);
 
 /* Takes a register if one is next, and else leaves the scanner as it was. */
 enum register_outcome { REGISTER_REFUSED, REGISTER_FOUND, NO_REGISTER };
 enum register_outcome scan_register(struct scanner *scanner, const struct target *target,
                                     struct operand *reg);
+
+bool has_capital(struct text name);
 
 /* Whether a name is a register's. LLVM knows none with capitals. */
 enum register_spelling { NO_REGISTER_NAME, REGISTER_NAME, REGISTER_IN_CAPITALS };

@@ -230,9 +230,15 @@ bool parse_early_format(struct parser *parser) {
     const bool is_split = target_in(parser->isa.target, ANY_GFX9);
     bool has_shift[5] = {false};
     for (size_t i = is_split ? 0 : 3; i < (is_split ? 3U : 4U); i++) {
+        const char *const start = (scan_peek(scanner), scanner->at);
         int64_t value = 0;
         if (has_shift[parts[i].shift] || !scan_word(scanner, parts[i].name))
             continue;
+        const struct text name = text_between(start, scanner->at);
+        if (scan_peek(scanner) != ':' && name_has_value(scanner, name)) { /* it is the offset */
+            scanner->at = start;
+            break;
+        }
         if (!scan_require(scanner, ':') ||
             !scan_bounded(scanner, parts[i].name, 0, (int64_t)low_bits(parts[i].width), &value))
             return false;
@@ -248,7 +254,6 @@ bool parse_early_format(struct parser *parser) {
 /* A name that has no value, or a local label such as 1b. */
 static bool scan_label(struct scanner *scanner, struct text *label) {
     const char *end = (scan_peek(scanner), scanner->at);
-    int64_t unused;
     while (is_digit(*end))
         end++;
     if (end > scanner->at && (*end == 'b' || *end == 'f') && !is_name_part(end[1])) {
@@ -258,8 +263,7 @@ static bool scan_label(struct scanner *scanner, struct text *label) {
     }
     struct scanner ahead = *scanner;
     const struct text name = scan_name(&ahead);
-    if (!name.length || scan_peek(&ahead) == '(' ||
-        (scanner->lookup && scanner->lookup(scanner->context, name, &unused)))
+    if (!name.length || scan_peek(&ahead) == '(' || name_has_value(scanner, name))
         return false;
     *label = name;
     *scanner = ahead;

@@ -20,7 +20,7 @@ void assembler_reset(struct assembler *assembler, struct isa isa) {
     assembler->reported = 0;
     assembler->drained = 0;
     assembler->comment_line = 0;
-    assembler->hides_register = false;
+    assembler->hides_keyword = false;
     assembler->is_skipping = false;
     assembler->most_words = SIZE_MAX;
     buffer_clear(&assembler->words);

@@ -26,7 +26,7 @@ struct assembler {
     struct text culprit; /* the line that the last error is about */
 
     struct symbols symbols;
-    bool hides_register;        /* a name such as S0 is defined */
+    bool hides_keyword;         /* a name such as S0 or GLC is defined */
     struct buffer branches;     /* those to labels, until every one has its label */
     struct buffer branch_lines; /* their text, for an error that comes later */
     size_t waiting;             /* branches whose label is still to come */
@@ -58,7 +58,7 @@ static inline bool assembler_is_settled(const struct assembler *assembler) {
 
 /* Whether the next line means what it would mean at the start of a text, if it has no names. */
 static inline bool assembler_is_at_rest(const struct assembler *assembler) {
-    return !assembler->comment_line && !assembler->hides_register && !assembler->conditions.size &&
+    return !assembler->comment_line && !assembler->hides_keyword && !assembler->conditions.size &&
            !assembler->blocks.open.kind && !assembler->blocks.macros.size;
 }
 

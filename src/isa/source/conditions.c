@@ -65,9 +65,7 @@ static bool scan_defined(const struct assembler *assembler, struct scanner *scan
                          int64_t *value) {
     const struct text name = scan_name(scanner);
     const struct symbol *const symbol = symbols_find(&assembler->symbols, name);
-    int64_t unused;
-    *value = (symbol && symbol->kind == SYMBOL_LABEL) ||
-             scanner->lookup(scanner->context, name, &unused);
+    *value = (symbol && symbol->kind == SYMBOL_LABEL) || name_has_value(scanner, name);
     return name.length || scan_expected(scanner, "a name");
 }
 

@@ -1,7 +1,7 @@
 #include "isa/source/directives.h"
 
 #include "isa/expression.h"
-#include "isa/parser/operands.h"
+#include "isa/parse.h"
 #include "isa/source/conditions.h"
 
 /* The parts of a name such as gfx90a: 9, 0 and 10. A generic target has only the first. */
@@ -62,9 +62,10 @@ bool assignment_run(struct assembler *assembler, struct scanner *scanner, struct
     if (symbol->kind == SYMBOL_LABEL)
         return scan_refuse(scanner, name.start, "'" QUOTE "' is already a label\nrename one",
                            QUOTED(name));
+    if (symbol->kind != SYMBOL_VALUE)
+        assembler->hides_keyword |= name_hides_keyword(assembler->isa.target, name);
     symbol->kind = SYMBOL_VALUE;
     symbol->value = value;
-    assembler->hides_register |= register_spelling(name) == REGISTER_IN_CAPITALS;
     return true;
 }
 

@@ -96,9 +96,7 @@ bool scan_name_in(struct scanner *scanner, const struct target *target, const st
 static bool at_name_without_value(const struct scanner *scanner) {
     struct scanner ahead = *scanner;
     const struct text name = scan_name(&ahead);
-    int64_t unused;
-    return name.length && !is_function_name(name) &&
-           !(scanner->lookup && scanner->lookup(scanner->context, name, &unused));
+    return name.length && !is_function_name(name) && !name_has_value(scanner, name);
 }
 
 bool scan_name_or_number(struct scanner *scanner, const struct target *target,

@@ -93,9 +93,8 @@ static bool scan_mode(struct scanner *scanner, unsigned *offset) {
 
 bool swizzle_parse(struct scanner *scanner, const struct target *target, uint32_t *value) {
     (void)target;
-    if (scan_word(scanner, "swizzle"))
-        return scan_require(scanner, '(') && scan_mode(scanner, value) &&
-               scan_require(scanner, ')');
+    if (scan_call(scanner, "swizzle"))
+        return scan_mode(scanner, value) && scan_require(scanner, ')');
     const char *const place = scanner->at;
     int64_t offset = 0;
     if (!scan_expression(scanner, &offset))
