@@ -114,7 +114,8 @@ static bool parse_character(struct scanner *scanner, int64_t *value) {
     if (scanner->end - start < 3 + escaped || start[2 + escaped] != '\'')
         return scan_refuse(scanner, start, "a character constant is one character in quotes");
     const char *const letter = escaped ? memchr(letters, start[2], sizeof letters - 1) : NULL;
-    *value = (uint8_t)(letter ? "\t\n\b\f\r"[letter - letters] : start[1 + escaped]);
+    const uint8_t byte = (uint8_t)(letter ? "\t\n\b\f\r"[letter - letters] : start[1 + escaped]);
+    *value = sign_extend(byte, 8);
     scanner->at += 3 + escaped;
     return true;
 }

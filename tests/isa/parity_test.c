@@ -318,6 +318,22 @@ Test(parity, a_defined_name_stays_a_keyword_where_no_number_may_stand) {
     compare_upper_case("gfx1250", "NV = 16\n", "flat_load_b32 v0, v[0:1] nv");
 }
 
+Test(parity, a_byte_in_quotes_is_signed) {
+    compare_program("gfx900", "s_mov_b32 s0, '\xe9'\n.long '\\\xe9', '\x7f'\n");
+}
+
+Test(parity, microcode_versions_are_names_everywhere) {
+    compare_program("gfx900", "s_mov_b32 s0, UC_VERSION_GFX10 | UC_VERSION_W32_BIT\n"
+                              ".ifdef UC_VERSION_GFX7\ns_nop UC_VERSION_GFX12\n.endif\n");
+}
+
+Test(parity, what_only_cop_takes_has_the_words_of_its_plain_spelling) {
+    write_text("odd.s", "v_mov_b32 v0, 01.5\nv_mov_b32 v0, 0e0\nv_mov_b32 v0, 0x1.8\n"
+                        ".equiv UC_VERSION_GFX10, 7\ns_nop UC_VERSION_GFX10\n");
+    write_text("plain.s", "v_mov_b32 v0, 1.5\nv_mov_b32 v0, 0.0\nv_mov_b32 v0, 1.5\ns_nop 7\n");
+    compare_files("gfx900", "plain.s", "odd.s");
+}
+
 Test(parity, agpr_vectors_from_llvm_tests) {
     const char *const path = need_shared("cases/gfx90a-agpr.tsv");
     sh_ok("diff <(cut -f1 %s | cop encode --target gfx90a) <(cut -f2 %s)", path, path);

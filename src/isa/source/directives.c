@@ -3,6 +3,7 @@
 #include "isa/expression.h"
 #include "isa/parse.h"
 #include "isa/source/conditions.h"
+#include "isa/symbolic/symbolic.h"
 
 /* The parts of a name such as gfx90a: 9, 0 and 10. A generic target has only the first. */
 static bool look_up_version(const struct target *target, struct text name, int64_t *value) {
@@ -18,11 +19,16 @@ static bool look_up_version(const struct target *target, struct text name, int64
     return true;
 }
 
+static bool look_up_predefined(const struct target *target, struct text name, int64_t *value) {
+    return look_up_version(target, name, value) || microcode_version_named(target, name, value);
+}
+
 bool assembler_look_up(const void *assembler, struct text name, int64_t *value) {
     const struct assembler *const self = assembler;
     const struct symbol *const symbol = symbols_find(&self->symbols, name);
     *value = symbol ? symbol->value : 0;
-    return symbol ? symbol->kind == SYMBOL_VALUE : look_up_version(self->isa.target, name, value);
+    return symbol ? symbol->kind == SYMBOL_VALUE
+                  : look_up_predefined(self->isa.target, name, value);
 }
 
 static bool scan_words(struct scanner *scanner, struct buffer *words) {
@@ -63,16 +69,24 @@ bool assignment_run(struct assembler *assembler, struct scanner *scanner, struct
         return scan_refuse(scanner, name.start, "'" QUOTE "' is already a label\nrename one",
                            QUOTED(name));
     if (symbol->kind != SYMBOL_VALUE)
-        assembler->hides_keyword |= name_hides_keyword(assembler->isa.target, name);
+        assembler->hides_keyword |= name_hides_keyword(assembler->isa.target, name) ||
+                                    look_up_predefined(assembler->isa.target, name, &(int64_t){0});
     symbol->kind = SYMBOL_VALUE;
     symbol->value = value;
     return true;
 }
 
+/* A text may give UC_VERSION_GFX10 and its like values of its own. */
+static bool is_taken(const struct assembler *assembler, struct text name) {
+    const struct symbol *const symbol = symbols_find(&assembler->symbols, name);
+    int64_t unused;
+    return symbol ? symbol->kind == SYMBOL_VALUE
+                  : look_up_version(assembler->isa.target, name, &unused);
+}
+
 static bool set_symbol(struct assembler *assembler, struct scanner *scanner, struct text name) {
     const struct text symbol = scan_name(scanner);
-    int64_t unused;
-    if (text_is(name, ".equiv") && assembler_look_up(assembler, symbol, &unused))
+    if (text_is(name, ".equiv") && is_taken(assembler, symbol))
         return scan_refuse(scanner, symbol.start,
                            "'" QUOTE "' is already defined\nuse .set to change it", QUOTED(symbol));
     return (symbol.length || scan_expected(scanner, "a name")) && scan_require(scanner, ',') &&

@@ -45,20 +45,25 @@ static const struct name_set version_set = NAME_SET("version", "UC_VERSION_", ve
 static const struct name_set version_flag_set = NAME_SET("flag", "UC_VERSION_", version_flags);
 enum { UNNAMED_VERSION_BITS = 0x1f00 };
 
+bool microcode_version_named(const struct target *target, struct text text, int64_t *value) {
+    const struct name *const version = name_find(&version_set, target, text);
+    const struct name *const flag = name_find(&version_flag_set, target, text);
+    if (!version && !flag)
+        return false;
+    *value = version ? version->value : flag->value << 8;
+    return true;
+}
+
 struct version_scope {
     const struct target *target;
     const struct scanner *outer;
 };
 
-/* These names are symbols, which any expression may combine. */
+/* In s_version they need no assembler, and come before the text's own names. */
 static bool look_up_version(const void *context, struct text text, int64_t *value) {
     const struct version_scope *const scope = context;
-    const struct name *const version = name_find(&version_set, scope->target, text);
-    const struct name *const flag = name_find(&version_flag_set, scope->target, text);
-    if (!version && !flag)
-        return scope->outer->lookup && scope->outer->lookup(scope->outer->context, text, value);
-    *value = version ? version->value : flag->value << 8;
-    return true;
+    return microcode_version_named(scope->target, text, value) ||
+           (scope->outer->lookup && scope->outer->lookup(scope->outer->context, text, value));
 }
 
 bool version_parse(struct scanner *scanner, const struct target *target, uint32_t *value) {

@@ -61,6 +61,9 @@ char *symbolic_print(char *out, const struct target *target, enum symbolic kind,
 /* Whether SYMBOLIC_DPP_CONTROL starts with this name, on any target. */
 bool is_dpp_control_name(struct text name);
 
+/* Gives the value of a name such as UC_VERSION_GFX10, which any expression may use. */
+bool microcode_version_named(const struct target *target, struct text text, int64_t *value);
+
 /* The fields of SYMBOLIC_WAITCNT, then those of SYMBOLIC_DEPCTR, in the order that LLVM prints. */
 enum wait_field {
     WAIT_FIELD_VMCNT,
