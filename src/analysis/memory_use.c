@@ -11,8 +11,7 @@ static bool uses_lds(const struct step *step) {
 static int32_t highest_offset(const struct graph *graph, const struct step *step) {
     struct insn insn;
     graph_decode(graph, step, &insn);
-    return MAX(insn_byte_offset(graph->isa, &insn, 0),
-               insn_byte_offset(graph->isa, &insn, insn_has_two_addresses(&insn)));
+    return MAX(insn_byte_offset(&insn, 0), insn_byte_offset(&insn, insn_has_two_addresses(&insn)));
 }
 
 /* Whether an access that starts at this byte needs more than `size` bytes. Compilers widen an

@@ -28,7 +28,7 @@ static inline uint32_t access_size(const struct lds_access *access) {
 
 /* The instruction's offset for its first or second address, in bytes. */
 static inline uint32_t access_offset(const struct lds_access *access, unsigned part) {
-    return (uint32_t)insn_byte_offset(access->isa, &access->insn, part);
+    return (uint32_t)insn_byte_offset(&access->insn, part);
 }
 
 static inline bool access_has_offsets(const struct lds_access *access) {

@@ -73,7 +73,7 @@ static struct place place_of(const struct scaffold *scaffold, unsigned which) {
     const enum action action = meaning_of(insn->op)->action;
     const unsigned bytes =
         moves_a_block(insn) ? 4 * BLOCK_WORDS : opcode_behaviour(insn->op)->bytes;
-    const uint32_t offset = (uint32_t)insn_byte_offset(scaffold->draft->isa, insn, which);
+    const uint32_t offset = (uint32_t)insn_byte_offset(insn, which);
     const bool has_address = insn->operands[SLOT_ADDRESS].count;
     const unsigned usual = opcode_unit(insn->op) == UNIT_LDS ? 1 : OUTPUT_OFFSET_VGPR;
     if (action == ACTION_DS_SRC2)

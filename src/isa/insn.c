@@ -6,8 +6,7 @@ bool insn_has_two_addresses(const struct insn *insn) {
     return insn_takes(insn, FIELD_OFFSET1);
 }
 
-int32_t insn_byte_offset(struct isa isa, const struct insn *insn, unsigned which) {
-    (void)isa;
+int32_t insn_byte_offset(const struct insn *insn, unsigned which) {
     const struct item *const item = form_value(insn->form, FIELD_OFFSET);
     if (!item) {
         const struct behaviour *const behaviour = opcode_behaviour(insn->op);

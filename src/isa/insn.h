@@ -70,7 +70,7 @@ static inline void insn_set_field(struct insn *insn, enum field field, uint32_t 
 
 /* The offset of a memory access in bytes, with its sign. `which` is 1 for the second address of a
  * DS instruction that has two. */
-int32_t insn_byte_offset(struct isa isa, const struct insn *insn, unsigned which);
+int32_t insn_byte_offset(const struct insn *insn, unsigned which);
 bool insn_has_two_addresses(const struct insn *insn);
 
 /* Whether it is an atomic that gives back the value that it found. */

@@ -14,7 +14,6 @@ enum operand_code {
     CONSTANT_ZERO = 128,      /* then 1 to 64 */
     CONSTANT_MINUS_ONE = 193, /* then -2 to -16 */
     SOURCE_LDS_DIRECT = 209,  /* a spare code: in the encoding it has that of LITERAL64 */
-    SOURCE_APERTURES = 235,   /* the base and the limit of LDS, then of scratch */
     CONSTANT_FLOATS = 240,    /* 0.5, -0.5, 1, -1, 2, -2, 4, -4, 1/(2 pi) */
     SOURCE_DPP8 = 233,        /* like the next three, it announces a further word with the source */
     SOURCE_DPP8_FETCH = 234,

@@ -73,9 +73,9 @@ static bool writes(const struct graph *graph, const struct step *step, unsigned 
 }
 
 /* One past the last byte that a DS instruction touches, from this address. */
-static uint32_t end_of_access(struct isa isa, const struct insn *insn, uint32_t address) {
-    const int32_t second = insn_has_two_addresses(insn) ? insn_byte_offset(isa, insn, 1) : 0;
-    return address + (uint32_t)MAX(insn_byte_offset(isa, insn, 0), second) +
+static uint32_t end_of_access(const struct insn *insn, uint32_t address) {
+    const int32_t second = insn_has_two_addresses(insn) ? insn_byte_offset(insn, 1) : 0;
+    return address + (uint32_t)MAX(insn_byte_offset(insn, 0), second) +
            opcode_behaviour(insn->op)->bytes;
 }
 
@@ -94,8 +94,8 @@ void lint_private_addresses(struct body *body, uint32_t lanes, uint32_t lds) {
         if ((step->kinds & KIND(DS)) && step_has(step, LOADS | STORES) &&
             !(step->kinds & KIND(GDS)) &&
             (address == REG_V0 + 2 || (address == REG_V0 + 1 && v1_is_intact))) {
-            const uint32_t end = end_of_access(graph->isa, &statement->insn,
-                                               (address == REG_V0 + 1 ? 16 : 64) * (lanes - 1));
+            const uint32_t end =
+                end_of_access(&statement->insn, (address == REG_V0 + 1 ? 16 : 64) * (lanes - 1));
             if (end > lds)
                 warn_of_reach(&body->assembler.warnings, graph->isa.target, statement, lanes - 1,
                               end, lds);

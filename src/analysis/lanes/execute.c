@@ -82,7 +82,7 @@ static void load(const struct execution *run) {
     const struct opcode *const op = run->step->op;
     const enum memory_space space = opcode_space(op);
     const struct touch *const result = graph_find_touch(graph, run->step, ROLE_WRITE, UINT8_MAX);
-    uint32_t address = (uint32_t)insn_byte_offset(graph->isa, &run->insn, 0);
+    uint32_t address = (uint32_t)insn_byte_offset(&run->insn, 0);
     bool is_uniform = result && !(result->roles & ROLE_READ) && !opcode_has(op, STORES) &&
                       !opcode_has(op, CROSSES_LANES) && run->exec.lanes &&
                       (space == SPACE_GLOBAL || space == SPACE_LDS);

@@ -190,13 +190,13 @@ static bool cancels(const struct prepared_insn *prepared) {
            sources[0].operand.count && sources[0].operand.code == sources[1].operand.code;
 }
 
-static void prepare_address(struct isa isa, struct prepared_insn *prepared) {
+static void prepare_address(struct prepared_insn *prepared) {
     const struct insn *const insn = &prepared->insn;
     prepared->has_two_addresses = insn_has_two_addresses(insn);
     prepared->copies_to_lds =
         prepared->meaning->action == ACTION_COPY || insn_field(insn, FIELD_LDS);
-    prepared->offsets[0] = insn_byte_offset(isa, insn, 0);
-    prepared->offsets[1] = insn_byte_offset(isa, insn, prepared->has_two_addresses);
+    prepared->offsets[0] = insn_byte_offset(insn, 0);
+    prepared->offsets[1] = insn_byte_offset(insn, prepared->has_two_addresses);
     prepared->scale = insn_field(insn, FIELD_SCALE_OFFSET) ? opcode_behaviour(insn->op)->bytes : 1;
 }
 
@@ -206,7 +206,7 @@ void prepare_insn(struct isa isa, struct prepared_insn *prepared) {
     const enum extension extension = insn_extension(insn);
     *prepared = (struct prepared_insn){*insn, meaning, .result = insn->operands[SLOT_RESULT]};
     if (opcode_space(insn->op) != SPACE_NONE)
-        prepare_address(isa, prepared);
+        prepare_address(prepared);
     if (!meaning->sources[0])
         return;
     prepared->operation = (struct operation){
