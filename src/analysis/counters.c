@@ -1,5 +1,7 @@
 #include "analysis/counters.h"
 
+#include "isa/symbolic/symbolic.h"
+
 #include <stdio.h>
 
 /* The fields of s_waitcnt_depctr, and the kind of a wait that has all those bits clear. */
@@ -78,8 +80,8 @@ void cure_add_waits(struct defect *defect, const struct target *target, struct c
         if (counts.most[counter] != ANY_COUNT)
             cure_add(defect, "s_wait_%scnt %u", names[counter], counts.most[counter]);
     unsigned operand = no_alu_wait(target);
-    operand = field_set(operand, VA_VDST_SHIFT, VA_VDST_WIDTH, counts.most[COUNTER_VA_VDST]);
-    operand = field_set(operand, VM_VSRC_SHIFT, VM_VSRC_WIDTH, counts.most[COUNTER_VM_VSRC]);
+    operand = wait_field_set(target, WAIT_FIELD_VA_VDST, operand, counts.most[COUNTER_VA_VDST]);
+    operand = wait_field_set(target, WAIT_FIELD_VM_VSRC, operand, counts.most[COUNTER_VM_VSRC]);
     if (operand != no_alu_wait(target))
         add_alu_wait(defect, target, operand);
 }

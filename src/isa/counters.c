@@ -36,7 +36,7 @@ static unsigned counter_width(const struct target *target, enum counter counter)
     case COUNTER_BVH:
     case COUNTER_EXP:
     case COUNTER_VM_VSRC: return 3;
-    case COUNTER_VA_VDST: return VA_VDST_WIDTH;
+    case COUNTER_VA_VDST: return 4;
     case COUNTER_KM: return target_in(target, FROM_GFX12) ? 5 : target_in(target, ANY_GFX9) ? 4 : 6;
     case COUNTER_DS: return target_in(target, ANY_GFX9) ? 4 : 6;
     default: return 6;
@@ -65,8 +65,8 @@ struct counts counts_of_wait(const struct target *target, enum mnemonic mnemonic
     if (mnemonic == OP_S_WAITCNT)
         return counts_of_waitcnt(target, operand);
     if (mnemonic == OP_S_WAITCNT_DEPCTR) {
-        counts.most[COUNTER_VA_VDST] = (uint8_t)field_get(operand, VA_VDST_SHIFT, VA_VDST_WIDTH);
-        counts.most[COUNTER_VM_VSRC] = (uint8_t)field_get(operand, VM_VSRC_SHIFT, VM_VSRC_WIDTH);
+        counts.most[COUNTER_VA_VDST] = (uint8_t)wait_field_get(target, WAIT_FIELD_VA_VDST, operand);
+        counts.most[COUNTER_VM_VSRC] = (uint8_t)wait_field_get(target, WAIT_FIELD_VM_VSRC, operand);
         return counts;
     }
     for (size_t i = 0; i < COUNT_OF(single_waits); i++) {

@@ -35,9 +35,6 @@ static inline struct counts counts_any(void) {
     return counts;
 }
 
-/* Where s_waitcnt_depctr, which gfx12 calls s_wait_alu, has its two counts. */
-enum { VA_VDST_SHIFT = 12, VA_VDST_WIDTH = 4, VM_VSRC_SHIFT = 2, VM_VSRC_WIDTH = 3 };
-
 /* `operand` is the instruction's immediate, plus its register if it has one. */
 struct counts counts_of_wait(const struct target *target, enum mnemonic mnemonic, unsigned operand);
 

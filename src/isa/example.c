@@ -1,6 +1,7 @@
 #include "isa/example.h"
 
 #include "isa/constant.h"
+#include "isa/dpp.h"
 #include "isa/encode.h"
 #include "isa/image.h"
 #include "isa/sizing.h"
@@ -52,7 +53,7 @@ static unsigned example_code(const struct insn *insn, const struct item *item, u
 }
 
 static void set_required_modifiers(struct insn *insn) {
-    enum { ROW_SHARE_0 = 0x150, DIM_2D_MSAA = 6, MSG_RTN_GET_DOORBELL = 128 };
+    enum { MSG_RTN_GET_DOORBELL = 128 };
     const uint32_t rules = form_layout(insn->form)->rules;
     const struct item *const result = form_register(insn->form, SLOT_RESULT);
     const bool returns = result && (result->flags & ITEM_SWITCHED);
@@ -65,7 +66,7 @@ static void set_required_modifiers(struct insn *insn) {
         {FIELD_TH, returns},
         {FIELD_DMASK, rules & RULE_SWAP ? 3 : 1},
         {FIELD_DIM, rules & RULE_MULTISAMPLED ? DIM_2D_MSAA : 1},
-        {FIELD_DPP_CTRL, rules & RULE_BROADCAST ? ROW_SHARE_0 : 0},
+        {FIELD_DPP_CTRL, rules & RULE_BROADCAST ? DPP_ROW_SHARE : 0},
         {FIELD_IMMEDIATE, insn_format(insn) == FORMAT_SOP1 ? MSG_RTN_GET_DOORBELL : 0},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++)

@@ -19,6 +19,9 @@ enum image_part {
     IMAGE_RAY8,
 };
 
+/* The values of dim from this one up are multisampled. */
+enum { DIM_2D_MSAA = 6 };
+
 enum { IMAGE_MAX_ADDRESSES = 13 };
 
 /* An address as the registers, or runs of registers, that it is given in. */

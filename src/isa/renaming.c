@@ -13,12 +13,7 @@ const struct opcode *opcode_named_anywhere(struct text name) {
 }
 
 struct opcode_rows opcode_rows_of(const struct opcode *op) {
-    struct opcode_rows rows = {op, op + 1};
-    while (rows.first > opcodes && rows.first[-1].mnemonic == op->mnemonic)
-        rows.first--;
-    while (rows.end < opcodes + opcode_count && rows.end->mnemonic == op->mnemonic)
-        rows.end++;
-    return rows;
+    return (struct opcode_rows){opcode_first(op->mnemonic), opcode_first(op->mnemonic + 1U)};
 }
 
 bool opcode_brings_name(const struct opcode *op) {

@@ -1,5 +1,6 @@
 #include "isa/rules.h"
 
+#include "isa/dpp.h"
 #include "isa/image.h"
 #include "isa/symbolic/symbolic.h"
 
@@ -123,8 +124,7 @@ static bool check_constant_bus(struct checker *c) {
 
 /* 64-bit data can only be broadcast within a row. */
 static bool check_broadcast(struct checker *c) {
-    enum { FIRST_BROADCAST = 0x150 };
-    if (insn_field(c->insn, FIELD_DPP_CTRL) / 16 * 16 == FIRST_BROADCAST)
+    if (insn_field(c->insn, FIELD_DPP_CTRL) / 16 * 16 == DPP_ROW_SHARE)
         return true;
     return rule_refuse(c, SLOT_COUNT, "in a 64-bit operation, DPP can only broadcast\nuse %s:N",
                        target_in(c->isa.target, ANY_GFX9) ? "row_newbcast" : "row_share");
@@ -210,7 +210,6 @@ static bool check_one_half(struct checker *c) {
 }
 
 static bool check_image(struct checker *c) {
-    enum { DIM_2D_MSAA = 6 };
     const struct insn *const insn = c->insn;
     const unsigned dmask = insn_field(insn, FIELD_DMASK);
     if ((rules_of(insn) & RULE_GATHER) && __builtin_popcount(dmask) != 1)

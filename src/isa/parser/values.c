@@ -155,8 +155,7 @@ const struct item *modifier_named(const struct form *form, struct text name, uns
 }
 
 static bool check_hint(struct parser *parser, uint32_t hint, const char *place) {
-    enum { SCOPE_SYSTEM = 3 };
-    const bool is_system = insn_field(parser->insn, FIELD_SCOPE) == SCOPE_SYSTEM;
+    const bool is_system = insn_field(parser->insn, FIELD_SCOPE) == TH_SYSTEM_SCOPE;
     if (opcode_unit(parser->insn->op) == UNIT_SMEM && (hint & TH_MASK) > 3)
         return scan_refuse(parser->scanner, place,
                            "a scalar load has no such hint\nuse TH_LOAD_RT, _NT, _HT or _LU");

@@ -60,6 +60,12 @@ unsigned wait_field_get(const struct target *target, enum wait_field field, uint
     return gather_bits(mask_of(&fields[field], target), operand);
 }
 
+uint32_t wait_field_set(const struct target *target, enum wait_field field, uint32_t operand,
+                        unsigned count) {
+    const unsigned mask = mask_of(&fields[field], target);
+    return (operand & ~mask) | scatter_bits(mask, count);
+}
+
 /* The value that waits for nothing: every field at its greatest. */
 static unsigned all_fields(const struct layout *layout, const struct target *target) {
     unsigned mask = 0;

@@ -1,4 +1,5 @@
 /* The controls of DPP, which say what lane each lane reads. */
+#include "isa/dpp.h"
 #include "isa/symbolic/kinds.h"
 #include "isa/symbolic/names.h"
 
@@ -12,21 +13,21 @@ static const struct control {
     uint8_t argument, low, high;
     uint16_t families;
 } controls[] = {
-    {"quad_perm",       0x000, LANE_LIST,   0,  255, EVERY_FAMILY},
-    {"row_shl",         0x101, NUMBER,      1,  15,  EVERY_FAMILY},
-    {"row_shr",         0x111, NUMBER,      1,  15,  EVERY_FAMILY},
-    {"row_ror",         0x121, NUMBER,      1,  15,  EVERY_FAMILY},
-    {"wave_shl",        0x130, NUMBER,      1,  1,   ANY_GFX9},
-    {"wave_rol",        0x134, NUMBER,      1,  1,   ANY_GFX9},
-    {"wave_shr",        0x138, NUMBER,      1,  1,   ANY_GFX9},
-    {"wave_ror",        0x13c, NUMBER,      1,  1,   ANY_GFX9},
-    {"row_mirror",      0x140, NO_ARGUMENT, 0,  0,   EVERY_FAMILY},
-    {"row_half_mirror", 0x141, NO_ARGUMENT, 0,  0,   EVERY_FAMILY},
-    {"row_bcast",       0x142, NUMBER,      15, 15,  ANY_GFX9},
-    {"row_bcast",       0x143, NUMBER,      31, 31,  ANY_GFX9},
-    {"row_newbcast",    0x150, NUMBER,      0,  15,  GFX90A | GFX942 | GFX950},
-    {"row_share",       0x150, NUMBER,      0,  15,  FROM_GFX10},
-    {"row_xmask",       0x160, NUMBER,      0,  15,  FROM_GFX10},
+    {"quad_perm",       0,                   LANE_LIST,   0,  255, EVERY_FAMILY},
+    {"row_shl",         DPP_ROW_SHL + 1,     NUMBER,      1,  15,  EVERY_FAMILY},
+    {"row_shr",         DPP_ROW_SHR + 1,     NUMBER,      1,  15,  EVERY_FAMILY},
+    {"row_ror",         DPP_ROW_ROR + 1,     NUMBER,      1,  15,  EVERY_FAMILY},
+    {"wave_shl",        DPP_WAVE_SHL,        NUMBER,      1,  1,   ANY_GFX9},
+    {"wave_rol",        DPP_WAVE_ROL,        NUMBER,      1,  1,   ANY_GFX9},
+    {"wave_shr",        DPP_WAVE_SHR,        NUMBER,      1,  1,   ANY_GFX9},
+    {"wave_ror",        DPP_WAVE_ROR,        NUMBER,      1,  1,   ANY_GFX9},
+    {"row_mirror",      DPP_ROW_MIRROR,      NO_ARGUMENT, 0,  0,   EVERY_FAMILY},
+    {"row_half_mirror", DPP_ROW_HALF_MIRROR, NO_ARGUMENT, 0,  0,   EVERY_FAMILY},
+    {"row_bcast",       DPP_ROW_BCAST15,     NUMBER,      15, 15,  ANY_GFX9},
+    {"row_bcast",       DPP_ROW_BCAST31,     NUMBER,      31, 31,  ANY_GFX9},
+    {"row_newbcast",    DPP_ROW_SHARE,       NUMBER,      0,  15,  GFX90A | GFX942 | GFX950},
+    {"row_share",       DPP_ROW_SHARE,       NUMBER,      0,  15,  FROM_GFX10},
+    {"row_xmask",       DPP_ROW_XMASK,       NUMBER,      0,  15,  FROM_GFX10},
 };
 /* clang-format on */
 

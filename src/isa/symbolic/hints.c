@@ -2,8 +2,6 @@
 #include "isa/symbolic/kinds.h"
 #include "isa/symbolic/names.h"
 
-enum { SCOPE_SYS = 3 };
-
 /* clang-format off */
 static const struct name loads[] = {
     {"RT", 0}, {"NT", 1}, {"HT", 2},
@@ -47,7 +45,7 @@ static char *put_hint(char *out, const struct target *target, const struct name_
                       uint32_t value) {
     const uint32_t hint = value & TH_MASK;
     char *end = put_name(out, target, set, hint);
-    if (!end && value >> TH_SCOPE_SHIFT == SCOPE_SYS)
+    if (!end && value >> TH_SCOPE_SHIFT == TH_SYSTEM_SCOPE)
         end = put_name(out, target, set, hint | TH_NEEDS_SYSTEM_SCOPE);
     return end ? end : put_name(out, target, set, hint | TH_FORBIDS_SYSTEM_SCOPE);
 }

@@ -44,6 +44,7 @@ enum symbolic {
 enum temporal_hint {
     TH_MASK = 7,
     TH_SCOPE_SHIFT = 3,
+    TH_SYSTEM_SCOPE = 3, /* the value of SCOPE_SYS */
     TH_NEEDS_SYSTEM_SCOPE = 8,
     TH_FORBIDS_SYSTEM_SCOPE = 16,
 };
@@ -81,5 +82,9 @@ enum wait_field {
 
 /* The count in an operand. That of UINT16_MAX is the greatest, which waits for nothing. */
 unsigned wait_field_get(const struct target *target, enum wait_field field, uint32_t operand);
+
+/* The operand with the low bits of `count` in that field. */
+uint32_t wait_field_set(const struct target *target, enum wait_field field, uint32_t operand,
+                        unsigned count);
 
 #endif
