@@ -41,8 +41,8 @@ struct counts counts_of_wait(const struct target *target, enum mnemonic mnemonic
 /* The highest count that a wait can ask for and still wait. */
 unsigned counter_limit(const struct target *target, enum counter counter);
 
-/* Whether a cache instruction takes a place among the loads. A fence waits for buffer_wbl2 with
- * vmcnt; LLVM counts it from after version 22, and global_inv already. */
+/* Whether a cache instruction counts as a load. LLVM 22 counts only global_inv, but its fences wait
+ * for buffer_wbl2 with vmcnt, and later versions count that too. */
 static inline bool cache_control_counts_as_load(enum mnemonic mnemonic) {
     return mnemonic == OP_GLOBAL_INV || mnemonic == OP_BUFFER_WBL2;
 }

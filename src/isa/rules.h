@@ -26,7 +26,7 @@ static inline bool may_break_a_rule(const struct insn *insn) {
            (insn->bus_reads && insn->bus_reads + opcode_has(insn->op, READS_VCC | READS_M0) > 1);
 }
 
-/* The part of that for the two halves of VOPD. */
+/* The rules that tie the two halves of VOPD together. check_rules includes them. */
 bool check_dual(struct checker *checker);
 
 /* The registers nearest to an operand that have this count and are aligned. */

@@ -17,7 +17,7 @@ static inline unsigned operand_size(struct isa isa, const struct insn *insn,
     return item->is_simple ? simple_size(isa, item) : varying_size(isa, insn, item);
 }
 
-/* What decides the size, for an error: "with this dmask, d16 and tfe". Empty if nothing does. */
+/* What decides the size, for an error, such as " (by dim and a16)". Empty if nothing does. */
 const char *sizing_cause(const struct item *item);
 
 #endif

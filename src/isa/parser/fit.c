@@ -232,8 +232,9 @@ static bool fit_scattered(struct parser *parser, const struct item *item, const 
     return true;
 }
 
-/* From CDNA 2 LLVM takes one register or two for any float source of DPP, and on gfx10 a scratch
- * access with null, which is 'off' there, and no VGPR. */
+/* LLVM lets two wrong sizes pass. From gfx90a, a float source of DPP may be one register or two. On
+ * gfx10, a scratch access may have off for its VGPR and null for its scalar address, though that
+ * null means off too. */
 static bool forgives_size(struct parser *parser, const struct item *item, const char *place) {
     const struct operand operand = parser->insn->operands[item->slot];
     const bool is_pair = insn_extension(parser->insn) == EXTENSION_DPP16 &&

@@ -25,17 +25,13 @@ static bool refuse_ds_offset(struct parser *parser, const char *place, int64_t o
                        offset, offset & ~INT64_C(0xffff), offset & 0xffff);
 }
 
-static bool parse_number(struct parser *parser, const struct item *item, const char *place,
-                         uint32_t *value) {
+static bool fit_value(struct parser *parser, const struct item *item, const char *place,
+                      int64_t number, uint32_t *value) {
     const unsigned width = bits_width(&item->bits);
     const bool is_signed = item->style == STYLE_SIGNED || item->style == STYLE_SIGNED_HEX;
     const int64_t high = (INT64_C(1) << (width - is_signed)) - 1;
     const int64_t low = is_signed ? -high - 1 : 0;
     const bool is_offset = item->field == FIELD_OFFSET;
-    int64_t number = 0;
-    if (!(place == parser->scanner->at ? scan_short_constant : scan_expression)(parser->scanner,
-                                                                                &number))
-        return false;
     parser->stage = STAGE_VALUE;
     *value = (uint32_t)number;
     if (number >= low && number <= high)
@@ -123,12 +119,15 @@ static bool parse_modifier_value(struct parser *parser, const struct item *item,
         scanner->at = name.start;
     else if (!scan_take(scanner, ':'))
         return scan_expected(scanner, "':', as in offset:16");
+    int64_t number = 0;
     switch ((enum style)item->style) {
     case STYLE_LIST: return parse_list(parser, item, name.start, value);
     case STYLE_OMOD: return parse_omod(scanner, name, value);
     case STYLE_BOUND_CTRL: return parse_bound_ctrl(parser, value);
     case STYLE_SYMBOLIC: return symbolic_parse(scanner, parser->isa.target, item->symbolic, value);
-    default: return parse_number(parser, item, name.start, value);
+    default:
+        return scan_expression(scanner, &number) &&
+               fit_value(parser, item, name.start, number, value);
     }
 }
 
@@ -298,6 +297,7 @@ bool parse_value_operand(struct parser *parser, const struct item *item) {
     struct scanner *const scanner = parser->scanner;
     const char *const place = (scan_peek(scanner), scanner->at);
     uint32_t value = 0;
+    int64_t number = 0;
     bool ok;
     if (item->style == STYLE_SYMBOLIC)
         ok = symbolic_parse(scanner, parser->isa.target, item->symbolic, &value);
@@ -306,7 +306,8 @@ bool parse_value_operand(struct parser *parser, const struct item *item) {
     else if (item->field == FIELD_IMMEDIATE)
         ok = parse_short(scanner, item->style, &value);
     else
-        ok = parse_number(parser, item, place, &value);
+        ok =
+            scan_short_constant(scanner, &number) && fit_value(parser, item, place, number, &value);
     if (ok)
         parser->stage = STAGE_SYNTAX;
     bits_set(parser->insn->words, &item->bits, value);

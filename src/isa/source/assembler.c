@@ -132,7 +132,8 @@ static bool assemble_statement(struct assembler *assembler, struct scanner *scan
     return true;
 }
 
-/* It is most likely why a value up to there was refused, and never what was meant. */
+/* A float stood where an integer belongs. If the line was taken, that earns a warning. If it was
+ * refused at the float or before it, the float is the likely cause, and gets the blame. */
 static void tell_stray_float(struct assembler *assembler, struct scanner *scanner,
                              struct text number, bool is_taken) {
     if (is_taken)

@@ -33,7 +33,7 @@ static const struct control {
 
 static const struct control *const controls_end = controls + COUNT_OF(controls);
 
-/* Reads a lane of a group for each of its lanes, which are 1 << `width`. */
+/* Reads a list such as [3,2,1,0], which has 1 << `width` entries of `width` bits each. */
 static bool scan_lanes(struct scanner *scanner, unsigned width, uint32_t *value) {
     const unsigned count = 1U << width;
     *value = 0;
