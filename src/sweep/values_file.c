@@ -49,8 +49,7 @@ static bool is_capital(char c) {
     return c != to_lower(c);
 }
 
-/* Whether it starts with a capital, and a second word follows the first, rather than an operator.
- */
+/* Whether it starts with a capital, and has a second word where a sum would have an operator. */
 static bool is_phrase(const char *line) {
     const char *const blank = strchr(line, ' ');
     return is_capital(*line) && starts_with_word(line) && blank &&
