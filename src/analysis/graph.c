@@ -199,6 +199,8 @@ static bool mark_reached(struct graph *graph) {
 }
 
 static bool mark_called(struct graph *graph) {
+    if (!(graph->kinds & KIND(CALL)))
+        return true;
     struct block *const blocks = graph->blocks.data;
     struct buffer *const stack = &graph->spare;
     buffer_clear(stack);
