@@ -11,7 +11,6 @@
 #include "sweep/engine.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -130,25 +129,26 @@ static enum exit_status write_records(struct request *request, struct sweep swee
 static enum exit_status emit_objects(struct request *request, const char *folder) {
     const size_t threads = pool_threads(&request->pool, &request->plan, request->share);
     const char *const output = argument(request->arguments, "output");
-    char index[PATH_MAX];
+    struct buffer index = {0};
     cop_message error;
     int claim;
-    if (request->shards > 1)
-        snprintf(index, sizeof index, "%s/index-%" PRIu64 "-of-%" PRIu64 ".jsonl", folder,
-                 request->shard, request->shards);
-    else
-        snprintf(index, sizeof index, "%s/index.jsonl", folder);
     plan_sign(&request->plan, 0);
     if ((output && request->if_present == PRESENT_REFUSE &&
          !results_check_absent(output, &error)) ||
         !emit_folder_claim(folder, output, &request->plan, request->if_present == PRESENT_REPLACE,
                            &claim, &error))
         return report_error(NULL, &error);
+    buffer_printf(&index, "%s/index", folder);
+    if (request->shards > 1)
+        buffer_printf(&index, "-%" PRIu64 "-of-%" PRIu64, request->shard, request->shards);
+    buffer_puts(&index, ".jsonl");
     request->emits_first = output != NULL;
-    const enum exit_status status = write_records(
-        request, (struct sweep){.threads = threads, .batch = 1, .emit_folder = folder}, index);
+    const struct sweep sweep = {.threads = threads, .batch = 1, .emit_folder = folder};
+    const enum exit_status status =
+        index.failed ? report_out_of_memory() : write_records(request, sweep, index.data);
     request->emits_first = false;
     close(claim);
+    buffer_free(&index);
     return status;
 }
 
