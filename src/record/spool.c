@@ -37,16 +37,22 @@ bool spool_open(FILE **spool, cop_message *error) {
     return *spool || out_of_memory(error);
 }
 
-bool spool_open_for(const char *path, FILE **spool, cop_message *error) {
+/* Sets errno where it is not. */
+static bool is_writable(const char *path) {
     const char *const slash = strrchr(path, '/');
     char folder[PATH_MAX];
     struct stat status;
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    if (!is_standard_stream(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    const bool exists = stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode)) {
         errno = EISDIR;
-        return file_failed(error, "write", path);
+        return false;
     }
-    if (!is_standard_stream(path) && access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    return access(exists ? path : folder, W_OK) == 0;
+}
+
+bool spool_open_for(const char *path, FILE **spool, cop_message *error) {
+    if (!is_standard_stream(path) && !is_writable(path))
         return file_failed(error, "write", path);
     return spool_open(spool, error);
 }
