@@ -29,6 +29,12 @@ if(COP_SANITIZE)
     add_compile_options(-fsanitize=${COP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${COP_SANITIZE})
 endif()
+# The tests preload an allocator that fails, which cannot come before a runtime that is linked in.
+if(BUILD_TESTING AND COP_SANITIZE MATCHES "address" AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-runtime-dir OUTPUT_VARIABLE runtime_folder
+        OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    add_link_options(-shared-libasan LINKER:-rpath,${runtime_folder})
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(COP_LIBS REQUIRED libelf jansson zlib libzstd)

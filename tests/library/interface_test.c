@@ -50,8 +50,10 @@ Test(library, the_shared_library_exports_what_is_declared_and_no_more) {
                      declared_functions(), "src/libcop.map and the headers disagree");
 }
 
+/* AddressSanitizer adds a flag that all the objects of a program must share. */
 Test(library, the_static_library_exports_what_is_declared_and_no_more) {
-    cr_assert_str_eq(sh_ok("nm -g --defined-only " STATIC " | awk 'NF == 3 {print $3}' | sort"),
+    cr_assert_str_eq(sh_ok("nm -g --defined-only " STATIC " | awk 'NF == 3 {print $3}' | "
+                           "grep -vx ___asan_globals_registered | sort"),
                      declared_functions(), "src/libcop.map and the headers disagree");
 }
 

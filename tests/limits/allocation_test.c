@@ -106,8 +106,6 @@ enum expectation { ENDS_IN_ERROR, FILE_GROWS, RECOVERS };
 static void fail_each_allocation(enum expectation expectation, const char *command) {
     const struct trial good = try_with(command, 0, 0);
     unsigned faults = 0, errors = 0;
-    if (IS_SANITIZED && !good.allocations && good.outcome.status >= 0)
-        skip_because("this sanitizer's allocator comes before a preloaded one");
     cr_assert(good.outcome.status <= 1 && good.allocations && !good.leaks,
               "%s\nexits with %d and %ld leaks:\n%s", command, good.outcome.status, good.leaks,
               good.outcome.err);
