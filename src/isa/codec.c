@@ -105,14 +105,9 @@ bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words) {
     return true;
 }
 
-char *codec_print(cop_codec *codec, const uint32_t *words, size_t count, char *out,
-                  unsigned *taken) {
-    return words_print(out, codec->assembler.isa, words, count, taken);
-}
-
 size_t cop_decode(cop_codec *codec, const uint32_t *words, size_t count, const char **text) {
     unsigned taken;
-    *codec_print(codec, words, count, codec->text, &taken) = '\0';
+    *words_print(codec->text, codec->assembler.isa, words, count, &taken) = '\0';
     *text = codec->text;
     return taken;
 }

@@ -21,8 +21,4 @@ size_t codec_encode_alone(cop_codec *codec, struct text line, const uint32_t **w
  * all be taken. */
 bool codec_skip(cop_codec *codec, uint32_t lines, uint64_t words);
 
-/* As cop_decode, but straight into INSN_TEXT_SIZE bytes at `out`, unterminated. Returns the end. */
-char *codec_print(cop_codec *codec, const uint32_t *words, size_t count, char *out,
-                  unsigned *taken);
-
 #endif

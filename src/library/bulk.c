@@ -45,11 +45,12 @@ cop_status cop_encode_text(cop_codec *codec, const char *text, size_t length, ui
 
 size_t cop_decode_text(cop_codec *codec, const uint32_t *words, size_t count, char *text,
                        size_t capacity, size_t *length) {
+    const struct isa isa = codec_isa(codec);
     size_t done = 0;
     char *out = text;
     for (unsigned taken; done < count && capacity - (size_t)(out - text) >= COP_LINE_SIZE;
          done += taken) {
-        out = codec_print(codec, words + done, count - done, out, &taken);
+        out = words_print(out, isa, words + done, count - done, &taken);
         *out++ = '\n';
     }
     if (capacity)

@@ -71,6 +71,6 @@ enum exit_status codec_stream_run(const struct arguments *arguments, struct code
     const bool lacked_memory = stream.output.failed;
     cop_codec_close(stream.codec);
     buffer_free(&stream.output);
-    buffer_free(&stream.words);
+    buffer_free(&stream.decoding.words);
     return lacked_memory ? report_out_of_memory() : stream.has_errors ? EXIT_BAD_INPUT : EXIT_DONE;
 }

@@ -4,7 +4,7 @@
 
 #include "base/lines.h"
 #include "cli/output/report.h"
-#include "isa/source/words.h"
+#include "isa/source/word_stream.h"
 
 #include <cop/code.h>
 
@@ -15,8 +15,7 @@ struct codec_stream {
     cop_codec *codec;
     const char *name; /* of the input */
     struct buffer output;
-    struct buffer words;             /* that cop decode has read and not yet decoded */
-    enum decimal_bytes decimal_seen; /* the strongest sign of them in cop decode's lines so far */
+    struct word_stream decoding; /* for cop decode */
     uint32_t line;
     bool is_strict;
     bool has_errors;
