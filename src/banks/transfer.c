@@ -168,9 +168,16 @@ bool transfer_plan(struct transfer *transfer, const struct matrix *matrix,
     return check_pitch(&planner, error) && choose_instruction(&planner, error);
 }
 
-struct lds_access transfer_access(const struct transfer *transfer, unsigned step) {
-    struct lds_access access = transfer->access;
-    for (unsigned lane = 0; lane < access.isa.wave; lane++)
-        access.addresses[lane] += transfer->steps[step].offset;
-    return access;
+bool transfer_list_accesses(const struct transfer *transfer, struct basis basis,
+                            struct transfer_accesses *accesses, cop_message *error) {
+    for (unsigned i = 0; i < transfer->count; i++) {
+        struct lds_access access = transfer->access;
+        for (unsigned lane = 0; lane < access.isa.wave; lane++)
+            access.addresses[lane] += transfer->steps[i].offset;
+        accesses->items[i] = (struct tile_access){access, basis};
+        /* Each bit of the lane adds a fixed amount, so only memory can be lacking. */
+        if (!access_find_formula(&access, accesses->formulas[i], &(bool){false}))
+            return out_of_memory(error);
+    }
+    return true;
 }

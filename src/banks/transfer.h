@@ -29,7 +29,13 @@ struct transfer {
 bool transfer_plan(struct transfer *transfer, const struct matrix *matrix,
                    enum matrix_operand operand, struct tile_shape shape, cop_message *error);
 
-/* One step as an access of its own, with its offset added to the addresses. */
-struct lds_access transfer_access(const struct transfer *transfer, unsigned step);
+/* Each step as an access of its own, so that a swizzle is free to move them apart. */
+struct transfer_accesses {
+    struct tile_access items[LIMIT_ACCESSES];
+    char formulas[LIMIT_ACCESSES][FORMULA_SIZE]; /* of each one's addresses, in `lane` */
+};
+
+bool transfer_list_accesses(const struct transfer *transfer, struct basis basis,
+                            struct transfer_accesses *accesses, cop_message *error);
 
 #endif

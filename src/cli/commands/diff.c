@@ -38,7 +38,7 @@ struct diff {
     size_t detail_text;
     struct warning_tally warnings;
     struct findings findings[FINDING_KINDS];
-    struct summary *summary;
+    struct difference_tally *tally;
     uint64_t counts[VERDICT_COUNT];
     uint64_t compared;
     uint64_t differing;
@@ -83,7 +83,7 @@ static void visit_pair(struct diff *diff, const cop_record *const records[2],
     diff->differing += comparison.differing;
     diff->uncompared += comparison.uncompared;
     diff->same_errors += comparison.errors_agree;
-    summary_add(diff->summary, records[0], verdict == VERDICT_DIFFERENT);
+    difference_tally_add(diff->tally, records[0], verdict == VERDICT_DIFFERENT);
     if (verdict != VERDICT_DIFFERENT)
         return;
     struct buffer *const text =
@@ -163,7 +163,7 @@ static enum exit_status print_table(struct diff *diff) {
     for (size_t side = 0; side < 2; side++)
         printf("%c: %s%s%s\n", "AB"[side], diff->names[side],
                diff->origins[side].size ? ", from " : "", buffer_text(&diff->origins[side]));
-    summary_print(diff->summary);
+    print_suspects(diff->tally);
     if (!print_findings(&diff->findings[DIFFERENT]) ||
         !print_findings(&diff->findings[ONLY_IN_A]) || !print_findings(&diff->findings[ONLY_IN_B]))
         return report_out_of_memory();
@@ -260,7 +260,7 @@ static enum exit_status run(const struct arguments *arguments) {
     if (is_standard_stream(paths[0]) && is_standard_stream(paths[1]))
         return usage_error(arguments,
                            "standard input can be read only once\nname one of the files");
-    bool has_memory = (diff.summary = summary_new()) != NULL;
+    bool has_memory = (diff.tally = calloc(1, sizeof *diff.tally)) != NULL;
     for (size_t kind = 0; kind < FINDING_KINDS; kind++) {
         diff.findings[kind].items = calloc(diff.style.most_records + 1, sizeof(struct finding));
         has_memory &= diff.findings[kind].items != NULL;
@@ -274,7 +274,7 @@ static enum exit_status run(const struct arguments *arguments) {
     }
     buffer_free(&diff.origins[0]);
     buffer_free(&diff.origins[1]);
-    free(diff.summary);
+    free(diff.tally);
     return status;
 }
 

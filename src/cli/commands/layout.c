@@ -61,7 +61,6 @@ static const char *first_given(const struct arguments *arguments,
     return NULL;
 }
 
-/* Prices each step as an access of its own, so that a swizzle is free to move them apart. */
 static enum exit_status print_transfer(const struct arguments *arguments,
                                        struct transfer_report *report, bool json) {
     const struct transfer *const transfer = &report->transfer;
@@ -69,19 +68,16 @@ static enum exit_status print_transfer(const struct arguments *arguments,
     struct buffer tables = {0};
     struct basis basis = {0};
     cop_message error;
-    *tile = (struct tile){report->accesses, .pitch = transfer->shape.pitch};
+    *tile = (struct tile){report->accesses.items, .pitch = transfer->shape.pitch};
     enum exit_status status = load_phase_tables(arguments, &tables, &tile->from);
     if (!status && access_choose_basis(&transfer->access, tile->from, &basis, &error))
         tile->count = transfer->count;
     else if (!status && (argument(arguments, "suggest") || argument(arguments, "phases")))
         status = report_error(NULL, &error);
-    for (unsigned i = 0; !status && i < transfer->count; i++) {
-        report->accesses[i] = (struct tile_access){transfer_access(transfer, i), basis};
-        report->costs.addresses[i] = report->formulas[i];
-        /* Each bit of the lane adds a fixed amount, so only memory can be lacking. */
-        if (!access_find_formula(&report->accesses[i].access, report->formulas[i], &(bool){false}))
-            status = report_out_of_memory();
-    }
+    if (!status && !transfer_list_accesses(transfer, basis, &report->accesses, &error))
+        status = report_error(NULL, &error);
+    for (unsigned i = 0; i < transfer->count; i++)
+        report->costs.addresses[i] = report->accesses.formulas[i];
     if (!status && argument(arguments, "suggest"))
         tile_report_suggest(&report->costs);
     if (!status)

@@ -52,8 +52,7 @@ struct transfer_report {
     const struct layout_report *layout;
     enum matrix_operand operand;
     struct transfer transfer;
-    struct tile_access accesses[LIMIT_ACCESSES]; /* these two are what `costs` points to */
-    char formulas[LIMIT_ACCESSES][FORMULA_SIZE];
+    struct transfer_accesses accesses; /* what `costs` points to */
     struct tile_report costs; /* has each step's address, but no accesses if no table applies */
 };
 
