@@ -60,6 +60,11 @@ static inline bool buffer_assign(struct buffer *buffer, const void *bytes, size_
     return !buffer->failed;
 }
 
+/* False without memory, also if `from` has lacked it. */
+static inline bool buffer_copy(struct buffer *to, const struct buffer *from) {
+    return buffer_assign(to, from->data, from->size) && !from->failed;
+}
+
 static inline void buffer_swap(struct buffer *a, struct buffer *b) {
     const struct buffer held = *a;
     *a = *b;

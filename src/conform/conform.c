@@ -105,7 +105,7 @@ static bool conclude(struct run *run, size_t index, size_t slot, cop_message *er
         error->line = error->column = 0;
         return false;
     }
-    if (!buffer_assign(&answer->texts[TEXT_ID], id->data, id->size))
+    if (!buffer_copy(&answer->texts[TEXT_ID], id))
         return out_of_memory(error);
     if (!judge(run, index, answer, &judged, error))
         return false;
@@ -189,7 +189,7 @@ static uint64_t fingerprint(const struct conformance *conformance) {
         hash = hash_bytes(hash + conformance->stations[i].device, name, strlen(name));
         hash = hash_bytes(hash + suite->seed, suite->cases.data, suite->cases.size);
     }
-    /* Stored tags are those of a sweep over an empty probe. */
+    /* Files from earlier runs have an empty probe in their fingerprint, and must still resume. */
     cop_probe empty;
     probe_init(&empty);
     return probe_fingerprint(&empty, hash);

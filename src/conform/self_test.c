@@ -70,7 +70,7 @@ static bool run_checks(cop_runner *runner, struct self_test *test, cop_message *
             *error = check->result.error;
             return false;
         }
-        if (!buffer_assign(&check->result.texts[TEXT_ID], id->data, id->size))
+        if (!buffer_copy(&check->result.texts[TEXT_ID], id))
             return out_of_memory(error);
         test->failed += !passes(check);
     }

@@ -67,8 +67,7 @@ static bool add_rows(struct bench *bench, const struct draft *draft, cop_message
     const cop_probe *const first = &trials->groups[0].record.probe;
     uint64_t state = 0;
     if (trials->group_count && first->row_width == probe->row_width)
-        return buffer_assign(&probe->rows, first->rows.data, first->rows.size) ||
-               out_of_memory(error);
+        return buffer_copy(&probe->rows, &first->rows) || out_of_memory(error);
     const struct column_types types = probe_column_types(probe);
     if (types.lacked_memory)
         return out_of_memory(error);

@@ -46,8 +46,7 @@ static bool overlay(cop_probe *probe, const cop_probe *given, cop_message *error
     if (given->fill == FILL_NONE)
         return true;
     probe->fill = given->fill;
-    return buffer_assign(&probe->fill_bytes, given->fill_bytes.data, given->fill_bytes.size) ||
-           out_of_memory(error);
+    return buffer_copy(&probe->fill_bytes, &given->fill_bytes) || out_of_memory(error);
 }
 
 /* Takes from a fresh patch of the same probe all that the patcher writes, but the descriptor. */

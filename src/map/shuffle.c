@@ -143,8 +143,7 @@ static bool make_probe(const struct shuffle *shuffle, const struct buffer *body,
     for (uint32_t row = 0; row < CHECKED_WAVES * shuffle->isa.wave; row++)
         buffer_append(&probe->rows, (uint32_t[ROW_VALUES]){FIRST_TAG + row},
                       ROW_VALUES * sizeof(uint32_t));
-    return (buffer_assign(&probe->body, body->data, body->size) && !probe->rows.failed) ||
-           out_of_memory(error);
+    return (buffer_copy(&probe->body, body) && !probe->rows.failed) || out_of_memory(error);
 }
 
 static bool gives_map(const struct shuffle *shuffle, const cop_record *record) {

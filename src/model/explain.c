@@ -41,10 +41,9 @@ static const struct words plain_causes[CAUSE_BRANCH + 1] = {
 
 /* The wait that the load at a pc needs. */
 static struct wait_text wait_for_load(const struct model *model, uint32_t pc) {
-    const size_t count = MIN(model->kernel->code_size / sizeof(uint32_t) - pc, INSN_MAX_WORDS);
     uint32_t words[INSN_MAX_WORDS];
+    const size_t count = fetch_code(model, pc, words);
     struct insn load;
-    memcpy(words, model->kernel->code + sizeof(uint32_t) * pc, sizeof(uint32_t) * count);
     if (!insn_decode(model->isa, words, count, &load) || opcode_unit(load.op) != UNIT_VMEM)
         return ds_wait_text(model->isa.target, 0);
     return target_in(model->isa.target, FROM_GFX12) ? (struct wait_text){"s_wait_loadcnt 0"}

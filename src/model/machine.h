@@ -186,6 +186,14 @@ struct model {
     struct decoded decoded[DECODED_ENTRIES]; /* by the pc's remainder, and checked on each use */
 };
 
+/* Copies the words of the instruction at `pc`, which must lie in the code, and returns how many. */
+static inline size_t fetch_code(const struct model *model, size_t pc,
+                                uint32_t words[INSN_MAX_WORDS]) {
+    const size_t count = MIN(model->kernel->code_size / sizeof *words - pc, INSN_MAX_WORDS);
+    memcpy(words, model->kernel->code + sizeof *words * pc, sizeof *words * count);
+    return count;
+}
+
 /* The number of a cause that the current instruction has met. */
 uint8_t cause_here(struct model *model, enum cause_kind kind, uint32_t detail);
 

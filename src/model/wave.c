@@ -55,9 +55,8 @@ __attribute__((noinline)) static bool decode(struct model *model, struct decoded
     if (pc >= total)
         return model_fail(model, COP_FAULT,
                           "the wave ran outside the kernel's code\ncheck the branches");
-    const size_t count = MIN(total - pc, INSN_MAX_WORDS);
+    const size_t count = fetch_code(model, pc, words);
     decoded->configuration = 0;
-    memcpy(words, model->kernel->code + sizeof(uint32_t) * pc, sizeof(uint32_t) * count);
     if (!insn_decode(model->isa, words, count, insn)) {
         char what[64];
         *put_hex8(put_string(what, "the instruction with the word 0x"), words[0]) = '\0';

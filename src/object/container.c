@@ -185,7 +185,7 @@ bool container_replace(struct container *container, size_t index, const struct b
                        struct buffer *copy, cop_message *error) {
     const struct member *const member = container_member(container, index);
     if (container->kind == FILE_AMDGPU)
-        return buffer_assign(copy, content->data, content->size) || out_of_memory(error);
+        return buffer_copy(copy, content) || out_of_memory(error);
     struct bundle_place place = *container_bundle_of(container, index);
     struct bundle bundle = {0};
     struct buffer plain = {0};

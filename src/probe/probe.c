@@ -42,10 +42,6 @@ void probe_clear(cop_probe *probe) {
     probe_copy(probe, &empty, &unused);
 }
 
-static bool copy(struct buffer *to, const struct buffer *from) {
-    return buffer_assign(to, from->data, from->size) && !from->failed;
-}
-
 bool probe_copy(cop_probe *to, const cop_probe *from, cop_message *error) {
     if (to == from)
         return true;
@@ -55,15 +51,18 @@ bool probe_copy(cop_probe *to, const cop_probe *from, cop_message *error) {
     to->fill = from->fill;
     to->inputs = from->inputs;
     to->outputs = from->outputs;
-    if (copy(&to->default_rows, &from->default_rows) && copy(&to->rows, &from->rows)) {
+    if (buffer_copy(&to->default_rows, &from->default_rows) &&
+        buffer_copy(&to->rows, &from->rows)) {
         to->row_width = from->row_width;
     } else { /* no rows, of the usual width, are always valid */
         to->rows.size = to->inputs.count = 0;
         to->row_width = ROW_VALUES;
         return out_of_memory(error);
     }
-    return (copy(&to->fill_bytes, &from->fill_bytes) && copy(&to->body, &from->body) &&
-            copy(&to->extra_input, &from->extra_input) && copy(&to->refused, &from->refused)) ||
+    return (buffer_copy(&to->fill_bytes, &from->fill_bytes) &&
+            buffer_copy(&to->body, &from->body) &&
+            buffer_copy(&to->extra_input, &from->extra_input) &&
+            buffer_copy(&to->refused, &from->refused)) ||
            out_of_memory(error);
 }
 

@@ -74,16 +74,12 @@ const char *cop_record_text(const cop_record *record, const char *key) {
     return NULL;
 }
 
-static bool copy(struct buffer *to, const struct buffer *from) {
-    return buffer_assign(to, from->data, from->size);
-}
-
 cop_status cop_record_copy_names(cop_record *record, const cop_record *original,
                                  cop_message *error) {
     return status_of(record == original ||
-                         (copy(&record->texts[TEXT_ID], &original->texts[TEXT_ID]) &&
-                          copy(&record->texts[TEXT_FITTED], &original->texts[TEXT_FITTED]) &&
-                          copy(&record->more, &original->more)) ||
+                         (buffer_copy(&record->texts[TEXT_ID], &original->texts[TEXT_ID]) &&
+                          buffer_copy(&record->texts[TEXT_FITTED], &original->texts[TEXT_FITTED]) &&
+                          buffer_copy(&record->more, &original->more)) ||
                          out_of_memory(error),
                      error);
 }
