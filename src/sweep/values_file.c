@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "isa/parser/operands.h"
 #include "probe/row_value.h"
+#include "sweep/template.h"
 
 /* A line without its comment, and without what a spreadsheet adds: empty cells and quotes. */
 static struct text value_of_line(struct text line) {
@@ -29,8 +30,17 @@ static bool is_number(struct text text) {
 /* Whether it starts with a word, and not with a register or a call such as swizzle(...). */
 static bool starts_with_word(const char *line) {
     const struct text word = {line, strcspn(line, " \t,([")};
-    const bool is_range = *text_end(word) == '[' && (word.length == 1 || text_is(word, "ttmp"));
+    const bool is_range = *text_end(word) == '[' && is_digit(text_end(word)[1]);
     return is_letter(*line) && !register_spelling(word) && !is_range && *text_end(word) != '(';
+}
+
+/* Whether a name, an operator and a number start it, as in "BASE + 4". */
+static bool is_expression(struct text line) {
+    const char *at = line.start + name_length(line);
+    at += strspn(at, " \t");
+    const size_t operators = strspn(at, "+-*/<>|&^");
+    at += operators + strspn(at + operators, " \t");
+    return operators && is_digit(*at);
 }
 
 static bool is_header(const struct value_list *list, uint64_t index,
@@ -42,14 +52,15 @@ static bool is_header(const struct value_list *list, uint64_t index,
         if (!is_number(text_at(list, i)))
             return false;
     return index + 1 < list->count && starts_with_word(line.start) && !is_number(line) &&
-           !(file->is_value && file->is_value(file->context, line.start));
+           !is_expression(line) && !(file->is_value && file->is_value(file->context, line.start));
 }
 
 static bool is_capital(char c) {
     return c != to_lower(c);
 }
 
-/* Whether it starts with a capital, and has a second word where a sum would have an operator. */
+/* Whether it is a capitalised word and then more words, as "LDS offsets" is and "BASE + 4" is not.
+ */
 static bool is_phrase(const char *line) {
     const char *const blank = strchr(line, ' ');
     return is_capital(*line) && starts_with_word(line) && blank &&
