@@ -161,6 +161,12 @@ Test(diagnostics, an_instruction_after_a_semicolon_is_pointed_out) {
         sh("cop encode --target gfx900 --insn 's_nop 0 ; export it' --insn '; ds_nop'").err);
 }
 
+Test(diagnostics, a_label_with_a_predefined_name_is_pointed_out) {
+    assert_fails(sh("cop encode --target gfx1100 --insn 's_branch UC_VERSION_GFX11' --insn "
+                    "UC_VERSION_GFX11:"),
+                 0, ":2:1: warning: 'UC_VERSION_GFX11' is also a predefined number");
+}
+
 Test(diagnostics, a_float_that_llvm_takes_for_an_integer_is_pointed_out) {
     const struct outcome outcome = sh("cop encode --target gfx900 --insn 's_nop 1.1'");
     assert_fails(outcome, 0, ":1:7: warning: an integer belongs here, so 1.1");

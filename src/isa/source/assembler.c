@@ -107,6 +107,15 @@ static bool assemble_named(struct assembler *assembler, struct scanner *scanner,
                                 : assemble_insn(assembler, scanner, name);
 }
 
+static void warn_if_predefined(struct assembler *assembler, struct text label) {
+    if (is_predefined(assembler->isa.target, label))
+        messages_add(&assembler->warnings, assembler->current->number,
+                     assembler_column(assembler, label.start),
+                     "'" QUOTE "' is also a predefined number, and lines above this one get that "
+                     "number\nrename the label",
+                     QUOTED(label));
+}
+
 static bool assemble_statement(struct assembler *assembler, struct scanner *scanner) {
     bool has_statement = false;
     while (!has_statement && !scan_at_end(scanner) && *scanner->at != '#') {
@@ -117,6 +126,7 @@ static bool assemble_statement(struct assembler *assembler, struct scanner *scan
             return scan_refuse(scanner, name.start,
                                "'.' is the current place, and cannot be set\nchoose another name");
         if (scan_take(scanner, ':')) {
+            warn_if_predefined(assembler, name);
             if (!label_define(assembler, scanner, name))
                 return false;
             continue;

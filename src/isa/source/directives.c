@@ -23,6 +23,10 @@ static bool look_up_predefined(const struct target *target, struct text name, in
     return look_up_version(target, name, value) || microcode_version_named(target, name, value);
 }
 
+bool is_predefined(const struct target *target, struct text name) {
+    return look_up_predefined(target, name, &(int64_t){0});
+}
+
 bool assembler_look_up(const void *assembler, struct text name, int64_t *value) {
     const struct assembler *const self = assembler;
     const struct symbol *const symbol = symbols_find(&self->symbols, name);
@@ -70,7 +74,7 @@ bool assignment_run(struct assembler *assembler, struct scanner *scanner, struct
                            QUOTED(name));
     if (symbol->kind != SYMBOL_VALUE)
         assembler->hides_keyword |= name_hides_keyword(assembler->isa.target, name) ||
-                                    look_up_predefined(assembler->isa.target, name, &(int64_t){0});
+                                    is_predefined(assembler->isa.target, name);
     symbol->kind = SYMBOL_VALUE;
     symbol->value = value;
     return true;
