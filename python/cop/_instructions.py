@@ -72,8 +72,9 @@ class Operand:
 class Instruction:
     """Operands are in the order of the text, and then the implicit ones.
 
-    `fields` has every modifier that the instruction takes, as it is encoded. The mnemonic of a VOPD
-    pair is both halves' with " :: " between, and that of unknown words is empty.
+    `fields` has every modifier that the instruction takes, as it is encoded, with the sign of a
+    signed one. The mnemonic of a VOPD pair is both halves' with " :: " between, and that of unknown
+    words is empty.
     """
 
     text: str
@@ -81,6 +82,11 @@ class Instruction:
     words: tuple[int, ...]
     operands: tuple[Operand, ...]
     fields: dict[str, int]
+
+
+def _operand(item: _Operand) -> Operand:
+    kind, bits = _KINDS[item.kind], item.value % 2**64
+    return Operand(kind, item.name.decode(), item.first, item.count, bits, Use(item.flags))
 
 
 def _take_apart(codec: Handle, words: Words) -> Instruction:
@@ -92,11 +98,7 @@ def _take_apart(codec: Handle, words: Words) -> Instruction:
         (text.value or b"").decode(),
         " :: ".join(name.decode() for half in (0, 1) if (name := _mnemonic(*start, half))),
         tuple(words[:length].tolist()),
-        tuple(
-            Operand(kind, item.name.decode(), item.first, item.count, item.value, Use(item.flags))
-            for item in items
-            if (kind := _KINDS[item.kind]) != "field"
-        ),
+        tuple(_operand(item) for item in items if _KINDS[item.kind] != "field"),
         {item.name.decode(): item.value for item in items if _KINDS[item.kind] == "field"},
     )
 

@@ -42,14 +42,18 @@ static void add_register(struct list *list, struct operand operand) {
         operand_name(target, (struct operand){operand.code, operand.count}).text);
 }
 
+static bool is_signed(const struct insn *insn, const struct item *item) {
+    /* s_movk_i32 and its like extend the sign, though their text shows the bare 16 bits. */
+    if (item->style == STYLE_HEX16)
+        return insn_format(insn) == FORMAT_SOPK && !opcode_has(insn->op, WAITS);
+    return item->style == STYLE_SIGNED || item->style == STYLE_SIGNED_HEX ||
+           item->style == STYLE_LABEL;
+}
+
 static void add_field(struct list *list, const struct insn *insn, const struct item *item) {
     const uint32_t bits = bits_get(insn->words, &item->bits);
-    const bool is_signed = item->style == STYLE_SIGNED || item->style == STYLE_SIGNED_HEX ||
-                           item->style == STYLE_LABEL;
-    add(list,
-        (cop_operand){COP_FIELD,
-                      .value = is_signed ? sign_extend(bits, bits_width(&item->bits)) : bits},
-        item_name(item));
+    const int64_t value = is_signed(insn, item) ? sign_extend(bits, bits_width(&item->bits)) : bits;
+    add(list, (cop_operand){COP_FIELD, .value = value}, item_name(item));
 }
 
 static void add_operand(struct list *list, const struct insn *insn, const struct item *item) {

@@ -93,3 +93,23 @@ def test_a_layout_is_the_manuals():
     assert np.array_equal([lane, bit], [column + 16 * (row // 4), 32 * (row % 4)])
     with pytest.raises(cop.Error, match="not a matrix product"):
         cop.layout("gfx942", "v_add_f32")
+
+
+@pytest.mark.parametrize(
+    ("text", "immediate"),
+    [
+        ("s_movk_i32 s0, -1", -1),
+        ("s_addk_i32 s0, 0x8000", -32768),
+        ("s_cmpk_lt_i32 s0, -2", -2),
+        ("s_cmpk_lt_u32 s0, 0xffff", 65535),
+        ("s_waitcnt_vscnt null, 0xffff", 65535),
+        ("s_clause 0xffff", 65535),
+    ],
+)
+def test_an_immediate_has_the_sign_that_the_instruction_gives_it(text, immediate):
+    assert take_apart("gfx1100", text).fields == {"immediate": immediate}
+
+
+def test_the_bits_of_a_constant_are_never_negative():
+    wide = take_apart("gfx1100", "v_add_f64 v[0:1], -2.0, v[2:3]")
+    assert wide.operands[1].value == 0xC000000000000000
