@@ -57,6 +57,7 @@ _warning = function("record_warning", POINTER(Message), c_void_p, c_size_t)
 _note = function("record_note", POINTER(Message), c_void_p, c_size_t)
 _set_out = checked("record_set_out", c_void_p, POINTER(_Values), c_size_t)
 _set_text = checked("record_set_text", c_void_p, c_char_p, c_char_p)
+_write = checked("records_write", c_char_p, c_void_p, c_size_t)
 _copy_names = checked("record_copy_names", c_void_p, c_void_p)
 _compare = function("record_compare", c_int, c_void_p, c_void_p, c_int64, POINTER(_Comparison))
 _body = function("probe_body", c_char_p, c_void_p)
@@ -254,7 +255,7 @@ def _read(reader: Handle, path: str) -> Iterator[Record]:
         yield Record._of(handle)
     if message.status:
         error = report(Error, message)
-        error.file = path
+        error.file = "" if error.kind == "io" else path  # whose text names it
         raise error
 
 
@@ -265,13 +266,10 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
 
 
 def write_records(path: str | os.PathLike[str], records: Iterable[Record]) -> None:
-    """Writes a file of records, a line each. They may come from the file that it replaces."""
-    lines = [record.to_json() + "\n" for record in records]
-    try:
-        with open(path, "w", encoding="utf-8") as file:
-            file.writelines(lines)
-    except OSError as error:
-        raise Error(f"cannot write {os.fspath(path)}: {error.strerror}", kind="io") from error
+    """Writes a file whole or not at all. The records may come from the file that it replaces."""
+    given = list(records)
+    handles = (c_void_p * len(given))(*(record._handle._as_parameter_ for record in given))
+    _write(c_string(os.fspath(path)), handles, len(given))
 
 
 @dataclass(frozen=True)

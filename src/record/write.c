@@ -1,5 +1,6 @@
 #include "record/write.h"
 
+#include "base/file.h"
 #include "base/json_writer.h"
 
 #include <stdio.h>
@@ -153,4 +154,15 @@ cop_status cop_record_format(cop_record *record, const char **json, size_t *leng
     *json = record->json.failed ? "" : record->json.data;
     *length = record->json.failed ? 0 : record->json.size;
     return status_of(!record->json.failed || out_of_memory(error), error);
+}
+
+cop_status cop_records_write(const char *path, const cop_record *const *records, size_t count,
+                             cop_message *error) {
+    struct buffer lines = {0};
+    for (size_t i = 0; i < count && !lines.failed; i++)
+        record_write(records[i], &lines);
+    const bool ok =
+        lines.failed ? out_of_memory(error) : file_replace(path, lines.data, lines.size, error);
+    buffer_free(&lines);
+    return status_of(ok, error);
 }

@@ -1,4 +1,5 @@
 import json
+import resource
 import subprocess
 
 import numpy as np
@@ -96,3 +97,16 @@ def test_the_suite_asks_the_same_from_a_file(tmp_path):
     assert [r.to_json() for r in again] == [r.to_json() for r in cop.replay(suite, backend="model")]
     with pytest.raises(cop.Error, match="several GPUs"):
         cop.conformance_suite("gfx11-generic")
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    path = tmp_path / "cases.jsonl"
+    cop.write_records(path, [case([3, 7])] * 100)
+    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
+    try:
+        with pytest.raises(cop.Error, match="cannot write"):
+            cop.write_records(path, cop.read_records(path))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
