@@ -24,6 +24,13 @@ def _too_wide(place: list[int], value: object) -> Error:
     )
 
 
+def _refuse_masked(values: object) -> None:
+    """NumPy would use whatever lies under the mask."""
+    parts = values if isinstance(values, list | tuple) else [values]
+    if any(map(np.ma.is_masked, parts)):
+        raise Error("some values are masked", "give them a value, as with array.filled(0)")
+
+
 def _integer_words(array: npt.NDArray[Any]) -> Words:
     if array.dtype.kind not in "biu":
         raise Error(f"values of type {array.dtype} do not fit a register", _NUMBERS)
@@ -65,6 +72,8 @@ def _cells(row: Any) -> list[Any]:  # noqa: ANN401
     """One row of a list. An array of floats gives its words, and a masked value None."""
     if row is np.ma.masked:
         return [None]
+    if isinstance(row, np.ndarray):
+        row = np.atleast_1d(row)
     if isinstance(row, np.ndarray) and row.dtype.kind == "f" and row.ndim == 1 and row.size:
         words, is_open = as_results(row[np.newaxis])
         return list(np.where(is_open, np.array(None), words[0]))
@@ -94,9 +103,7 @@ def _list_array(rows: Any) -> npt.NDArray[Any]:  # noqa: ANN401
 
 def as_rows(rows: npt.ArrayLike) -> Words:
     """A row a lane. A float goes in as its bits, so an array's float64 fills two registers."""
-    parts = rows if isinstance(rows, list | tuple) else [rows]
-    if any(map(np.ma.is_masked, parts)):
-        raise Error("some values are masked", "give them a value, as with array.filled(0)")
+    _refuse_masked(rows)
     array = np.asarray(rows) if hasattr(rows, "dtype") else _list_array(rows)
     if array.ndim not in (1, 2) or not array.size:
         raise Error(
@@ -124,7 +131,8 @@ def as_words(words: npt.ArrayLike) -> Words:
         if len(data := bytes(words)) % 4:
             raise Error(f"{len(data)} bytes are not whole words", "give a multiple of 4")
         return np.frombuffer(data, np.uint32)
-    array = np.ravel(words)
+    _refuse_masked(words)
+    array = np.ravel(np.asarray(words))
     if array.size and array.dtype.kind not in "biu":
         raise Error(f"values of type {array.dtype} are not words", "give integers of 32 bits")
     return _integer_words(array) if array.size else np.empty(0, np.uint32)
@@ -132,8 +140,22 @@ def as_words(words: npt.ArrayLike) -> Words:
 
 def as_code(words: npt.ArrayLike) -> Words:
     """The same for instructions, of which an array of uint8 holds the bytes."""
-    is_bytes = isinstance(words, np.ndarray) and words.itemsize == 1
-    return as_words(np.asarray(words).tobytes() if is_bytes else words)
+    if isinstance(words, np.ndarray) and words.itemsize == 1:
+        return as_words(as_bytes(words))
+    return as_words(words)
+
+
+def as_bytes(array: npt.NDArray[Any]) -> bytes:
+    """The elements end to end, each little-endian."""
+    _refuse_masked(array)
+    if array.dtype.hasobject or array.dtype.kind == "U":
+        raise Error(f"values of type {array.dtype} are not bytes", "give an array of numbers")
+    if array.dtype.kind == "i" and array.itemsize == 8:  # NumPy's default, so seldom meant
+        raise Error(
+            "values of type int64 could be meant as one word each, or as two",
+            "write array.astype(numpy.uint32) for one, or array.astype(numpy.uint64) for two",
+        )
+    return np.asarray(array, array.dtype.newbyteorder("<")).tobytes()
 
 
 def view(owner: Handle, address: int | None, count: int, kind: npt.DTypeLike) -> npt.NDArray[Any]:

@@ -132,10 +132,13 @@ def kernel_banks(
     kernel: str | None = None,
     group: int | Sequence[int] = (),
 ) -> list[KernelAccess]:
-    """The bank conflicts of every LDS access. `group` is the workgroup, such as 64 or (16, 16)."""
+    """The bank conflicts of every LDS access, each kernel's costliest first.
+
+    `group` is the workgroup, such as 64 or (16, 16).
+    """
     group = list(group) if isinstance(group, Iterable) else [group]
-    if len(group) > 3:
-        raise Error(f"the workgroup has {len(group)} sizes", "give one to three")
+    if len(group) > 3 or 0 in group:
+        raise Error(f"the workgroup cannot be {group}", "give one to three sizes, each 1 or more")
     options = _options(target, kernel)
     options.group[: len(group)] = [unsigned("group", size) for size in group]
     return _survey(_banks, file, options, _access)

@@ -124,10 +124,12 @@ def comma_list(items: str | Iterable[str]) -> str:
 
 def source_bytes(source: Source) -> bytes:
     """Assembly, given as one text or as its lines."""
-    text = (
-        source if isinstance(source, str) else "\n".join(line.removesuffix("\n") for line in source)
-    )
-    return text.encode(errors="surrogateescape")
+    if isinstance(source, str):
+        return source.encode(errors="surrogateescape")
+    lines = list(source)
+    if not all(isinstance(line, str) for line in lines):
+        raise Error("the assembly is not text", "give a str, or one for each line")
+    return source_bytes("\n".join(line.removesuffix("\n") for line in lines))
 
 
 def unsigned(name: str, value: int | None, bits: int = 32) -> int:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import as_rows
+from ._arrays import as_bytes, as_rows
 from ._library import Error, Handle, Source, c_string, checked, source_bytes
 
 Setting: TypeAlias = int | str | bytes | npt.NDArray[np.generic] | None
@@ -28,7 +28,7 @@ def describe(
         if value is None:
             continue
         if name in _set_bytes and isinstance(value, bytes | bytearray | memoryview | np.ndarray):
-            data = value.tobytes() if isinstance(value, np.ndarray) else bytes(value)
+            data = as_bytes(value) if isinstance(value, np.ndarray) else bytes(value)
             _set_bytes[name](probe, data, len(data))
         elif name == "extra":
             raise Error(f"extra cannot be {value!r}", "give bytes, or an array")

@@ -105,7 +105,7 @@ def run(
     `backend` is "model", "hip", "hsa" or "auto", which takes a GPU of the target if there is one;
     the result says which ran. Settings are the command's options, such as `lds=8192`, `wave=64`,
     `denorm32=0` or `inputs="v[4:9]"`. `lds_fill` and `extra` also take bytes, or an array,
-    whose bytes they take as they are.
+    whose elements lie end to end.
     """
     handle = new_handle()
     describe(probe_of(handle), body, rows, {"target": target, **settings})

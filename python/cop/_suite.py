@@ -36,7 +36,7 @@ def conformance_suite(
 
     `only` holds mnemonics or patterns, as a list or like "v_cvt_*,s_add_u32".
     """
-    patterns = c_string(comma_list(only)) if only else None
+    patterns = c_string(comma_list(only)) if only is not None else None
     options = _Options(ctypes.sizeof(_Options), patterns, unsigned("seed", seed, 64), exhaustive)
     suite = opened(_open, _close, c_string(target), options)
     return (_record(suite, index) for index in range(_count(suite)))

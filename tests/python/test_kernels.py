@@ -31,6 +31,8 @@ def test_bad_requests_are_refused():
         (lambda: cop.lint(code, kernel="absent"), "absent"),
         (lambda: cop.lint(code, disable="no-such-rule"), "no-such-rule"),
         (lambda: cop.kernel_banks(code, group=(64, 64)), "1024"),
+        (lambda: cop.kernel_banks(code, group=(0, 64)), "1 or more"),
+        (lambda: cop.conformance_suite("gfx942", only=[]), "names nothing"),
         (lambda: list(cop.conformance_suite("gfx942", only="v_nothing*")), "v_nothing"),
     ]:
         with pytest.raises(cop.Error, match=part):

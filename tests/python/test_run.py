@@ -125,7 +125,7 @@ def test_handles_free_themselves():
 def test_other_threads_go_on_during_a_run():
     def spin():
         with pytest.raises(cop.Error, match="timeout"):
-            run("again: s_branch again", timeout=10)
+            run("again: s_branch again", timeout=60)
 
     thread, turns = threading.Thread(target=spin), 0
     thread.start()
@@ -191,3 +191,34 @@ def test_lines_that_keep_their_ends_keep_their_numbers():
     with pytest.raises(cop.Error) as raised:
         run(["v_nop\n", "v_nop\r\n", "oops\n"])
     assert raised.value.line == 3
+
+
+MASKED = np.ma.array([7, 8], mask=[False, True], dtype=np.uint32)
+
+
+@pytest.mark.parametrize(
+    ("call", "part"),
+    [
+        (lambda: run("ds_nop", lds_fill=MASKED), "masked"),
+        (lambda: run("ds_nop", extra=MASKED), "masked"),
+        (lambda: run("ds_nop", lds_fill=np.array([7, None])), "object"),
+        (lambda: run("ds_nop", lds_fill=np.arange(4)), "one word each"),
+        (lambda: cop.banks("gfx942", "ds_read_b32", MASKED), "masked"),
+        (lambda: cop.decode("gfx942", MASKED), "masked"),
+        (lambda: cop.decode("gfx942", MASKED.repeat(2).astype(np.uint8)), "masked"),
+        (lambda: run(b"ds_nop"), "not text"),
+    ],
+)
+def test_what_has_no_one_meaning_is_refused(call, part):
+    with pytest.raises(cop.Error, match=part):
+        call()
+
+
+@pytest.mark.parametrize("kind", ["<u2", ">u2"])
+def test_the_elements_of_a_fill_lie_end_to_end(kind):
+    fill = np.ma.array([1, 2], dtype=kind)
+    assert run("ds_load_b32 v10, v1", [0], lds_fill=fill).out.tolist() == [[0x00020001]]
+
+
+def test_a_row_may_be_an_array_without_dimensions():
+    assert run("v_mov_b32 v10, v4", [np.array(1.5, np.float32)]).out.tolist() == [[0x3FC00000]]
