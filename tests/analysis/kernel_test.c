@@ -184,6 +184,8 @@ Test(lint_kernel, paths) {
     finds("0 runs-off-end;", "gfx1100", "v_mov_b32 v0, 0 / s_code_end / s_code_end");
     finds("", "gfx906", "s_endpgm / v_mov_b32 v99, 0");
     finds("32 wait-result;", "gfx906", LOAD("v1") "s_getpc_b64 s[4:5] / s_add_u32 s4, s4, 20 / s_addc_u32 s5, s5, 0 / s_setpc_b64 s[4:5] / s_endpgm / s_endpgm / v_mov_b32 v2, v1" END);
+    finds("8 branch-target;", "gfx1250", "s_branch on / s_endpgm / s_branch 100 / on: s_add_pc_i64 -8");
+    finds("", "gfx1250", "s_branch on / s_endpgm / s_branch 100 / on: s_add_pc_i64 -9");
     finds("", "gfx906", "s_setpc_b64 s[4:5]");
     assert_fails(sh("cop lint k.co"), 0, "k+0x0: note: s_setpc_b64 at 0x0 goes to an address");
 }

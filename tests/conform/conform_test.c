@@ -1,6 +1,7 @@
 /* cop conform on stand-in GPUs. */
 #include "support/standin.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 
 Test(conform, a_sound_gpu_passes_and_its_records_replay) {
@@ -101,6 +102,9 @@ Test(conform, approximate_values_fail_only_past_a_given_limit) {
     const char *const json = sh("cop conform --only v_sin_f32 --format json").out;
     const char *const strict = sh("cop conform --only v_sin_f32 --format json --ulps 4").out;
     assert_lacks(json, "\"ulps\":0");
+    json_t *const parsed = json_loads(strict, JSON_REJECT_DUPLICATES, NULL);
+    cr_assert_not_null(parsed, "%s", strict);
+    json_decref(parsed);
     cr_assert_gt(strtoul(strstr(strict, "\"differ\":") + 9, NULL, 10),
                  strtoul(strstr(json, "\"differ\":") + 9, NULL, 10));
 }

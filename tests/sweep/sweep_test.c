@@ -120,6 +120,12 @@ Test(sweep, results_never_replace_what_is_emitted) {
                 "--set P=1 --emit e -o index.jsonl");
 }
 
+Test(sweep, random_rows_fit_swept_inputs) {
+    const char *const sweep = MOVES "--set P=v8 --random-rows 2 --inputs %s | grep -o '\"rows.*'";
+    cr_assert_str_eq(sh_ok(sweep, "@I@ --set 'I=v[4:9],v[8:9]'"),
+                     format_text("%s%s", sh_ok(sweep, "'v[4:9]'"), sh_ok(sweep, "'v[8:9]'")));
+}
+
 Test(sweep, an_index_has_the_edge_rows) {
     sh_ok(MOVES "--set P=v4 --edge-rows --emit d");
     assert_contains(read_file("d/index.jsonl", NULL), "[4294967295,0,0,0]");
