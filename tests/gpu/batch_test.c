@@ -48,7 +48,7 @@ static void find_the_guilty(const char *backend) {
         standin_trap(FIRST_NUMBER + 50 * i, traps[i]);
     standin_trap(FIRST_NUMBER + 51, "fault");
     standin_trap(FIRST_NUMBER + 299, "reject");
-    cop_runner *const runner = open_gpu(backend, 1);
+    cop_runner *const runner = open_gpu(backend, 3);
     numbered_run(&set, runner);
     cop_runner_close(runner);
     cr_assert_str_eq(numbered_finish(&set),

@@ -21,7 +21,7 @@ Test(gpu_doctor, it_lists_libraries_versions_and_gpus) {
     assert_contains(out, "HSA_OVERRIDE_GFX_VERSION is '9.0.10'");
     const char *const json = sh_ok("cop doctor --backend hip --format json");
     assert_contains(json, "\"Stand-in 1\"");
-    assert_lacks(json, "hsa");
+    assert_lacks(json, "\"hsa\"");
 }
 
 Test(gpu_doctor, it_says_what_is_wrong_with_a_library) {

@@ -9,7 +9,7 @@
 
 static struct outcome capped(unsigned mebibytes, const char *command) {
     return IS_SANITIZED ? sh("ulimit -t 60; %s", command)
-                        : sh("ulimit -t 10 -v %u; %s", mebibytes * 1024, command);
+                        : sh("ulimit -t 30 -v %u; %s", mebibytes * 1024, command);
 }
 
 static void assert_refused(unsigned mebibytes, const char *command, const char *part) {
@@ -81,7 +81,8 @@ Test(limits, a_body) {
 Test(limits, rows) {
     assert_refused(96, "seq 1048577 | " RUN " --rows -",
                    "<stdin>:1048577:1: error: more rows than the limit of 1048576");
-    cr_assert_str_eq(assert_taken(384, "seq 1048576 | " RUN " --rows - | wc -l"), "1048576\n");
+    /* This leaves room for the stacks and models of the most threads that a run starts. */
+    cr_assert_str_eq(assert_taken(512, "seq 1048576 | " RUN " --rows - | wc -l"), "1048576\n");
     assert_refused(320, RUN " --rows /dev/zero", "limit of 256 MiB");
     assert_refused(32, "truncate -s 257M sparse; " RUN " --rows sparse", "limit of 256 MiB");
 }

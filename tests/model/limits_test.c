@@ -19,7 +19,7 @@ Test(model_limits, following_races_counts_towards_the_timeout) {
 
 Test(model_limits, a_signal_stops_a_sweep_within_a_probe) {
     const struct outcome stopped =
-        sh("timeout --preserve-status -k 20 -s TERM 0.5 cop sweep " RACING_LOOP
+        sh(": >s; timeout --foreground --preserve-status -k 20 -s TERM 0.5 cop sweep " RACING_LOOP
            "--insn 's_nop @N@' --set N=0..3 --random-rows 1024 --timeout 600 -o s");
     cr_expect_eq(stopped.status, 128 + 15, "%s", stopped.err);
     cr_expect_str_empty(read_file("s", NULL));

@@ -39,8 +39,9 @@ void standin_plant(const char *from, const char *to) {
 size_t standin_count(const char *what) {
     const size_t length = strlen(what);
     size_t count = 0;
-    for (const char *line = read_file(getenv("STANDIN_LOG"), NULL); *line;
-         line = strchr(line, '\n') + 1)
+    /* A worker may be in the middle of the last line. */
+    for (const char *line = read_file(getenv("STANDIN_LOG"), NULL), *end;
+         (end = strchr(line, '\n')); line = end + 1)
         count += strncmp(line, what, length) == 0 && (line[length] == '\n' || line[length] == ' ');
     return count;
 }

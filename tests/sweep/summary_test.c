@@ -39,7 +39,7 @@ Test(sweep_summary, a_folder_that_is_being_written_is_not_emptied) {
     const struct outcome outcome =
         sh(MOVES
            "--set A=0..99999999 --emit d --jobs 1 & "
-           "until [ -s d/index.jsonl ]; do sleep 0.01; done; kill -STOP $!; " MOVES
+           "until [ -s d/index.jsonl ] || ! kill -0 $!; do sleep 0.01; done; kill -STOP $!; " MOVES
            "--set A=5 --emit d --force; status=$?; kill -KILL $!; ls d/00000000.co; exit $status");
     assert_fails(outcome, 2, "another sweep is writing d");
     cr_assert_str_eq(outcome.out, "d/00000000.co\n");

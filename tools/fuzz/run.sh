@@ -132,6 +132,8 @@ prepare() {
     mkdir -p "$work/seeds" "$build/findings"
     make_seeds "$target" "$work/seeds"
     make_dictionary "$target" >"$work/dictionary"
+    # Given the folder, libFuzzer would take the seeds in the file system's order.
+    find "$work/seeds" -type f | LC_ALL=C sort | paste -sd , | tr -d '\n' >"$work/seed-list"
 }
 
 fuzz() {
@@ -143,8 +145,8 @@ fuzz() {
     fi
     mkdir -p "$corpus"
     if ! "$build/tools/fuzz/fuzz_$target" "${extent[@]}" -max_len="${longest[$target]}" \
-        -dict="$work/dictionary" -timeout=60 -print_final_stats=1 \
-        -artifact_prefix="$build/findings/$target-" "$corpus" "$work/seeds" >"$work/log" 2>&1; then
+        -dict="$work/dictionary" -timeout=60 -print_final_stats=1 -seed_inputs="@$work/seed-list" \
+        -artifact_prefix="$build/findings/$target-" "$corpus" >"$work/log" 2>&1; then
         grep -v '^#[0-9]' "$work/log" | tail -n 80 | cut -c 1-2000 >&2
         echo "$target: FAILED; the log is $work/log"
         return 1
