@@ -39,7 +39,8 @@ const char *cop_encode_source(const cop_codec *codec, size_t *length);
 
 /* Encodes a whole text of `length` bytes, followed in memory by a NUL, up to its first error. It
  * sets `*count` to the words that the text makes, and writes as many of them as `capacity` holds.
- * On success, `message` has the first warning, or else no text. */
+ * On success, `message` has the first warning, or else no text. Lines from cop_encode_line that
+ * cop_encode_end has not ended are the start of this text. */
 cop_status cop_encode_text(cop_codec *codec, const char *text, size_t length, uint32_t *words,
                            size_t capacity, size_t *count, cop_message *message);
 

@@ -40,7 +40,7 @@ cop_status cop_file_lint(cop_file *file, const cop_kernel_options *options,
                          const cop_finding **findings, size_t *count, cop_message *error);
 
 /* The same, but with a finding for each LDS access: its bank conflicts, as 'cop banks --in'
- * predicts them. */
+ * predicts them. Each kernel's costliest access comes first. */
 cop_status cop_file_banks(cop_file *file, const cop_kernel_options *options,
                           const cop_finding **findings, size_t *count, cop_message *error);
 

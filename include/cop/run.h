@@ -18,7 +18,7 @@ typedef struct cop_run_options {
      * A named backend never falls back. */
     const char *backend;
     /* Seconds that one launch may take; 10 by default. The model has no clock, and counts a million
-     * instructions in a workgroup as a second. */
+     * instructions in a workgroup as a second; it allows at least a quarter of that. */
     double timeout;
     uint32_t has_device; /* if 0, the first GPU of the probe's target is taken */
     uint32_t device;     /* counted from 0 among the backend's GPUs */

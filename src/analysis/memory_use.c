@@ -15,8 +15,8 @@ static int32_t highest_offset(const struct graph *graph, const struct step *step
 }
 
 /* Whether an access that starts at this byte needs more than `size` bytes. Compilers widen an
- * aligned load past the end of its variable, so of such a load only the first byte counts. So it is
- * with a block, of which M0 chooses the words. */
+ * aligned load past the end of its variable, so of such a load only the first byte counts. The same
+ * holds for a block access, since M0 may leave out all its later words. */
 static bool reaches_beyond(const struct step *step, uint32_t start, uint32_t size) {
     const uint32_t bytes = MAX(opcode_behaviour(step->op)->bytes, 1U);
     const bool may_be_widened = !(step->kinds & KIND(STORE)) && start % ds_alignment(bytes) == 0;

@@ -22,7 +22,7 @@ void calculator_free(struct calculator *calculator);
 bool calculator_choose(struct calculator *calculator, const struct insn *insn);
 
 /* Executes the chosen instruction. The caller sets every register that it touches, and EXEC.
- * After a float instruction, the thread has its default float modes until calculator_free. */
+ * After a float instruction, the thread's own float modes come back only at calculator_free. */
 void calculator_run(struct calculator *calculator);
 
 /* `code` is that of one register, or SOURCE_SCC. */
