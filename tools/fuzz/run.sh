@@ -139,7 +139,8 @@ prepare() {
 fuzz() {
     local target=$1 work=$build/work/$1 started=$SECONDS corpus extent
     if [ "$duration" = --smoke ]; then
-        corpus=$work/corpus extent=(-seed=1 -runs="${smoke_runs[$target]}" -reload=0)
+        # Mutating with compared values would bring in addresses, which differ in each run.
+        corpus=$work/corpus extent=(-seed=1 -runs="${smoke_runs[$target]}" -reload=0 -use_cmp=0)
     else
         corpus=$build/corpus/$target extent=(-max_total_time="$duration")
     fi
