@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include "base/input_limits.h"
 
 #include <errno.h>
@@ -165,10 +167,25 @@ static bool replace_regular(const char *given, const struct stat *old, file_writ
     return fail_with(cause);
 }
 
+/* The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1. */
+static int descriptor_named(const char *path) {
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    uint64_t number;
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (text_starts_with(text_of(path), folders[i]) &&
+            text_to_unsigned(text_of(path + strlen(folders[i])), &number) && number <= INT_MAX)
+            return (int)number;
+    if (is_standard_stream(path) || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
+}
+
 bool file_replace_with(const char *path, file_writer *write, void *content, cop_message *error) {
-    if (is_standard_stream(path))
-        return write(STDOUT_FILENO, content) || errno == EPIPE ||
-               file_failed(error, "write", "standard output");
+    /* Replacing the file behind a descriptor would lose all else that is written there. */
+    const int descriptor = descriptor_named(path);
+    if (descriptor >= 0)
+        return write(descriptor, content) || (errno == EPIPE && descriptor == STDOUT_FILENO) ||
+               file_failed(error, "write", is_standard_stream(path) ? "standard output" : path);
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     const bool written = exists && !S_ISREG(old.st_mode)

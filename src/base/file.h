@@ -35,8 +35,8 @@ bool file_outputs_collide(const char *first, const char *second);
 /* Writes all the bytes, or fails with errno set. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
-/* The file appears whole or not at all; one that exists keeps its permissions. It is no fault
- * if the reader of standard output has left. */
+/* The file appears whole or not at all; one that exists keeps its permissions. A stream or a device
+ * is written directly. It is no fault if the reader of standard output has left. */
 bool file_replace(const char *path, const void *bytes, size_t size, cop_message *error);
 
 /* The same for content that is not in memory. The writer fails with errno set. */

@@ -103,3 +103,13 @@ Test(writes, the_temporary_name_is_no_obstacle) {
         sh_ok("cd folder; %s %0255d", writers[i], 0);
     sh_ok("touch .cop-$$-0.tmp; exec " PATCH " -o after-a-kill.co");
 }
+
+Test(writes, the_file_behind_a_descriptor_keeps_what_else_is_written_there) {
+    static const char *const outputs[] = {"/dev/stdout >>log", "/dev/stderr 2>>log",
+                                          "/dev/fd/3 3>>log", "/proc/self/fd/1 >>log"};
+    sh_ok("cop patch --target gfx1100 --insn ds_nop -o alone");
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        sh_ok("echo old >log; cop patch --target gfx1100 --insn ds_nop -o %s; "
+              "echo old | cat - alone | cmp - log",
+              outputs[i]);
+}
