@@ -30,7 +30,7 @@ static bool is_number(struct text text) {
 /* Whether it starts with a word, and not with a register or a call such as swizzle(...). */
 static bool starts_with_word(const char *line) {
     const struct text word = {line, strcspn(line, " \t,([")};
-    const bool is_range = *text_end(word) == '[' && is_digit(text_end(word)[1]);
+    const bool is_range = *text_end(word) == '[' && is_register_prefix(word);
     return is_letter(*line) && !register_spelling(word) && !is_range && *text_end(word) != '(';
 }
 
@@ -38,7 +38,7 @@ static bool starts_with_word(const char *line) {
 static bool is_expression(struct text line) {
     const char *at = line.start + name_length(line);
     at += strspn(at, " \t");
-    const size_t operators = strspn(at, "+-*/<>|&^");
+    const size_t operators = strspn(at, "+-*/%<>|&^");
     at += operators + strspn(at + operators, " \t");
     return operators && is_digit(*at);
 }

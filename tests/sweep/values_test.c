@@ -93,6 +93,8 @@ Test(sweep_values, a_title_is_no_value) {
         {"BASE + 4\n16\n", "BASE + 4|16"},
         {"BASE<<2\n16\n", "BASE<<2|16"},
         {"acc[0:3]\n0\n", "acc[0:3]|0"},
+        {"s[BASE]\n4\n", "s[BASE]|4"},
+        {"Bits[7:0]\n4\n", "4"},
         {"offset 0-255\n1\n", "1"},
         {"Offset[bytes]\n4\n", "4"},
         {"Load 4\nLoad 8\n", "Load 4|Load 8"},

@@ -124,14 +124,21 @@ bool has_capital(struct text name) {
     return false;
 }
 
-enum register_spelling register_spelling(struct text name) {
+bool is_register_prefix(struct text name) {
     static const char *const prefixes[] = {"v", "s", "a", "acc", "ttmp"};
-    bool is_register = register_by_name(name);
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_is(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+enum register_spelling register_spelling(struct text name) {
     size_t letters = name.length;
     while (letters && is_digit(name.start[letters - 1]))
         letters--;
-    for (size_t i = 0; i < COUNT_OF(prefixes) && letters < name.length; i++)
-        is_register |= text_is((struct text){name.start, letters}, prefixes[i]);
+    const bool is_register =
+        register_by_name(name) ||
+        (letters < name.length && is_register_prefix((struct text){name.start, letters}));
     return !is_register        ? NO_REGISTER_NAME
            : has_capital(name) ? REGISTER_IN_CAPITALS
                                : REGISTER_NAME;

@@ -24,6 +24,9 @@ enum register_outcome scan_register(struct scanner *scanner, const struct target
 
 bool has_capital(struct text name);
 
+/* Whether a number or a range after this name makes a register, as after "v". */
+bool is_register_prefix(struct text name);
+
 /* Whether a name is a register's. LLVM knows none with capitals. */
 enum register_spelling { NO_REGISTER_NAME, REGISTER_NAME, REGISTER_IN_CAPITALS };
 enum register_spelling register_spelling(struct text name);
