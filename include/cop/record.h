@@ -97,8 +97,8 @@ typedef struct cop_comparison {
 cop_verdict cop_record_compare(const cop_record *expected, const cop_record *result, int64_t ulps,
                                cop_comparison *comparison);
 
-/* Writes `count` records to a file, a line each. The file appears whole or not at all, and one that
- * exists keeps its permissions. The path "-" is standard output. */
+/* Writes one or more records to a file, a line each. A regular file appears whole or not at all,
+ * and keeps its permissions. The path "-" is standard output. */
 cop_status cop_records_write(const char *path, const cop_record *const *records, size_t count,
                              cop_message *error);
 

@@ -3,7 +3,7 @@
 import contextlib
 import ctypes
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +15,7 @@ Words: TypeAlias = npt.NDArray[np.uint32]
 MaskedWords: TypeAlias = "np.ma.MaskedArray[Any, np.dtype[np.uint32]]"
 
 _NUMBERS = "give floats, or integers from -2**31 to 2**32 - 1"
+_NOT_TABLES = (str, bytes, bytearray, memoryview, Mapping)  # though they can be iterated
 
 
 def _too_wide(place: list[int], value: object) -> Error:
@@ -24,9 +25,13 @@ def _too_wide(place: list[int], value: object) -> Error:
     )
 
 
-def _refuse_masked(values: object) -> None:
-    """NumPy would use whatever lies under the mask."""
-    parts = values if isinstance(values, list | tuple) else [values]
+def _refuse_masked(values: object, depth: int = 0) -> None:
+    """NumPy would use whatever lies under the mask. It looks into `depth` levels of lists."""
+    parts = [values]
+    for _ in range(depth):
+        parts = [
+            item for part in parts for item in (part if isinstance(part, Sequence) else [part])
+        ]
     if any(map(np.ma.is_masked, parts)):
         raise Error("some values are masked", "give them a value, as with array.filled(0)")
 
@@ -77,13 +82,13 @@ def _cells(row: Any) -> list[Any]:  # noqa: ANN401
     if isinstance(row, np.ndarray) and row.dtype.kind == "f" and row.ndim == 1 and row.size:
         words, is_open = as_results(row[np.newaxis])
         return list(np.where(is_open, np.array(None), words[0]))
-    cells = row if isinstance(row, Iterable) else [row]
-    return [None if value is np.ma.masked else value for value in cells]
+    cells = row if isinstance(row, Iterable) and not isinstance(row, _NOT_TABLES) else [row]
+    return [None if np.ma.is_masked(value) else value for value in cells]
 
 
 def _table(rows: Any, padding: int | None) -> list[list[Any]]:  # noqa: ANN401
     """A list of rows of one length, from one of rows or of single values."""
-    if not isinstance(rows, Iterable) or isinstance(rows, str):
+    if not isinstance(rows, Iterable) or isinstance(rows, _NOT_TABLES):
         raise Error("the rows are not a table of numbers", "give a list for each lane")
     table = [_cells(row) for row in rows]
     width = max(map(len, table), default=0)
@@ -92,8 +97,9 @@ def _table(rows: Any, padding: int | None) -> list[list[Any]]:  # noqa: ANN401
 
 def _list_array(rows: Any) -> npt.NDArray[Any]:  # noqa: ANN401
     """Reads a list as a rows file is read: short rows get zeros, and each float is an f32."""
-    with contextlib.suppress(ValueError), np.errstate(invalid="ignore"):
-        if (array := np.array(rows)).dtype.kind in "biu":
+    with contextlib.suppress(ValueError, np.ma.MaskError), np.errstate(invalid="ignore"):
+        # NumPy reads a bytearray as uint8, of which each would get a register.
+        if (array := np.array(rows)).dtype.kind in "biu" and array.dtype != np.uint8:
             return array
     # NumPy would give all the values one type, and so turn integers into floats.
     table = _table(rows, 0)
@@ -103,7 +109,7 @@ def _list_array(rows: Any) -> npt.NDArray[Any]:  # noqa: ANN401
 
 def as_rows(rows: npt.ArrayLike) -> Words:
     """A row a lane. A float goes in as its bits, so an array's float64 fills two registers."""
-    _refuse_masked(rows)
+    _refuse_masked(rows, 1)
     array = np.asarray(rows) if hasattr(rows, "dtype") else _list_array(rows)
     if array.ndim not in (1, 2) or not array.size:
         raise Error(
@@ -131,8 +137,9 @@ def as_words(words: npt.ArrayLike) -> Words:
         if len(data := bytes(words)) % 4:
             raise Error(f"{len(data)} bytes are not whole words", "give a multiple of 4")
         return np.frombuffer(data, np.uint32)
-    _refuse_masked(words)
-    array = np.ravel(np.asarray(words))
+    given = np.asarray(words)
+    _refuse_masked(words, given.ndim - 1)
+    array = given.ravel()
     if array.size and array.dtype.kind not in "biu":
         raise Error(f"values of type {array.dtype} are not words", "give integers of 32 bits")
     return _integer_words(array) if array.size else np.empty(0, np.uint32)
@@ -148,8 +155,10 @@ def as_code(words: npt.ArrayLike) -> Words:
 def as_bytes(array: npt.NDArray[Any]) -> bytes:
     """The elements end to end, each little-endian."""
     _refuse_masked(array)
-    if array.dtype.hasobject or array.dtype.kind == "U":
-        raise Error(f"values of type {array.dtype} are not bytes", "give an array of numbers")
+    if array.dtype.kind not in "biuf" or array.itemsize > 8:
+        raise Error(
+            f"values of type {array.dtype} do not suit a GPU", "give integers, floats or bytes"
+        )
     if array.dtype.kind == "i" and array.itemsize == 8:  # NumPy's default, so seldom meant
         raise Error(
             "values of type int64 could be meant as one word each, or as two",

@@ -84,7 +84,7 @@ def new_handle() -> Handle:
 class Record:
     """A probe and its result: what `run` returns, and a line of a file of records.
 
-    A record never changes. Its arrays are read-only views of the library's memory.
+    A record never changes. Its arrays are read-only, masks too; `copy()` gives one to edit.
     """
 
     def __init__(
@@ -146,7 +146,9 @@ class Record:
     def _masked(self, values: _Values, shape: tuple[int, ...]) -> MaskedWords:
         words = view(self._handle, values.words, values.count, np.uint32).reshape(shape)
         undefined = view(self._handle, values.undefined, values.count, np.uint8).reshape(shape)
-        return np.ma.MaskedArray(words, undefined != 0)
+        mask = undefined != 0
+        mask.flags.writeable = False
+        return np.ma.MaskedArray(words, mask)
 
     def _optional_text(self, key: bytes) -> str | None:
         text = _text(self._handle, key)
@@ -266,7 +268,11 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
 
 
 def write_records(path: str | os.PathLike[str], records: Iterable[Record]) -> None:
-    """Writes a file whole or not at all. The records may come from the file that it replaces."""
+    """Writes one or more records to a file, whole or not at all. "-" is standard output.
+
+    They may come from the file that it replaces, but a record holds neither that file's comments
+    nor the keys that cop does not know.
+    """
     given = list(records)
     handles = (c_void_p * len(given))(*(record._handle._as_parameter_ for record in given))
     _write(c_string(os.fspath(path)), handles, len(given))

@@ -159,6 +159,12 @@ cop_status cop_record_format(cop_record *record, const char **json, size_t *leng
 cop_status cop_records_write(const char *path, const cop_record *const *records, size_t count,
                              cop_message *error) {
     struct buffer lines = {0};
+    if (!count)
+        return status_of(refuse(error,
+                                "there are no records to write, so %.200s is left as it was\n"
+                                "give at least one",
+                                path),
+                         error);
     for (size_t i = 0; i < count && !lines.failed; i++)
         record_write(records[i], &lines);
     const bool ok =

@@ -78,7 +78,7 @@ def test_an_error_names_its_file(tmp_path):
     with pytest.raises(cop.Error, match="cannot read .*absent"):
         cop.read_records(tmp_path / "absent")
     with pytest.raises(cop.Error, match="cannot write .*absent"):
-        cop.write_records(tmp_path / "absent" / "new.jsonl", [])
+        cop.write_records(tmp_path / "absent" / "new.jsonl", [case([3, 7])])
 
 
 def test_a_replayed_sweep_pairs_with_its_original(tmp_path):
@@ -110,3 +110,21 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_spent_iterator_does_not_empty_its_file(tmp_path):
+    cop.write_records(path := tmp_path / "cases.jsonl", [case([3, 7])])
+    records = cop.read_records(path)
+    assert len(list(records)) == 1
+    with pytest.raises(cop.Error, match="no records to write"):
+        cop.write_records(path, records)
+    assert len(list(cop.read_records(path))) == 1
+
+
+def test_the_mask_of_a_record_cannot_change():
+    record = case([[3], [np.ma.array(7, mask=True)]])
+    with pytest.raises(ValueError, match="read-only"):
+        record.out[0, 0] = np.ma.masked
+    edited = record.out.copy()
+    edited[1, 0] = 7
+    assert (record.out.tolist(), edited.tolist()) == ([[3], [None]], [[3], [7]])

@@ -1,3 +1,4 @@
+import collections
 import gc
 import multiprocessing
 import os
@@ -206,6 +207,15 @@ MASKED = np.ma.array([7, 8], mask=[False, True], dtype=np.uint32)
         (lambda: cop.banks("gfx942", "ds_read_b32", MASKED), "masked"),
         (lambda: cop.decode("gfx942", MASKED), "masked"),
         (lambda: cop.decode("gfx942", MASKED.repeat(2).astype(np.uint8)), "masked"),
+        (lambda: cop.decode("gfx942", [[MASKED]]), "masked"),
+        (lambda: run("ds_nop", collections.deque([MASKED])), "masked"),
+        (lambda: run("ds_nop", [[1, np.ma.array(5, mask=True)]]), "not a number"),
+        (lambda: run("ds_nop", lds_fill=np.zeros(2, complex)), "complex"),
+        (lambda: run("ds_nop", b"1234"), "not a table"),
+        (lambda: run("ds_nop", bytearray(4)), "not a table"),
+        (lambda: run("ds_nop", {1: 2}), "not a table"),
+        (lambda: run("ds_nop", [b"1234"]), "not a number"),
+        (lambda: run("ds_nop", [bytearray(4)]), "not a number"),
         (lambda: run(b"ds_nop"), "not text"),
     ],
 )
