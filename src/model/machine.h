@@ -186,7 +186,7 @@ struct model {
     struct decoded decoded[DECODED_ENTRIES]; /* by the pc's remainder, and checked on each use */
 };
 
-/* Copies the words of the instruction at `pc`, which must lie in the code, and returns how many. */
+/* Copies enough words for any instruction at `pc`, or fewer near the end, and returns how many. */
 static inline size_t fetch_code(const struct model *model, size_t pc,
                                 uint32_t words[INSN_MAX_WORDS]) {
     const size_t count = MIN(model->kernel->code_size / sizeof *words - pc, INSN_MAX_WORDS);

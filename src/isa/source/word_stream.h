@@ -12,8 +12,8 @@ struct word_stream {
     enum decimal_bytes decimal_seen; /* the strongest sign of them in the lines so far */
 };
 
-/* Chooses between decimal and hex, before each word_stream_decode. The first time that the choice
- * is in doubt, it fills `warning` and returns true. */
+/* Chooses between decimal and hex, before each word_stream_decode. Where a line looks more
+ * like decimal than any before it, it fills `warning` and returns true. */
 bool word_stream_choose_base(struct word_stream *stream, struct text line, cop_message *warning);
 
 /* Appends a line of text for each instruction that is now whole. A bad line ends the one that was
