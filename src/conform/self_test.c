@@ -1,7 +1,6 @@
 #include "conform/self_test.h"
 
 #include "backend/runner.h"
-#include "base/file.h"
 #include "conform/kernel_cases.h"
 #include "record/compare.h"
 
@@ -78,19 +77,14 @@ static bool run_checks(cop_runner *runner, struct self_test *test, cop_message *
 }
 
 bool self_test_write(const struct self_test *test, const char *path, cop_message *error) {
-    struct buffer lines = {0};
-    bool ok = true;
-    for (size_t i = 0; i < test->count && ok; i++) {
-        const char *json;
-        size_t length;
-        ok = cop_record_format(&test->checks[i].result, &json, &length, error) == COP_OK;
-        if (ok)
-            buffer_append(&lines, json, length);
-    }
-    ok = ok && (!lines.failed || out_of_memory(error)) &&
-         file_replace(path, lines.data, lines.size, error);
-    buffer_free(&lines);
-    return ok;
+    const cop_record **const results = (const cop_record **)calloc(test->count, sizeof *results);
+    if (!results)
+        return out_of_memory(error);
+    for (size_t i = 0; i < test->count; i++)
+        results[i] = &test->checks[i].result;
+    const cop_status status = cop_records_write(path, results, test->count, error);
+    free((void *)results);
+    return status == COP_OK;
 }
 
 bool self_test_run(struct self_test *test, cop_runner *runner, struct target_id *target,
