@@ -1,8 +1,7 @@
 #include "base/file.h"
 
-#include "base/text.h"
-
 #include "base/input_limits.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

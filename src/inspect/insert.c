@@ -196,8 +196,7 @@ static bool correct_section(const struct inserter *inserter, const Elf64_Shdr *s
 static bool make_round(struct inserter *inserter, struct buffer *insertions, struct buffer *copy,
                        bool *drops_debug) {
     const struct code_object *const object = inserter->object;
-    if (insertions->failed || !buffer_copy(&inserter->growths, insertions) ||
-        !growths_settle(&inserter->growths))
+    if (!buffer_copy(&inserter->growths, insertions) || !growths_settle(&inserter->growths))
         return out_of_memory(inserter->error);
     if ((inserter->probe && !absorb_in_sled(inserter)) || !add_padding(inserter) ||
         !object_grow(object, &inserter->growths, copy, drops_debug, inserter->error))

@@ -43,6 +43,8 @@ static bool joins_leftovers(const struct word_stream *stream, struct isa isa, si
 }
 
 bool word_stream_choose_base(struct word_stream *stream, struct text line, cop_message *warning) {
+    if (stream->decimal_seen == DECIMAL_LIKELY)
+        return false;
     const enum decimal_bytes look = words_look_decimal(line);
     if (look < DECIMAL_POSSIBLE || look <= stream->decimal_seen)
         return false;
