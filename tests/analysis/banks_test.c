@@ -1,4 +1,5 @@
 /* cop banks --in. The expected ways follow from 32 banks of 4 bytes, and 32 lanes in a phase. */
+#include "analysis/handwritten.h"
 #include "support/shell.h"
 
 static void compile(const char *target, const char *options) {
@@ -82,16 +83,9 @@ Test(kernel_banks, names_a_table_that_is_also_extrapolated_from) {
 
 /* What cop says of the one access in a kernel for gfx1250. " / " parts the lines. */
 static const char *verdict_on(const char *code, const char *directive) {
-    need_tool("llvm-mc-22");
-    need_tool("ld.lld-22");
-    write_text("k.s", format_text(".text / .globl k / .p2align 8 / .type k,@function / k: %s / "
-                                  ".size k, .-k / .rodata / .p2align 6 / .amdhsa_kernel k / "
-                                  ".amdhsa_next_free_vgpr 8 / .amdhsa_next_free_sgpr 40 / %s / "
-                                  ".end_amdhsa_kernel\n",
-                                  code, directive));
-    sh_ok(
-        "sed 's| / |\\n|g' k.s | llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx1250 -filetype=obj "
-        "-o k.o && ld.lld-22 -shared k.o -o k.co");
+    assemble((struct source){
+        "gfx1250", code,
+        format_text(".amdhsa_next_free_vgpr 8 / .amdhsa_next_free_sgpr 40 / %s", directive)});
     write_text("t.json", "{\"measured\": [{\"target\": \"gfx1250\", \"wave\": 32, \"op\": "
                          "\"ds_load_b32\", \"banks\": 64, \"phases\": [[[0,31]]]}]}");
     return sh_ok("cop banks --in k.co --group 64 --phases t.json");
