@@ -9,7 +9,7 @@
 
 static struct outcome capped(unsigned mebibytes, const char *command) {
     return IS_SANITIZED ? sh("ulimit -t 60; %s", command)
-                        : sh("ulimit -t 30 -v %u; %s", mebibytes * 1024, command);
+                        : sh("ulimit -t 10 -v %u; %s", mebibytes * 1024, command);
 }
 
 static void assert_refused(unsigned mebibytes, const char *command, const char *part) {
